@@ -1,0 +1,39 @@
+"""Finite categories and functors, with law checks that return witnesses.
+
+A category has an identity for each object and a composite for each path:
+
+>>> chain = Category.generated("abc", [("a", "b"), ("b", "c")])
+>>> ("a", "a") in chain, ("a", "c") in chain
+(True, True)
+>>> list(violations(chain))
+[]
+
+A supplied category is taken as it is, so it can break the laws:
+
+>>> broken = Category.of("abc", [("a", "b"), ("b", "c"), *zip("abc", "abc")])
+>>> print(next(violations(broken)))
+composition: a → b and b → c have no composite a → c
+
+A functor sends arrows to arrows:
+
+>>> print(next(violations(Functor.inclusion(chain, Category.generated("abc", [("a", "b")])))))
+functor: b → c has no image b → c
+"""
+
+from .export import to_networkx, to_sympy
+from .functor import Functor
+from .laws import Violation, is_lawful, two_way_arrows, violations
+from .tabulated import TabulatedCategory
+from .thin import Category
+
+__all__ = [
+    "Category",
+    "Functor",
+    "TabulatedCategory",
+    "Violation",
+    "is_lawful",
+    "to_networkx",
+    "to_sympy",
+    "two_way_arrows",
+    "violations",
+]

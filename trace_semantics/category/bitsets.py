@@ -1,0 +1,66 @@
+"""Relations on 0..n-1 as rows of bits: bit j of row i says that i → j, for i ≠ j."""
+
+from collections.abc import Iterator, Sequence
+
+
+def members(bits: int) -> Iterator[int]:
+    """The positions of the set bits, lowest first."""
+    digits = bin(bits)[:1:-1]
+    position = digits.find("1")
+    while position >= 0:
+        yield position
+        position = digits.find("1", position + 1)
+
+
+def _widest_end(bits: int, sizes: Sequence[int]) -> int:
+    # Objects usually come in order, up or down, so one end reaches most of the rest.
+    lowest, highest = (bits & -bits).bit_length() - 1, bits.bit_length() - 1
+    return lowest if sizes[lowest] > sizes[highest] else highest
+
+
+def spanning(row: int, rows: Sequence[int], sizes: Sequence[int]) -> Iterator[int]:
+    """Some members of `row`, such that each other member is in the shorter row of one of them.
+
+    What holds along these few arrows holds along all, by induction on the size of a row.
+    """
+    size, left = row.bit_count(), row
+    while left:
+        member = _widest_end(left, sizes)
+        yield member
+        left ^= 1 << member
+        if sizes[member] < size:
+            left ^= left & rows[member]
+
+
+def _targets_first(rows: Sequence[int]) -> Iterator[int]:
+    unseen = (1 << len(rows)) - 1
+    path: list[int] = []
+    while unseen or path:
+        ahead = rows[path[-1]] & unseen if path else unseen
+        if ahead:
+            path.append(ahead.bit_length() - 1)
+            unseen ^= 1 << path[-1]
+        else:
+            yield path.pop()
+
+
+def closure(rows: Sequence[int]) -> tuple[int, ...]:
+    """The transitive closure, cycles allowed."""
+    closed = list(rows)
+    if not any(rows):
+        return tuple(closed)
+    sizes = [-1] * len(rows)  # -1 until the row is closed
+    known: dict[int, int] = {}
+    for source in _targets_first(rows):
+        reached = known.get(rows[source], 0)
+        left = 0 if reached else rows[source]
+        while left:
+            target = _widest_end(left, sizes)
+            reached |= 1 << target | (closed[target] if sizes[target] >= 0 else 0)
+            left = (left | closed[target]) & ~reached
+        if reached == rows[source]:
+            reached = rows[source]  # share the integer: rows are the bulk of the memory
+        known[rows[source]] = reached
+        closed[source] = reached ^ 1 << source if reached >> source & 1 else reached
+        sizes[source] = reached.bit_count()
+    return tuple(closed)

@@ -1,0 +1,134 @@
+"""The one interface behind every dialogue game (Prakken's Definition 1)."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from .errors import InputError
+from .finding import Check, Outcome
+from .scanner import Scanner
+from .transcript import Move
+from .view import View
+
+if TYPE_CHECKING:
+    from .trace import Trace
+
+State = TypeVar("State")
+
+
+class Breach(NamedTuple):
+    """A rule that a move breaks, in a sentence, with the times of the moves that show it."""
+
+    rule: str
+    message: str
+    evidence: tuple[int, ...] = ()
+
+
+class Change(NamedTuple):
+    """Something that a move added to or dropped from a store, and the rule that says so."""
+
+    time: int
+    agent: str | None
+    store: str
+    change: str
+    item: str
+    rule: str
+
+
+class Declaration(NamedTuple):
+    """A declaration's keyword, and the rest of its line."""
+
+    keyword: str
+    scanner: Scanner
+
+
+@dataclass(frozen=True)
+class Protocol(ABC, Generic[State]):
+    """The rules of a game, set up for some agents with a transcript's declarations.
+
+    States are immutable and hashable, and a step never copies the history.
+    """
+
+    agents: tuple[str, ...] = ()
+    as_printed: bool = False
+
+    name: ClassVar[str]
+    acts: ClassVar[tuple[str, ...]]
+    keywords: ClassVar[tuple[str, ...]]
+    """The words that start its declarations."""
+    check_names: ClassVar[tuple[str, ...]]
+    envelope: ClassVar[tuple[str, ...]] = ()
+    """Which of `listener` and `target` its moves may have."""
+
+    @abstractmethod
+    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
+        """This protocol, set up with these declarations."""
+
+    @abstractmethod
+    def declarations(self) -> Iterable[str]:
+        """The lines that `declare` would read back."""
+
+    @abstractmethod
+    def parse(self, scanner: Scanner) -> tuple[str, Any]:
+        """Read a move's act and content."""
+
+    def parse_arguments(self, act: str, scanner: Scanner) -> Any:
+        """Read the content in the notation `ACT(time, agent, …)`, from after the agent."""
+        raise scanner.error(f"{self.name} has no notation of this form", 0, "write AGENT: MOVE")
+
+    def content(self, act: str, value: Any) -> Any:
+        """A move's content from a Python value; by default, from its text in a transcript."""
+        return self.parse(Scanner(act if value is None else f"{act} {value}"))[1]
+
+    @abstractmethod
+    def show(self, move: Move) -> str:
+        """A move's act and content, as `parse` would read them back."""
+
+    def adopt(self, other: Protocol[Any]) -> Self:
+        """This protocol, with the declarations of another of its family."""
+        raise InputError(f"a dialogue under {other.name} cannot be replayed under {self.name}")
+
+    def with_options(self, *, monotonic: bool = False, as_printed: bool = False) -> Self:
+        """This protocol with TS7 added, or read as its paper prints it."""
+        if monotonic:
+            raise InputError(f"--monotonic is for deal protocols, and this is {self.name}")
+        return replace(self, as_printed=True) if as_printed else self
+
+    @abstractmethod
+    def start(self, moves: Sequence[Move]) -> State:
+        """The state before any of these moves."""
+
+    @abstractmethod
+    def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
+        """The next state, and the rules that the move breaks."""
+
+    @abstractmethod
+    def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
+        """The outcome and the unmet duties, if the input ends at this time."""
+
+    @abstractmethod
+    def moves(self, state: State, time: int) -> Iterable[Move]:
+        """The legal moves that could come at this time, where they are finite."""
+
+    @abstractmethod
+    def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
+        """The family's checks that apply, besides `legal`."""
+
+    def measures(self, trace: Trace) -> Mapping[str, Any]:
+        """The family's own keys in a result, as JSON values."""
+        return {}
+
+    @abstractmethod
+    def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+        """The stores at a time as JSON values, with each agent's under `agents`."""
+
+    @abstractmethod
+    def changes(self, trace: Trace) -> Iterable[Change]:
+        """What each move added to or dropped from the stores."""
+
+    @abstractmethod
+    def views(self) -> Mapping[str, Callable[[Trace, float, Sequence[str]], View]]:
+        """The family's pictures by name, the default first. Each takes a time and agents."""

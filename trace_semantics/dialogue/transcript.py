@@ -1,0 +1,51 @@
+"""What was said: moves, and the transcript that holds them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from .protocol import Protocol
+
+
+class Move(NamedTuple):
+    """One utterance. `content` is the protocol's own; an event such as `end` has no speaker."""
+
+    time: int
+    speaker: str | None
+    act: str
+    content: Any = None
+    words: str = ""
+    listener: str | None = None
+    target: int | None = None
+    comment: str = ""
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """A protocol with its declarations, and the moves made under it.
+
+    `fields` is data for `audit`, and `warnings` what the reader had doubts about. `lines` is the
+    source text, where there is one, for findings to quote.
+    """
+
+    protocol: Protocol[Any]
+    moves: tuple[Move, ...] = ()
+    id: str = "dialogue"
+    fields: Mapping[str, str] = field(default_factory=dict)
+    comment: str = ""
+    source: str = field(default="", compare=False)
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    lines: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        return self.protocol.agents
+
+    @property
+    def end(self) -> int:
+        """The time of the last move, or 0."""
+        return self.moves[-1].time if self.moves else 0
