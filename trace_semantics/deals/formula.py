@@ -1,0 +1,179 @@
+"""Utility formulas: reading one into a tree, and its value for an outcome at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..dialogue import Scanner, quote, suggestion
+from ..dialogue.numbers import Number
+from .arithmetic import FUNCTIONS, Undefined, apply
+from .proposal import Issues, Range, Value, show_value, size, values
+from .syntax import parse_value
+
+
+class Variable(NamedTuple):
+    """A numeric issue, or the time if `issue` is `None`."""
+
+    issue: str | None
+
+
+class Table(NamedTuple):
+    """What each value of an issue is worth."""
+
+    issue: str
+    worth: Mapping[Value, Number]
+
+
+class Call(NamedTuple):
+    operation: str
+    arguments: tuple[Tree, ...]
+
+
+Tree = Number | Variable | Table | Call
+TIME = Variable(None)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A formula's text and its tree. The text is never run."""
+
+    text: str
+    tree: Tree = field(compare=False, repr=False)
+
+    def __call__(self, outcome: Mapping[str, Value], time: int) -> Number:
+        return _evaluate(self.tree, outcome, time)
+
+
+def _evaluate(tree: Any, outcome: Mapping[str, Any], time: int) -> Any:
+    kind = type(tree)
+    if kind is Call:
+        return apply(tree.operation, [_evaluate(part, outcome, time) for part in tree.arguments])
+    if kind is Variable:
+        return time if tree.issue is None else outcome[tree.issue]
+    return tree.worth[outcome[tree.issue]] if kind is Table else tree
+
+
+def leaves(tree: Tree) -> Iterator[Variable | Table]:
+    """Each mention of an issue or of the time."""
+    if isinstance(tree, Call):
+        for argument in tree.arguments:
+            yield from leaves(argument)
+    elif isinstance(tree, Variable | Table):
+        yield tree
+
+
+def parse_formula(scanner: Scanner, issues: Issues) -> Formula:
+    """Read a formula over these issues. Constant parts are worked out, or refused, at once."""
+    start, tree = scanner.at, _sum(scanner, issues)
+    if not scanner.done:
+        raise scanner.expected("an operator or the end of the formula", _operator_hint(scanner))
+    return Formula(scanner.text[start : scanner.at].rstrip(), tree)
+
+
+def _operator_hint(scanner: Scanner) -> str:
+    if scanner.text.startswith(",", scanner.at):
+        return "write a decimal with a point, and thousands with no separator"
+    return "write a product with *, as in 2 * price"
+
+
+def _call(scanner: Scanner, start: int, operation: str, *arguments: Tree) -> Tree:
+    constants = [part for part in arguments if not isinstance(part, Variable | Table | Call)]
+    if len(constants) < len(arguments):
+        return Call(operation, arguments)
+    try:
+        return apply(operation, constants)
+    except Undefined as error:
+        raise scanner.error(f"this gives {error}", start) from None
+
+
+def _sum(scanner: Scanner, issues: Issues) -> Tree:
+    start, terms = scanner.at, [_product(scanner, issues)]
+    while (minus := scanner.take("-")) or scanner.take("+"):
+        term = _product(scanner, issues)
+        terms.append(_call(scanner, start, "negative", term) if minus else term)
+    return _call(scanner, start, "sum", *terms) if len(terms) > 1 else terms[0]
+
+
+def _product(scanner: Scanner, issues: Issues) -> Tree:
+    start, factors = scanner.at, [_factor(scanner, issues)]
+    while (divide := scanner.take("/")) or scanner.take("*"):
+        factor = _factor(scanner, issues)
+        factors.append(_call(scanner, start, "inverse", factor) if divide else factor)
+    return _call(scanner, start, "product", *factors) if len(factors) > 1 else factors[0]
+
+
+def _factor(scanner: Scanner, issues: Issues) -> Tree:
+    start = scanner.at
+    with scanner.nested():
+        if scanner.take("-"):
+            return _call(scanner, start, "negative", _factor(scanner, issues))
+        base = _atom(scanner, issues)
+        if scanner.take("^") or scanner.take("**"):
+            return _call(scanner, start, "power", base, _factor(scanner, issues))
+        return base
+
+
+def _atom(scanner: Scanner, issues: Issues) -> Tree:
+    start = scanner.at
+    if scanner.take("("):
+        tree = _sum(scanner, issues)
+        scanner.expect(")")
+        return tree
+    if scanner.at_number(hyphens=False):
+        return scanner.number()
+    name = scanner.name("a number, an issue or '('", hyphens=False)
+    if name.lower() in FUNCTIONS and scanner.take("("):
+        return _function(scanner, start, name.lower(), issues)
+    if name == "t" and scanner.text[start] == "t":
+        if "t" in issues:
+            raise scanner.error("t is both the time and an issue", start, 'write "t" for the issue')
+        return TIME
+    if name not in issues:
+        raise scanner.error(f"{quote(name)} is not an issue", start, _issue_hint(name, issues))
+    if scanner.take("{"):
+        return _table(scanner, start, name, issues)
+    domain = issues[name]
+    if not isinstance(domain, Range) and any(isinstance(value, str) for value in domain):
+        hint = f"say what each is worth: {quote(name)}{{{show_value(domain[0])}: 0, …}}"
+        raise scanner.error(f"the values of {quote(name)} are not numbers", start, hint)
+    return Variable(name)
+
+
+def _issue_hint(name: str, issues: Issues) -> str:
+    for issue in issues:
+        if issue.startswith(f"{name}-"):
+            return f'- is minus in a formula, so write "{issue}" in quotes'
+    return suggestion(name, issues) or "only a utility may name issues, each declared by `issue`"
+
+
+def _function(scanner: Scanner, start: int, name: str, issues: Issues) -> Tree:
+    arguments = scanner.listed(lambda: _sum(scanner, issues))
+    scanner.expect(")")
+    if (len(arguments) > 1) != (many := name in ("min", "max")):
+        raise scanner.error(f"{name} takes {'two or more values' if many else 'one value'}", start)
+    return _call(scanner, start, name, *arguments)
+
+
+def _table(scanner: Scanner, start: int, issue: str, issues: Issues) -> Table:
+    domain, worth = issues[issue], dict[Value, Number]()
+
+    def entry() -> None:
+        at, value = scanner.at, parse_value(scanner, issue, domain)
+        if value in worth:
+            raise scanner.error(f"{show_value(value)} is given twice", at)
+        scanner.expect(":")
+        at, amount = scanner.at, _sum(scanner, issues)
+        if isinstance(amount, Variable | Table | Call):
+            raise scanner.error("a value's worth must be a number", at)
+        worth[value] = amount
+
+    if size(domain) is None:
+        raise scanner.error(f"{quote(issue)} is continuous, so no table covers it", start)
+    scanner.listed(entry)
+    scanner.expect("}")
+    for value in values(domain):
+        if value not in worth:
+            raise scanner.error(f"this does not say what {show_value(value)} is worth", start)
+    return Table(issue, worth)

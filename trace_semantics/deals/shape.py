@@ -1,0 +1,79 @@
+"""What the form of a utility formula allows a search to skip."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from .formula import TIME, Call, Formula, Table, Tree, Variable, leaves
+
+
+class Shape(NamedTuple):
+    """Facts that hold at every time. Each is claimed only where it is certain."""
+
+    additive: bool
+    """It is a sum with one part for each issue."""
+    curved: frozenset[str]
+    """The issues in which it is not a straight line."""
+    steady: bool
+    """Time only shifts and scales it, so that the same two outcomes stay its extremes."""
+    timeless: bool
+
+
+@lru_cache(maxsize=1024)
+def shape(formula: Formula) -> Shape:
+    mentions = list(leaves(formula.tree))
+    tabled = frozenset(leaf.issue for leaf in mentions if isinstance(leaf, Table))
+    timeless = TIME not in mentions
+    if _weighted_sum(formula.tree):
+        # Most utilities are, and sympy takes longer to import than a whole check does to run.
+        return Shape(True, tabled, True, timeless)
+    issues: dict[Any, str] = {}
+    expression = _to_sympy(formula.tree, issues)
+    time = _to_sympy(TIME, issues)
+    slopes = {symbol: expression.diff(symbol).free_symbols - {time} for symbol in issues}
+    varying = expression.as_independent(*issues, as_Add=True)[1]
+    return Shape(
+        additive=all(issues[other] == issues[s] for s in issues for other in slopes[s]),
+        curved=tabled | {issues[symbol] for symbol in issues if slopes[symbol]},
+        steady=not issues or not varying.as_independent(*issues, as_Add=False)[1].has(time),
+        timeless=timeless,
+    )
+
+
+def _weighted_sum(tree: Tree) -> bool:
+    if not isinstance(tree, Call):
+        return True
+    varying = [part for part in tree.arguments if isinstance(part, Variable | Table | Call)]
+    if tree.operation == "sum" or (
+        tree.operation in ("negative", "product", "float") and len(varying) == 1
+    ):
+        return all(map(_weighted_sum, varying))
+    return False
+
+
+def _to_sympy(tree: Tree, issues: dict[Any, str]) -> Any:
+    """The tree as an expression, noting each new symbol's issue. No user's text reaches sympy."""
+    import sympy
+
+    if isinstance(tree, Variable | Table):
+        if tree.issue is None:
+            return sympy.Symbol("t")
+        known = [s for s in issues if issues[s] == tree.issue and s.name.startswith("x")]
+        if known and isinstance(tree, Variable):
+            return known[0]
+        symbol = sympy.Symbol(f"{'x' if isinstance(tree, Variable) else 'w'}{len(issues)}")
+        issues[symbol] = tree.issue
+        return symbol
+    if not isinstance(tree, Call):
+        return sympy.Rational(*tree.as_integer_ratio())
+    parts = [_to_sympy(argument, issues) for argument in tree.arguments]
+    match tree.operation:
+        case "sum":
+            return sympy.Add(*parts)
+        case "product":
+            return sympy.Mul(*parts)
+        case "negative":
+            return -parts[0]
+        case "float":
+            return parts[0]
+    # Left opaque: sympy would work out a power however large, and only its symbols matter here.
+    return sympy.Function(tree.operation)(*parts)
