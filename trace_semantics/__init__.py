@@ -1,0 +1,65 @@
+"""Turn a dialogue into mathematics one can check.
+
+>>> dialogue = loads('''
+...     ann: propose pizza
+...     bob: propose curry
+...     ann: prefer curry over pizza
+...     bob: prefer curry over pizza
+...     bob: accept pizza
+... ''')
+>>> check(dialogue).checks["pareto-public"]
+'fails'
+>>> list(preferences(replay(dialogue), "ann").arrows())
+[('pizza', 'curry')]
+"""
+
+from .api.audit import audit
+from .api.check import Result, check
+from .api.inspect import changes, draw, stores, views
+from .api.load import build, dumps, load, load_all, loads
+from .deals import (
+    FP,
+    ND,
+    Stamped,
+    Terms,
+    forget_stamps,
+    persistence,
+    preferences,
+    private_store,
+    public_store,
+    sincerity,
+    ties,
+)
+from .dialogue import Finding, InputError, Move, Trace, Transcript, replay
+
+__all__ = [
+    "FP",
+    "ND",
+    "Finding",
+    "InputError",
+    "Move",
+    "Result",
+    "Stamped",
+    "Terms",
+    "Trace",
+    "Transcript",
+    "audit",
+    "build",
+    "changes",
+    "check",
+    "draw",
+    "dumps",
+    "forget_stamps",
+    "load",
+    "load_all",
+    "loads",
+    "persistence",
+    "preferences",
+    "private_store",
+    "public_store",
+    "replay",
+    "sincerity",
+    "stores",
+    "ties",
+    "views",
+]

@@ -106,7 +106,9 @@ class _Auction(_Unvoted):
         if offer.proposal == last.proposal:
             change: int | None = 0
         else:
-            change = self.taste(seller, offer, last) if new is None or old is None else compare(new, old)
+            change = (
+                self.taste(seller, offer, last) if new is None or old is None else compare(new, old)
+            )
         if change in (None, self.direction):
             return None
         message = (

@@ -43,7 +43,8 @@ class Formula:
     tree: Tree = field(compare=False, repr=False)
 
     def __call__(self, outcome: Mapping[str, Value], time: int) -> Number:
-        return _evaluate(self.tree, outcome, time)
+        value: Number = _evaluate(self.tree, outcome, time)
+        return value
 
 
 def _evaluate(tree: Any, outcome: Mapping[str, Any], time: int) -> Any:

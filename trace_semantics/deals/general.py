@@ -117,7 +117,9 @@ class General(DealLanguage):
         proposal, agent, time = offer
         earlier = state.made.get(proposal, _UNMADE)
         support = including(self.carried_over(earlier), agent, time)
-        made = state.made.insert(proposal, Standing(including(earlier.proposers, agent, time), support))
+        made = state.made.insert(
+            proposal, Standing(including(earlier.proposers, agent, time), support)
+        )
         ending = self.decide(state, proposal, support, time)
         previous = state.latest_by_other(agent)
         return State(

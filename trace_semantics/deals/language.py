@@ -65,7 +65,9 @@ class DealLanguage(Protocol[State]):
 
     def with_options(self, *, monotonic: bool = False, as_printed: bool = False) -> Self:
         protocol = super().with_options(as_printed=as_printed)
-        return replace(protocol, setup=replace(self.setup, monotonic=True)) if monotonic else protocol
+        return (
+            replace(protocol, setup=replace(self.setup, monotonic=True)) if monotonic else protocol
+        )
 
     def declarations(self) -> Iterable[str]:
         return show_setup(self.setup, lambda agent: quote(agent, {*SHARED_KEYWORDS, *KEYWORDS}))

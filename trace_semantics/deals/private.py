@@ -45,6 +45,11 @@ class Order:
         ties = [pair for tier in tiers for pair in pairwise((*tier, tier[0]))]
         return Category.generated((key for tier in tiers for key in tier), [*self.steps(), *ties])
 
+    @cached_property
+    def stamped(self) -> list[Stamped]:
+        """The deals that it names at a particular time."""
+        return [key for key in self.no_better.objects if isinstance(key, Stamped)]
+
     def key(self, item: Object) -> Key:
         """α^k itself if the order names it, and otherwise α."""
         stamped = isinstance(item, Stamped) and item not in self.no_better.index
@@ -66,18 +71,16 @@ class Private(NamedTuple):
     expects: tuple[Stamped, ...] = ()
 
     def order(self, now: float) -> Order | None:
-        return next((order for order in reversed(self.orders) if order.since <= now), None)
-
-    def declared(self, now: float) -> bool:
-        return self.utility is not None or self.order(now) is not None
+        for order in reversed(self.orders):
+            if order.since <= now:
+                return order
+        return None
 
     def future(self, now: float) -> list[Stamped]:
         """The deals that it expects, which lapse at their time."""
         order = self.order(now)
-        if not order:
-            return [deal for deal in self.expects if deal.time > now]
-        named = (key for key in order.no_better.objects if isinstance(key, Stamped))
-        return [deal for deal in dict.fromkeys((*self.expects, *named)) if deal.time > now]
+        deals = dict.fromkeys((*self.expects, *order.stamped)) if order else self.expects
+        return [deal for deal in deals if deal.time > now]
 
     def value(self, item: Object, now: int) -> Number:
         """An object's utility. What is past is valued as if it were taken up now."""

@@ -1,5 +1,7 @@
 """Where a negotiation stands."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 from rpds import HashTrieMap

@@ -90,7 +90,12 @@ def public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stam
         made = defaultdict[int, list[int]](list)
         earlier = 0
         for time, low in record.offers.items():  # TS7
-            lost = sum(1 << at for high in record.lost(time) if record.last[high] < time for at in made[high])
+            lost = sum(
+                1 << at
+                for high in record.lost(time)
+                if record.last[high] < time
+                for at in made[high]
+            )
             rows[index(low, time)] = earlier ^ lost if lost else earlier
             made[low].append(index(low, time))
             if record.last[low] == time:
@@ -141,7 +146,9 @@ def private_store(trace: Trace, agent: str, at: float | None = None) -> Category
     if now > 0 and (future := set(private.future(now))):
         expected = sum(1 << index for index, item in enumerate(objects) if item in future)
         below = (row & expected or item in future for item, row in zip(objects, rows, strict=True))
-        rows = [row | bool(under) << objects.index(FP) for row, under in zip(rows, below, strict=True)]
+        rows = [
+            row | bool(under) << objects.index(FP) for row, under in zip(rows, below, strict=True)
+        ]
     return Category(objects, rows)
 
 

@@ -26,7 +26,7 @@ def exact(text: str) -> int | Fraction:
 
 def compare(a: Number, b: Number) -> int:
     """-1, 0 or 1, as `a` is less than, tied with or greater than `b`."""
-    if (type(a) is float or type(b) is float) and abs(a - b) <= TOLERANCE:
+    if (type(a) is float or type(b) is float) and -TOLERANCE <= a - b <= TOLERANCE:
         return 0
     return 0 if a == b else 1 if a > b else -1
 
@@ -53,7 +53,7 @@ def rounded(number: Number) -> str:
 
 def plain(number: Number) -> int | float | str:
     """A number for JSON; as text where no float can hold it."""
-    if abs(number) > 1e300:
+    if not -1e300 < number < 1e300:
         return rounded(number)
     if isinstance(number, Fraction):
         return number.numerator if number.denominator == 1 else float(number)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from .errors import InputError
+from .errors import InputError, suggestion
 from .finding import Check, Outcome
 from .scanner import Scanner
-from .transcript import Move
+from .transcript import Move, tidy
 from .view import View
 
 if TYPE_CHECKING:
@@ -82,6 +82,18 @@ class Protocol(ABC, Generic[State]):
     def content(self, act: str, value: Any) -> Any:
         """A move's content from a Python value; by default, from its text in a transcript."""
         return self.parse(Scanner(act if value is None else f"{act} {value}"))[1]
+
+    def move(self, time: int, speaker: str | None, act: str, value: Any = None) -> Move:
+        """A move from Python values. The value of `say` or `end` is its words."""
+        if (act := str(act).lower()) not in self.acts:
+            raise InputError(f"{act} is not an act", hint=suggestion(act, self.acts))
+        if act != "end" and speaker not in self.agents:
+            raise InputError(
+                f"{speaker} is not an agent", hint=suggestion(str(speaker), self.agents)
+            )
+        if act in ("say", "end"):
+            return Move(time, speaker if act == "say" else None, act, None, tidy(str(value or "")))
+        return Move(time, speaker, act, self.content(act, value))
 
     @abstractmethod
     def show(self, move: Move) -> str:

@@ -124,7 +124,7 @@ class Scanner:
             name = _ESCAPE.sub(_unescape, match[1])
             if not name:
                 raise self.error(f"expected {what}, found empty quotes")
-        elif self.text.startswith(tuple(_QUOTES), self.at):
+        elif self.at_quote():
             raise self.error("this quotation is never closed", hint='end it with "')
         else:
             raise self.expected(what)
@@ -137,6 +137,9 @@ class Scanner:
         if name not in names:
             raise self.error(f"{quote(name)} is not {what}", start, suggestion(name, names))
         return name
+
+    def at_quote(self) -> bool:
+        return self.text.startswith(tuple(_QUOTES), self.at)
 
     def at_number(self, *, hyphens: bool = True) -> bool:
         """Whether a numeral comes next, and not a name that starts with digits."""

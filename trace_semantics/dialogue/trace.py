@@ -73,7 +73,9 @@ def illegal(move: Move, breaches: tuple[Breach, ...]) -> Iterator[Finding]:
 
 def legal(trace: Trace) -> Check:
     """The check that every family has: no move breaks the protocol, and no duty is left unmet."""
-    findings = [f for step in trace.steps if step.breaches for f in illegal(step.move, step.breaches)]
+    findings = [
+        f for step in trace.steps if step.breaches for f in illegal(step.move, step.breaches)
+    ]
     if trace.steps:
         findings += illegal(trace.steps[-1].move, trace.unmet)
     return Check("legal", tuple(findings), {move.speaker for move in trace.transcript.moves})

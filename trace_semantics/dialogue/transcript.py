@@ -24,6 +24,11 @@ class Move(NamedTuple):
     line: int | None = None
 
 
+def tidy(words: str) -> str:
+    """Spoken words as a transcript keeps them, with no space around any line."""
+    return "\n".join(map(str.strip, words.strip().splitlines()))
+
+
 @dataclass(frozen=True)
 class Transcript:
     """A protocol with its declarations, and the moves made under it.

@@ -1,0 +1,79 @@
+"""Looking into a dialogue at a time: its stores, their changes, and pictures of them."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..dialogue import Change, InputError, Trace, Transcript, suggestion
+from .check import JSON_FORMAT, traced
+from .corpus import PathLike
+from .output import replacing
+
+Agents = str | Sequence[str] | None
+
+
+def _time(trace: Trace, at: float | None) -> float:
+    end = trace.transcript.end
+    if at is None:
+        return end
+    if not (math.isfinite(at) and 0 <= at <= end):
+        raise InputError(f"time {at:g} is outside this dialogue, which runs from 0 to {end}")
+    return int(at) if at == int(at) else at
+
+
+def _agents(trace: Trace, chosen: Agents) -> Sequence[str]:
+    agents = trace.protocol.agents
+    chosen = [chosen] if isinstance(chosen, str) else chosen or agents
+    for agent in chosen:
+        if agent not in agents:
+            raise InputError(f"{agent} is not an agent", hint=suggestion(agent, agents))
+    return list(dict.fromkeys(chosen))
+
+
+def stores(
+    dialogue: Transcript | Trace, *, at: float | None = None, agent: Agents = None
+) -> dict[str, Any]:
+    """What `tracesem stores --json` prints: each agent's stores at a time, by default the end."""
+    trace = traced(dialogue)
+    time = _time(trace, at)
+    content = trace.protocol.stores(trace, time, _agents(trace, agent))
+    return {"format": JSON_FORMAT, "time": time, **content}
+
+
+def changes(
+    dialogue: Transcript | Trace, *, at: float | None = None, agent: Agents = None
+) -> list[Change]:
+    """What each move up to a time added to or dropped from the stores, with its rule."""
+    trace = traced(dialogue)
+    time, agents = _time(trace, at), {None, *_agents(trace, agent)}
+    return [c for c in trace.protocol.changes(trace) if c.time <= time and c.agent in agents]
+
+
+def views(dialogue: Transcript | Trace) -> dict[str, str]:
+    """The pictures that can be drawn of a dialogue, each with a line on what it shows."""
+    drawn = dialogue.protocol.views()
+    return {name: (view.__doc__ or "").strip().partition("\n")[0] for name, view in drawn.items()}
+
+
+def draw(
+    dialogue: Transcript | Trace,
+    path: PathLike,
+    *,
+    view: str | None = None,
+    at: float | None = None,
+    agent: Agents = None,
+) -> None:
+    """Write a picture, in the format that the file's extension names."""
+    from ..render import FORMATS, render
+
+    trace, format = traced(dialogue), Path(path).suffix.lower().removeprefix(".")
+    drawn = trace.protocol.views()
+    if format not in FORMATS:
+        endings = ", ".join(f".{name}" for name in FORMATS)
+        raise InputError(f"cannot tell a picture format from {path}", hint=f"end it with {endings}")
+    if view is not None and view not in drawn:
+        raise InputError(f"{view} is not a view of this dialogue", hint=suggestion(view, drawn))
+    picture = drawn[view or next(iter(drawn))](trace, _time(trace, at), _agents(trace, agent))
+    with replacing(path) as scratch:
+        scratch.write_bytes(render(picture, format))

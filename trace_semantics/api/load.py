@@ -1,0 +1,84 @@
+"""Getting transcripts: from files, from text, or from a program's own values."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Unpack
+
+from ..dialogue import InputError, Place, Transcript, suggestion
+from ..formats import dlg
+from ..formats.source import Entry
+from .corpus import Options, PathLike, adjusted, entries, reading
+
+
+def select(
+    paths: PathLike | Iterable[PathLike], id: str | None, options: Options
+) -> Iterator[Entry]:
+    """The dialogues under these paths, or the one with this id."""
+    ids = []
+    for entry in entries(paths, options):
+        if id is None:
+            yield entry
+        elif entry.id == str(id):
+            yield entry
+            return
+        else:
+            ids.append(entry)
+    if id is not None:
+        if len(ids) == 1:
+            ids[0].load()  # an unreadable file is the better explanation
+        hint = suggestion(str(id), (entry.id for entry in ids[:1000]))
+        raise InputError(f"no dialogue has the id {id}", hint=hint)
+
+
+def load(path: PathLike, *, id: str | None = None, **options: Unpack[Options]) -> Transcript:
+    """Read one dialogue, in any format. `id` picks it from a corpus."""
+    found = select(path, id, options)
+    first = next(found)
+    if second := next(found, None):
+        hint = f"pick one with --id, such as {first.id} or {second.id}"
+        raise InputError("there is more than one dialogue here", Place(str(path)), hint)
+    return first.load()
+
+
+def load_all(
+    paths: PathLike | Iterable[PathLike], **options: Unpack[Options]
+) -> Iterator[Transcript]:
+    """Read each dialogue in these files and folders."""
+    return (entry.load() for entry in entries(paths, options))
+
+
+def loads(text: str, **options: Unpack[Options]) -> Transcript:
+    """Read a transcript from `.dlg` text."""
+    return adjusted(dlg.parse(text, reading(options)), options)
+
+
+def dumps(transcript: Transcript) -> str:
+    """A transcript as `.dlg` text."""
+    return dlg.write(transcript)
+
+
+def build(
+    moves: Iterable[Sequence[Any]], declarations: str = "", **options: Unpack[Options]
+) -> Transcript:
+    """A transcript from `(speaker, act)` or `(speaker, act, content)`, and `.dlg` declarations.
+
+    >>> offers = [("ann", "propose", {"price": 72.5}), ("bob", "accept")]
+    >>> print(dumps(build(offers, "protocol: latest-offer")), end="")
+    protocol: latest-offer
+    agents: ann, bob
+    <BLANKLINE>
+    ann: propose {price: 72.5}
+    bob: accept
+    """
+    rows = [tuple(row) for row in moves]
+    speakers = tuple(dict.fromkeys(row[0] for row in rows if row and isinstance(row[0], str)))
+    transcript = adjusted(dlg.parse(declarations, reading(options), speakers=speakers), options)
+    made = []
+    for time, row in enumerate(rows, transcript.end + 1):
+        try:
+            if len(row) not in (2, 3):
+                raise InputError("a move is (speaker, act) or (speaker, act, content)")
+            made.append(transcript.protocol.move(time, *row))
+        except InputError as error:
+            raise InputError(f"move {time}: {error.message}", hint=error.hint) from None
+    return replace(transcript, moves=(*transcript.moves, *made))

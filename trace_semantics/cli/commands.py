@@ -1,0 +1,172 @@
+"""The commands. Each is a few lines over a public function."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+import trace_semantics as api
+
+from ..api.audit import CHECKS, write_rows
+from ..api.load import select
+from ..dialogue import InputError, suggestion
+from . import options, screen
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            screen.error(error)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="trace-semantics")
+def main() -> None:
+    """Turn a dialogue into mathematics one can check.
+
+    \b
+    Example:
+      tracesem check dialogues/dinner.dlg
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _print_json(data: Any) -> None:
+    click.echo(json.dumps(data))
+
+
+def _required(lists: Sequence[str]) -> list[str]:
+    names = [name.lower() for text in lists for name in text.replace(",", " ").split()]
+    for name in names:
+        if name not in (*CHECKS, "all"):
+            raise InputError(f"{name} is not a check", hint=suggestion(name, CHECKS))
+    return list(CHECKS) if "all" in names else names
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True)
+@click.option(
+    "--require",
+    multiple=True,
+    metavar="CHECKS",
+    help="Exit with 1 if one of these fails or is unknown. Separate with commas, or say all.",
+)
+@click.option("--every-step", is_flag=True, help="Test the category laws after every move.")
+@options.json
+@options.id
+@options.reading
+def check(
+    paths: Sequence[str],
+    require: Sequence[str],
+    every_step: bool,
+    as_json: bool,
+    id: str | None,
+    **reading: Any,
+) -> None:
+    """Give the outcome, the verdicts, and the moves that prove them.
+
+    The exit status is 1 for an illegal move or an unmet --require, and 2 for unreadable input.
+
+    \b
+    Example:
+      tracesem check dialogues/supply-contract.dlg --require rational,serious
+    """
+    required, status = ["legal", *_required(require)], 0
+    for count, entry in enumerate(select(paths, id, reading)):  # type: ignore[arg-type]
+        try:
+            result = api.check(entry.load(), every_step=every_step)
+        except InputError as error:
+            screen.error(error)
+            status = 2
+            continue
+        if as_json:
+            _print_json(result.to_json())
+        else:
+            screen.result(result, first=not count)
+        status = max(status, any(result.checks.get(name, "holds") != "holds" for name in required))
+    sys.exit(int(status))
+
+
+@main.command()
+@click.argument("path")
+@options.moment
+@click.option("--steps", is_flag=True, help="List what each move added or dropped, with its rule.")
+@options.json
+@options.id
+@options.reading
+def stores(
+    path: str, at: float | None, agent: Sequence[str], steps: bool, as_json: bool, **reading: Any
+) -> None:
+    """Show what each agent is committed to at a time.
+
+    \b
+    Example:
+      tracesem stores dialogues/three-friends.dlg --at 5 --agent cy
+    """
+    trace = api.replay(api.load(path, **reading))
+    screen.warnings(trace.transcript)
+    data = api.stores(trace, at=at, agent=agent)
+    changes = api.changes(trace, at=at, agent=agent) if steps else []
+    if as_json:
+        _print_json({**data, "steps": [change._asdict() for change in changes]} if steps else data)
+    elif steps:
+        screen.steps(trace, changes, data["time"])
+    else:
+        screen.stores(data)
+
+
+@main.command()
+@click.argument("path")
+@click.option("-o", "--output", metavar="FILE", help="The picture: .svg, .png, .pdf or .dot.")
+@click.option("--view", metavar="NAME", help="Which picture.  [default: the first listed]")
+@click.option("--list-views", is_flag=True, help="List this dialogue's pictures.")
+@options.moment
+@options.id
+@options.reading
+def draw(
+    path: str,
+    output: str | None,
+    view: str | None,
+    list_views: bool,
+    at: float | None,
+    agent: Sequence[str],
+    **reading: Any,
+) -> None:
+    """Draw a diagram, in the format that the extension names.
+
+    \b
+    Example:
+      tracesem draw dialogues/change-of-mind.dlg --view filmstrip --agent ann -o ann.png
+    """
+    transcript = api.load(path, **reading)
+    screen.warnings(transcript)
+    if list_views:
+        screen.pairs(api.views(transcript))
+    elif output is None:
+        raise click.UsageError("Give a file to write with -o, or ask for --list-views.")
+    else:
+        api.draw(transcript, output, view=view, at=at, agent=agent)
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="FILE", help="Write a row for each dialogue, as CSV.")
+@options.reading
+def audit(paths: Sequence[str], output: str | None, **reading: Any) -> None:
+    """Check a corpus, and sum it up.
+
+    \b
+    Example:
+      tracesem audit dialogues -o rows.csv
+    """
+    rows = list(api.audit(paths, **reading))
+    if output:
+        write_rows(rows, output)
+    screen.audit(rows)

@@ -1,0 +1,31 @@
+"""Flags that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+reading = _together(
+    click.option("--protocol", metavar="NAME", help="Replay under this protocol instead."),
+    click.option("--monotonic", is_flag=True, help="Take each proposal as a concession (TS7)."),
+    click.option("--as-printed", is_flag=True, help="Use the paper's definitions as printed."),
+    click.option("--format", metavar="NAME", help="The input's format, if it is not recognised."),
+)
+moment = _together(
+    click.option("--at", type=float, metavar="TIME", help="The time to show.  [default: the end]"),
+    click.option("--agent", multiple=True, metavar="NAME", help="Only this agent; repeatable."),
+)
+id = click.option("--id", metavar="ID", help="Pick one dialogue from a corpus.")
+json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -1,0 +1,196 @@
+"""Results as text on a terminal."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+import click
+
+from ..api.audit import CHECKS, Row
+from ..api.check import Result
+from ..dialogue import Change, Finding, InputError, Move, Trace, Transcript
+from ..dialogue.wording import counted, listing
+from ..formats.dlg import show_move
+
+MAX_FINDINGS = 10
+MAX_QUOTED = 8
+_WIDTH = 160
+_COLOURS = {"holds": "green", "fails": "red", "unknown": "yellow"}
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+
+
+def safe(text: object) -> str:
+    """A user's text with nothing that a terminal would act on."""
+    return _CONTROL.sub("\ufffd", str(text)).replace("\t", " ")
+
+
+def _dim(text: str) -> str:
+    return click.style(text, dim=True)
+
+
+def _bold(text: object, colour: str | None = None) -> str:
+    return click.style(safe(text), bold=True, fg=colour)
+
+
+def _columns(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(unicodedata.category(letter) in ("Mn", "Cf") for letter in text)
+
+
+def _clipped(text: str) -> str:
+    return safe(text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…")
+
+
+def error(fault: InputError) -> None:
+    place = fault.place
+    lines = [f"{_bold('error', 'red')}: {safe(fault.message)}"]
+    gutter = " " * len(str(place.line or ""))
+    if str(place):
+        lines.append(f"{gutter}{_dim('-->')} {safe(place)}")
+    if place.text and place.column:
+        start = max(0, place.column - _WIDTH // 2)
+        caret = " " * _columns(place.text[start : place.column - 1]) + _bold("^", "red")
+        lines.append(f"{_dim(str(place.line or '') + ' |')} {_clipped(place.text[start:])}")
+        lines.append(f"{gutter} {_dim('|')} {caret}")
+    if fault.hint:
+        lines.append(f"{gutter} {_dim('=')} help: {safe(fault.hint)}")
+    click.echo("\n".join(lines), err=True)
+
+
+def warnings(transcript: Transcript) -> None:
+    for warning in transcript.warnings:
+        click.echo(
+            f"{_bold('warning', 'yellow')}: {safe(transcript.id)}: {safe(warning)}", err=True
+        )
+
+
+def pairs(items: Mapping[str, str]) -> None:
+    width = max(map(len, items), default=0)
+    for name, text in items.items():
+        click.echo(f"{name:<{width}}  {text}")
+
+
+def result(found: Result, *, first: bool = True) -> None:
+    transcript = found.trace.transcript
+    warnings(transcript)
+    who = (
+        listing(transcript.agents)
+        if len(transcript.agents) <= 8
+        else f"{len(transcript.agents)} agents"
+    )
+    about = f"{transcript.protocol.name}, {counted(len(transcript.moves), 'move')}, {who}"
+    lines = [] if first else [""]
+    lines += [
+        f"{_bold(transcript.id)}: {safe(found.outcome.summary)} {_dim(safe(f'({about})'))}",
+        "",
+    ]
+    for check in found.details:
+        verdict = click.style(f"{check.verdict:<7}", fg=_COLOURS[check.verdict])
+        lines.append(
+            f"  {verdict}  {check.name}{_dim(' (nothing to judge)') if check.vacuous else ''}"
+        )
+    for check in found.details:
+        failures = [finding for finding in check.findings if finding.verdict == "fails"]
+        for finding in failures[:MAX_FINDINGS]:
+            lines += ["", *_finding(finding, found.trace)]
+        if len(failures) > MAX_FINDINGS:
+            lines += [
+                "",
+                f"… and {len(failures) - MAX_FINDINGS:,} more for {check.name}; see --json",
+            ]
+    lines += _unknowns(found.findings)
+    click.echo("\n".join(lines))
+
+
+def _finding(finding: Finding, trace: Trace) -> Iterator[str]:
+    rule = f", {finding.rule}" if finding.rule else ""
+    yield f"{_bold(f'fails[{finding.check}{rule}]', 'red')}: {safe(finding.message)}"
+    transcript = trace.transcript
+    times = sorted({*finding.evidence, *([finding.time] if finding.time else [])})
+    moves = [step.move for time in times[-MAX_QUOTED:] if (step := trace.step_at(time))]
+    width = max((len(str(move.line or "")) for move in moves), default=0)
+    where = f":{finding.line}" if finding.line else f", dialogue {transcript.id}"
+    if transcript.source:
+        yield f"{'':{width}} {_dim('-->')} {safe(transcript.source + where)}"
+    if len(times) > MAX_QUOTED:
+        yield _dim(f"{'':{width}}  | … {counted(len(times) - MAX_QUOTED, 'earlier move')}")
+    for move in moves:
+        mark = ">" if move.time == finding.time else "|"
+        gutter = _dim(f" {move.line or '':>{width}} {mark} t={move.time:<{len(str(times[-1]))}}")
+        yield f"{gutter}  {_clipped(_source(move, transcript))}"
+
+
+def _source(move: Move, transcript: Transcript) -> str:
+    if move.line and transcript.lines:
+        return transcript.lines[move.line - 1].strip()
+    words = " ".join(move.words.split())
+    separator = " " if move.act in ("say", "end") else "  -- "
+    return show_move(move, transcript.protocol) + (words and separator + words)
+
+
+def _unknowns(findings: Sequence[Finding]) -> Iterator[str]:
+    """Each missing fact once, with the checks that wait on it."""
+    waiting: dict[str, dict[str, None]] = {}
+    for finding in findings:
+        if finding.verdict == "unknown":
+            waiting.setdefault(finding.message, {})[finding.check] = None
+    if waiting:
+        yield ""
+    for message, checks in list(waiting.items())[:MAX_FINDINGS]:
+        yield _bold(f"unknown[{', '.join(checks)}]", "yellow") + f": {safe(message)}"
+    if len(waiting) > MAX_FINDINGS:
+        yield f"… and {len(waiting) - MAX_FINDINGS:,} more missing facts; see --json"
+
+
+def stores(data: Mapping[str, Any]) -> None:
+    click.echo(f"At time {data['time']}")
+    for agent, held in data["agents"].items():
+        click.echo("\n".join(["", _bold(agent), *_nested(held, "  ")]))
+    if rest := {k: v for k, v in data.items() if k not in ("format", "time", "agents")}:
+        click.echo("\n".join(["", *_nested(rest, "")]))
+
+
+def _nested(data: Mapping[str, Any], indent: str) -> Iterator[str]:
+    for key, value in data.items():
+        if isinstance(value, Mapping) and value:
+            yield f"{indent}{safe(key)}"
+            yield from _nested(value, indent + "  ")
+            continue
+        items = value if isinstance(value, list | Mapping) else [value]
+        joint = " = " if key == "ties" else " → "
+        texts = [safe(joint.join(item) if isinstance(item, list) else item) for item in items]
+        label = f"{indent}{safe(key)}: "
+        separator = ", " if len(label + ", ".join(texts)) <= 100 else "\n" + " " * len(label)
+        yield label + (separator.join(texts) or _dim("none"))
+
+
+def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
+    by_time = {time: list(group) for time, group in groupby(changes, lambda change: change.time)}
+    for move, _, _, breaches in trace.until(until):
+        click.echo(f"{_dim(f't={move.time}')}  {_clipped(_source(move, trace.transcript))}")
+        for breach in breaches:
+            click.echo(f"    {_bold('illegal', 'red')} [{breach.rule}] {safe(breach.message)}")
+        for change in by_time.get(move.time, ()):
+            sign = _bold("+", "green") if change.change == "added" else _bold("-", "red")
+            where = f"{change.agent}, {change.store}" if change.agent else change.store
+            click.echo(f"    {sign} {safe(change.item)}  {_dim(safe(f'({where}; {change.rule})'))}")
+
+
+def audit(rows: Sequence[Row]) -> None:
+    outcomes = Counter(row.get("outcome", "unreadable") for row in rows)
+    tally = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.most_common())
+    click.echo(f"{counted(len(rows), 'dialogue')}: {tally}\n")
+    click.echo(f"{'check':<16}{'holds':>8}{'fails':>8}{'unknown':>9}{'vacuous':>9}")
+    for name in CHECKS:
+        n = Counter(
+            "vacuous" if name in r["vacuous"].split() else r[name] for r in rows if name in r
+        )
+        if n:
+            click.echo(
+                f"{name:<16}{n['holds']:>8}{n['fails']:>8}{n['unknown']:>9}{n['vacuous']:>9}"
+            )
+    for row in [row for row in rows if "error" in row][:MAX_FINDINGS]:
+        click.echo(f"{_bold('error', 'red')}: {safe(row['error'])}", err=True)

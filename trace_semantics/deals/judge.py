@@ -1,0 +1,122 @@
+"""The checks that are decided move by move: `consistent`, `sincere` and `serious`."""
+
+from collections.abc import Callable
+
+from ..dialogue import Finding, Step
+from .general import General, subject
+from .private import Missing
+from .proposal import Stamped, show
+from .serious import Outlook, s1, s2, s3
+from .sincere import Concessions
+from .statements import Reversal, Statement, Statements
+from .stores import state
+
+Fault = tuple[str, tuple[int, ...]] | None
+"""What an agent did wrong, to follow its name, and the earlier moves that show it."""
+
+
+class Judge:
+    """Hears the steps of one dialogue in order, at a cost that does not grow with the history."""
+
+    def __init__(self, protocol: General) -> None:
+        self.protocol = protocol
+        self.statements = {agent: Statements() for agent in protocol.agents}
+        self.judged: dict[str, set[str]] = {"consistent": set(), "sincere": set(), "serious": set()}
+        self._concessions = {a: Concessions(protocol.setup.private(a)) for a in protocol.agents}
+        self._missing: set[tuple[str, str]] = set()
+
+    def hear(self, step: Step) -> list[Finding]:
+        """The findings about a step. Each missing fact is reported once for each check."""
+        move, agent = step.move, step.move.speaker
+        if step.breaches or agent is None or move.act in ("say", "reject", "enter"):
+            return []
+        outlook = Outlook(self.protocol.setup.private(agent), move.time, self.protocol.as_printed)
+        findings = []
+        for check, rule, test in self._tests(step, agent, outlook):
+            self.judged[check].add(agent)
+            try:
+                if fault := test():
+                    evidence, message = (*fault[1], move.time), f"{agent} {fault[0]}."
+                    findings.append(
+                        Finding(
+                            check, "fails", rule, agent, move.time, move.line, evidence, message
+                        )
+                    )
+            except Missing as fact:
+                if (check, str(fact)) not in self._missing:
+                    self._missing.add((check, str(fact)))
+                    findings.append(
+                        Finding(check, "unknown", rule, agent, move.time, move.line, (), f"{fact}.")
+                    )
+        if move.act == "propose" and self.protocol.monotonic:
+            self._concessions[agent].add(Stamped(move.content, move.time))
+        return findings
+
+    def _tests(
+        self, step: Step, agent: str, outlook: Outlook
+    ) -> list[tuple[str, str, Callable[[], Fault]]]:
+        move, protocol = step.move, self.protocol
+        if move.act == "withdraw":
+            offers = self._forgone(step, agent)
+            anything = offers or outlook.private.future(move.time)
+            return [("serious", "S1", lambda: s1(outlook, offers))] if anything else []
+        reversal = state(self.statements[agent], move, protocol.monotonic)
+        consistent = ("consistent", "TS8", lambda: reversal and _change_of_mind(reversal))
+        if move.act == "prefer":
+            less, more = (Stamped(proposal, move.time) for proposal in move.content)
+            sincere = ("sincere", "TS15", lambda: _insincere_prefer(outlook, less, more))
+            return [consistent, sincere] if less != more else []
+        offer = Stamped(subject(step.before, move), move.time)
+        if move.act == "accept":
+            made = step.before.made[offer.proposal].proposers[-1][1]
+            return [("serious", "S3", lambda: _citing(s3(outlook, offer), made))]
+        serious = ("serious", "S2", lambda: _citing(s2(outlook, offer)))
+        concessions = self._concessions[agent]
+        if protocol.monotonic and concessions.states_anything(offer):
+            sincere = ("sincere", "TS18", lambda: _insincere_offer(outlook, concessions, offer))
+            return [consistent, sincere, serious]
+        return [serious]
+
+    def _forgone(self, step: Step, agent: str) -> list[Stamped]:
+        if self.protocol.as_printed:
+            made = [Stamped(p, s.proposers[-1][1]) for p, s in step.before.made.items()]
+        else:
+            made = [
+                Stamped(o.proposal, o.time) for o in self.protocol.open_offers(step.before, agent)
+            ]
+        return sorted(made, key=lambda offer: -offer.time)
+
+
+def _citing(reason: str | None, *times: int) -> Fault:
+    return (reason, times) if reason else None
+
+
+def _said(statement: Statement) -> str:
+    how = " by proposing" if statement.rule == "TS7" else ""
+    return (
+        f"{show(statement.more)} over {show(statement.less)} (stated{how} at time {statement.time})"
+    )
+
+
+def _change_of_mind(reversal: Reversal) -> Fault:
+    dropped, chain = reversal
+    times = sorted({dropped.time, *(link.time for link in chain)})
+    path = [show(dropped.more), *(show(link.more) for link in chain)]
+    if len(path) > 6:
+        path[3:-2] = ["…"]
+    return f"now holds {' < '.join(path)}, which drops {_said(dropped)}", tuple(times[:-1])
+
+
+def _insincere_prefer(outlook: Outlook, less: Stamped, more: Stamped) -> Fault:
+    if outlook.private.compare(less, more, outlook.now) <= 0:
+        return None
+    says = f"says it prefers {show(more.proposal)} to {show(less.proposal)}"
+    return f"{says}, though privately {outlook.fault(less, more)}", ()
+
+
+def _insincere_offer(outlook: Outlook, concessions: Concessions, offer: Stamped) -> Fault:
+    earlier = concessions.outbid(offer)
+    if earlier is None:
+        return None
+    fault = outlook.fault(offer, earlier)
+    return f"offers as a concession what is none: privately {fault}", (earlier.time,)
