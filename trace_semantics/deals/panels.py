@@ -47,7 +47,7 @@ def private_panel(trace: Trace, agent: str, at: float) -> Panel:
     shown = shorten(store, MOST_OBJECTS, essential, [*reversed(past), *future], ties)
     dropped: list[tuple[Stamped, Stamped]] = []
     source = ""
-    if not private.declared(tick):
+    if private.utility is None and private.order(tick) is None:
         source = "No private order is declared, so the arrows are those uttered."
         uttered: Category[Any] = shown.restricted(i for i in shown.objects if i not in (ND, FP))
         dropped = dropped_arrows(_moves(trace, agent, tick), protocol.monotonic, uttered)

@@ -1,0 +1,59 @@
+"""How each style looks, as Graphviz attributes.
+
+The colours are Okabe and Ito's, which colour-blind readers can tell apart, and tints of them.
+Each style also has a shape, a dash or a weight of its own, so a grey print loses nothing.
+"""
+
+from collections.abc import Mapping
+
+Attributes = Mapping[str, str]
+
+FONT = "Helvetica,Arial,sans-serif"
+INK, MUTED, LINE = "#1f2933", "#5f6b7a", "#52606d"
+BLUE, GREEN, VERMILION, PURPLE, ORANGE = "#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00"
+
+PANEL: Attributes = {"style": "rounded,filled", "fillcolor": "#f7f9fb", "color": "#d3dae1"}
+
+NODE: Attributes = {
+    "shape": "box",
+    "style": "rounded,filled",
+    "fillcolor": "white",
+    "color": LINE,
+    "fontname": FONT,
+    "fontcolor": INK,
+    "fontsize": "14",
+    "margin": "0.11,0.06",
+    "width": "0.5",
+    "height": "0.36",
+}
+NODES: Mapping[str, Attributes] = {
+    "plain": {},
+    "chosen": {"color": GREEN, "fillcolor": "#d9f2e9", "peripheries": "2"},
+    "baseline": {"style": "filled", "color": INK, "fillcolor": "#dfe3e8"},
+    "goal": {"shape": "ellipse", "margin": "0.02,0", "color": BLUE, "fillcolor": "#dcedf8"},
+    "tentative": {"style": "rounded,filled,dashed", "color": BLUE, "fillcolor": "#eef6fc"},
+}
+NEW_NODE: Attributes = {"color": ORANGE, "fillcolor": "#fdf1cf", "penwidth": "2.4"}
+
+EDGE: Attributes = {
+    "color": LINE,
+    "arrowsize": "0.7",
+    "penwidth": "1.2",
+    "fontname": FONT,
+    "fontcolor": MUTED,
+    "fontsize": "10",
+}
+EDGES: Mapping[str, Attributes] = {
+    "arrow": {},
+    "dropped": {"color": VERMILION, "style": "dashed", "arrowhead": "empty", "arrowsize": "0.9"},
+    "level": {"color": f"{PURPLE}:invis:{PURPLE}", "dir": "none", "penwidth": "1.5"},
+}
+NEW_EDGE: Attributes = {"penwidth": "2.6"}
+
+
+def node(style: str, new: bool = False) -> dict[str, str]:
+    return {**NODES[style], **(NEW_NODE if new else {})}
+
+
+def edge(style: str, new: bool = False) -> dict[str, str]:
+    return {**EDGES[style], **(NEW_EDGE if new else {})}
