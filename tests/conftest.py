@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from trace_semantics.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def shared():
+    """The folder of other people's cases and logs, which is not part of the project."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("there is no ../shared with the real logs")
+    return folder
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Run `tracesem` from the project's root; any exception but an exit fails the test."""
+    monkeypatch.chdir(ROOT)
+    return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
