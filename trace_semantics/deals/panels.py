@@ -48,7 +48,7 @@ def private_panel(trace: Trace, agent: str, at: float) -> Panel:
     dropped: list[tuple[Stamped, Stamped]] = []
     source = ""
     if private.utility is None and private.order(tick) is None:
-        source = "No private order is declared, so the arrows are those uttered."
+        source = "No order is declared: arrows are as uttered."
         uttered: Category[Any] = shown.restricted(i for i in shown.objects if i not in (ND, FP))
         dropped = dropped_arrows(_moves(trace, agent, tick), protocol.monotonic, uttered)
     nodes = tuple(
@@ -61,7 +61,7 @@ def private_panel(trace: Trace, agent: str, at: float) -> Panel:
         *_edges((pair for group in tied for pair in pairwise(group)), "level"),
         *_edges(dropped[-MOST_DROPPED:], "dropped"),
     )
-    note = f"{source} {_omissions(store, shown, len(dropped))}".strip()
+    note = f"{source}\n{_omissions(store, shown, len(dropped))}".strip()
     return Panel(f"{agent}: private", nodes, edges, note)
 
 
@@ -147,7 +147,7 @@ def _omissions(store: Category[Any], shown: Category[Any], dropped: int) -> str:
     notes = []
     if left := len(store.objects) - len(shown.objects):
         kept = "the extremes and the latest" if any(store.rows) else "the latest"
-        notes.append(f"Shortened to {kept}: {left:,} of {len(store.objects):,} objects left out.")
+        notes.append(f"Shortened to {kept}:\n{left:,} of {len(store.objects):,} objects left out.")
     if dropped > MOST_DROPPED:
         notes.append(f"Only {MOST_DROPPED} of the {dropped} dropped arrows here are drawn.")
-    return " ".join(notes)
+    return "\n".join(notes)

@@ -11,7 +11,7 @@ MOST_FRAMES = 8
 _FRAME_OBJECTS = 8
 
 LEGEND = {
-    "arrow": "towards the preferred",
+    "arrow": "to the preferred",
     "level": "equally good",
     "dropped": "dropped by a change of mind",
     "chosen": "the deal",

@@ -22,15 +22,19 @@ def to_dot(view: View) -> str:
     graph = Digraph("view", node_attr=dict(style.NODE), edge_attr=dict(style.EDGE))
     graph.attr(label=label(title, row(wrap(view.note, 90, 4), 12, style.MUTED)), labelloc="t")
     graph.attr(rankdir="BT", nodesep="0.3", ranksep="0.36", pad="0.2", fontname=style.FONT)
-    graph.attr(pack="16", packmode=f"array_ut{view.columns}")
-    for number, panel in enumerate(view.panels):
-        with graph.subgraph(name=panel_name(number)) as cluster:
-            cluster.attr(sortv=str(number))
-            _panel(cluster, panel, f"p{number}n")
+    graph.attr(pack="16", packmode=f"array_ib{view.columns}")
+    # rankdir=BT turns the packing over too, so the rows are written from the bottom up.
     if entries := legend(view):
         with graph.subgraph(name=LEGEND) as cluster:
-            cluster.attr(sortv=str(len(view.panels)), label="", peripheries="0")
+            cluster.attr(label="", peripheries="0")
             _legend(cluster, entries)
+        _fill(graph, "legend", view.columns - 1)
+    for start in reversed(range(0, len(view.panels), view.columns)):
+        panels = view.panels[start : start + view.columns]
+        for number, panel in enumerate(panels, start):
+            with graph.subgraph(name=panel_name(number)) as cluster:
+                _panel(cluster, panel, f"p{number}n")
+        _fill(graph, "panel", view.columns - len(panels))
     return str(graph.source)
 
 
@@ -42,6 +46,12 @@ def legend(view: View) -> dict[str, str]:
     return {name: meaning for name, meaning in view.legend.items() if name in used}
 
 
+def _fill(graph: Any, prefix: str, cells: int) -> None:
+    """Nothing to see, in the cells that complete a row."""
+    for number in range(cells):
+        graph.node(f"{prefix}_gap{number}", "", shape="point", style="invis")
+
+
 def _node_label(node: Node) -> str:
     lines = wrap(node.label, 24, 8 if "\n" in node.label else 4)
     if node.stamp is not None:
@@ -51,7 +61,7 @@ def _node_label(node: Node) -> str:
 
 def _panel(cluster: Any, panel: Panel, prefix: str) -> None:
     title = row(wrap(panel.title, 36, 3), 13, style.INK, bold=True)
-    heading = label(title, row(wrap(panel.note, 44, 6), 10, style.MUTED))
+    heading = label(title, row(wrap(panel.note, 48, 6), 10, style.MUTED))
     # Under rankdir=BT a cluster's "b" is its top.
     cluster.attr(label=heading, labelloc="b", margin="12", **style.PANEL)
     ids = {node.key: f"{prefix}{number}" for number, node in enumerate(panel.nodes)}
@@ -64,6 +74,8 @@ def _panel(cluster: Any, panel: Panel, prefix: str) -> None:
     longer = lengths(rising)
     for edge in panel.edges:
         attributes = style.edge(edge.style, edge.new)
+        if edge in rising:
+            attributes["weight"] = "300"  # outweighs the pull of the frame, which slants arrows
         if edge in longer:
             attributes["minlen"] = str(longer[edge])
         if edge.style == "dropped" and edge not in rising:
@@ -71,7 +83,7 @@ def _panel(cluster: Any, panel: Panel, prefix: str) -> None:
         text = label(row(wrap(edge.label, 20, 2), 10, style.MUTED))
         cluster.edge(ids[edge.source], ids[edge.target], text or None, **attributes)
     for low, high in struts(panel, rising):
-        cluster.edge(ids[low], ids[high], style="invis")
+        cluster.edge(ids[low], ids[high], style="invis", weight="300")
     for group in groups(ids, (edge for edge in panel.edges if edge.style == "level")):
         if len(group) > 1:
             with cluster.subgraph() as rank:

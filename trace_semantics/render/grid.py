@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from .dot import LEGEND, panel_name
 
-_GAP, _MARGIN, _SAMPLE, _LINE, _NARROWEST = 12, 10, 30, 34, 480
+_GAP, _MARGIN, _SAMPLE, _LINE, _NARROWEST = 12, 10, 30, 34, 550
 _RING = 8 / 72
 """What a second outline adds to a node's size, in inches."""
 
@@ -48,6 +48,7 @@ def arrange(graph: Any, columns: int) -> tuple[float, float]:
             _place(panel, box, _Box(x, y, x + across, y + height))
             x += across + _GAP
         y += height + _GAP
+    graph.delete_nodes_from([node for node in graph.nodes() if "_gap" in node])
     for node in graph.nodes():
         if node.attr.get("peripheries") == "2":  # or the second pass would add the ring again
             node.attr.update({key: float(node.attr[key]) - _RING for key in ("width", "height")})

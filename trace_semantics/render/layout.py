@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
@@ -11,7 +12,7 @@ from ..dialogue import InputError
 from .grid import arrange
 
 DEBIAN_PACKAGES = "libglib2.0-0 libx11-6 libxext6 libxrender1 libexpat1 fonts-dejavu-core"
-MOST_PIXELS, LONGEST_SIDE = 16_000_000, 8_000
+MOST_PIXELS, LONGEST_SIDE = 24_000_000, 16_000
 _DPI, _PAD = 144, 30
 
 # Graphviz keeps its state in globals, and standard error belongs to the whole process.
@@ -41,7 +42,13 @@ def draw(source: str, columns: int, format: str) -> bytes:
         graph.graph_attr.update(pack="false", packmode="", rankdir="TB")
         if format == "png":
             graph.graph_attr["dpi"] = str(resolution(width + _PAD, height + _PAD))
-        return bytes(graph.draw(format=format, prog="nop2"))
+        picture = bytes(graph.draw(format=format, prog="nop2"))
+    return _undated(picture) if format == "pdf" else picture
+
+
+def _undated(pdf: bytes) -> bytes:
+    """The same bytes at any time. Spaces take the date's place, since a PDF records offsets."""
+    return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), pdf)
 
 
 def resolution(width: float, height: float) -> float:

@@ -1,14 +1,16 @@
 """Hints that keep a panel's arrows pointing up and its width readable."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 
 from ..category import Category
 from ..dialogue import Edge, Panel
 from .text import width
 
-ROW_WIDTH = 48
-"""How many columns of text may stand side by side before unconnected parts start a new row."""
+ONE_ROW, ROW_WIDTH = 64, 48
+"""In columns of text: the width at which unconnected parts are folded, and to which."""
 _FAN = 4
 
 
@@ -51,26 +53,28 @@ def struts(panel: Panel, rising: Sequence[Edge]) -> Iterator[tuple[str, str]]:
     sizes = {n.key: min(24, max(map(width, n.label[:200].split("\n")))) + 5 for n in panel.nodes}
     level = [edge for edge in panel.edges if edge.style == "level"]
     heights = _heights(sizes, rising, level)
-    rows: list[list[list[str]]] = []
-    used = ROW_WIDTH
-    for part in sorted(groups(sizes, panel.edges), key=len, reverse=True):
-        across = Counter[int]()
-        for key in part:
-            across[heights[key]] += sizes[key]
-        if used + max(across.values()) > ROW_WIDTH:
-            rows.append([])
-            used = 0
-        rows[-1].append(sorted(part, key=heights.__getitem__))
-        used += max(across.values())
-    # Each part hangs from the lowest so far in its column, so tall parts have short ones beside.
-    columns = rows[0] if rows else []
+    parts = [sorted(part, key=heights.__getitem__) for part in groups(sizes, panel.edges)]
+    parts.sort(key=len, reverse=True)
+    spans = list(accumulate(_span(part, sizes, heights) for part in parts))
+    if not parts or spans[-1] <= ONE_ROW:
+        return
+    across = max(2, bisect_right(spans, ROW_WIDTH))
+    # Each part hangs from the shortest column so far, so tall parts have short ones beside them.
+    columns = parts[:across]
     depth = [1 + heights[part[-1]] for part in columns]
-    for row in rows[1:]:
-        for part in row:
-            at = depth.index(min(depth))
-            yield part[-1], columns[at][0]
-            columns[at] = part
-            depth[at] += 1 + heights[part[-1]]
+    for part in parts[across:]:
+        at = depth.index(min(depth))
+        yield part[-1], columns[at][0]
+        columns[at] = part
+        depth[at] += 1 + heights[part[-1]]
+
+
+def _span(part: Sequence[str], sizes: Mapping[str, int], heights: Mapping[str, int]) -> int:
+    """The width of a part's widest level."""
+    levels = Counter[int]()
+    for key in part:
+        levels[heights[key]] += sizes[key]
+    return max(levels.values())
 
 
 def _heights(keys: Iterable[str], rising: Sequence[Edge], level: Sequence[Edge]) -> dict[str, int]:
