@@ -1,68 +1,11 @@
-"""Utility formulas: reading one into a tree, and its value for an outcome at a time."""
-
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+"""Reading a utility formula."""
 
 from ..dialogue import Scanner, quote, suggestion
 from ..dialogue.numbers import Number
 from .arithmetic import FUNCTIONS, Undefined, apply
 from .proposal import Issues, Range, Value, show_value, size, values
 from .syntax import parse_value
-
-
-class Variable(NamedTuple):
-    """A numeric issue, or the time if `issue` is `None`."""
-
-    issue: str | None
-
-
-class Table(NamedTuple):
-    """What each value of an issue is worth."""
-
-    issue: str
-    worth: Mapping[Value, Number]
-
-
-class Call(NamedTuple):
-    operation: str
-    arguments: tuple[Tree, ...]
-
-
-Tree = Number | Variable | Table | Call
-TIME = Variable(None)
-
-
-@dataclass(frozen=True)
-class Formula:
-    """A formula's text and its tree. The text is never run."""
-
-    text: str
-    tree: Tree = field(compare=False, repr=False)
-
-    def __call__(self, outcome: Mapping[str, Value], time: int) -> Number:
-        value: Number = _evaluate(self.tree, outcome, time)
-        return value
-
-
-def _evaluate(tree: Any, outcome: Mapping[str, Any], time: int) -> Any:
-    kind = type(tree)
-    if kind is Call:
-        return apply(tree.operation, [_evaluate(part, outcome, time) for part in tree.arguments])
-    if kind is Variable:
-        return time if tree.issue is None else outcome[tree.issue]
-    return tree.worth[outcome[tree.issue]] if kind is Table else tree
-
-
-def leaves(tree: Tree) -> Iterator[Variable | Table]:
-    """Each mention of an issue or of the time."""
-    if isinstance(tree, Call):
-        for argument in tree.arguments:
-            yield from leaves(argument)
-    elif isinstance(tree, Variable | Table):
-        yield tree
+from .tree import TIME, Call, Formula, Table, Tree, Variable
 
 
 def parse_formula(scanner: Scanner, issues: Issues) -> Formula:

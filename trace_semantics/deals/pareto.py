@@ -96,8 +96,7 @@ def pareto_space(result: Result, issues: Issues) -> Check:
 def _outcomes(result: Result, issues: Issues) -> Iterable[Stamped]:
     now = result.ending.time
     for party in result.parties:
-        if party.utility is None and party.order(now) is None:
-            party.compare(ND, ND, now)  # names what is missing
+        party.require_declared(now)
     if not space.is_additive(issues, result.parties):
         yield from (Stamped(terms, now) for terms in space.listed(issues))
         return

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ..category import Category
 from ..dialogue.numbers import Number, compare
 from .arithmetic import Undefined
-from .formula import Formula
 from .proposal import ND, Distinguished, Object, Proposal, Stamped, Terms, show
+from .tree import Formula
 
 Key = Proposal | Stamped | Distinguished
 Chain = tuple[tuple[Key, ...], ...]
@@ -76,6 +76,12 @@ class Private(NamedTuple):
                 return order
         return None
 
+    def require_declared(self, now: int) -> None:
+        """`Missing`, unless it has a utility or an order by now."""
+        if self.utility is None and self.order(now) is None:
+            before = f" before time {self.orders[0].since}" if self.orders else ""
+            raise Missing(f"{self.agent} has no declared private order or utility{before}")
+
     def future(self, now: float) -> list[Stamped]:
         """The deals that it expects, which lapse at their time."""
         order = self.order(now)
@@ -100,11 +106,9 @@ class Private(NamedTuple):
         """-1, 0 or 1, as it finds `a` worse than `b`, as good, or better; or `Missing`."""
         if self.utility is not None:
             return compare(self.value(a, now), self.value(b, now))
+        self.require_declared(now)
         order = self.order(now)
-        if order is None:
-            before = f" before time {self.orders[0].since}" if self.orders else ""
-            raise Missing(f"{self.agent} has no declared private order or utility{before}")
-        result = order.compare(a, b)
+        result = order.compare(a, b) if order else None
         if result is None:
             pair = " with ".join(sorted((describe(a), describe(b))))
             raise Missing(f"{self.agent}'s private order does not compare {pair}")

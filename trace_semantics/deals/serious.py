@@ -40,12 +40,12 @@ class Outlook(NamedTuple):
         return self.private.compare(*pair, self.now) > (-1 if self.as_printed else 0)
 
     def name(self, item: Object) -> str:
-        text = describe(item)
+        notes = []
         if isinstance(item, Stamped) and item.time > self.now:
-            text += f", expected at time {item.time}"
+            notes.append(f"expected at time {item.time}")
         if self.private.utility:
-            text += f" (worth {rounded(self.private.value(item, self.now))})"
-        return text
+            notes.append(f"worth {rounded(self.private.value(item, self.now))}")
+        return f"{describe(item)} ({', '.join(notes)})" if notes else describe(item)
 
     def fault(self, less: Object, more: Object) -> str:
         """Why there is no arrow less → more, in words."""

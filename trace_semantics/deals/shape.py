@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .formula import TIME, Call, Formula, Table, Tree, Variable, leaves
+from .tree import TIME, Call, Formula, Table, Tree, Variable, leaves
 
 
 class Shape(NamedTuple):
@@ -23,7 +23,7 @@ def shape(formula: Formula) -> Shape:
     mentions = list(leaves(formula.tree))
     tabled = frozenset(leaf.issue for leaf in mentions if isinstance(leaf, Table))
     timeless = TIME not in mentions
-    if _weighted_sum(formula.tree):
+    if formula.weighted:
         # Most utilities are, and sympy takes longer to import than a whole check does to run.
         return Shape(True, tabled, True, timeless)
     issues: dict[Any, str] = {}
@@ -37,17 +37,6 @@ def shape(formula: Formula) -> Shape:
         steady=not issues or not varying.as_independent(*issues, as_Add=False)[1].has(time),
         timeless=timeless,
     )
-
-
-def _weighted_sum(tree: Tree) -> bool:
-    if not isinstance(tree, Call):
-        return True
-    varying = [part for part in tree.arguments if isinstance(part, Variable | Table | Call)]
-    if tree.operation == "sum" or (
-        tree.operation in ("negative", "product", "float") and len(varying) == 1
-    ):
-        return all(map(_weighted_sum, varying))
-    return False
 
 
 def _to_sympy(tree: Tree, issues: dict[Any, str]) -> Any:

@@ -33,9 +33,10 @@ def stores_json(trace: Trace, agent: str, at: float) -> dict[str, Any]:
 def utilities(trace: Trace) -> dict[str, Any]:
     """What the ending is worth to each agent with a utility: the deal if a party, else no deal."""
     result, values = ending(trace), dict[str, Any]()
-    for agent, private in rules(trace).setup.privates.items() if result else ():
+    if result is None:
+        return values
+    for agent, private in rules(trace).setup.privates.items():
         with suppress(Missing):
-            assert result is not None
             outcome = result.outcome if agent in result.names else ND
             values[agent] = plain(private.value(outcome, result.ending.time))
     return values

@@ -36,6 +36,8 @@ class Source:
             raise InputError("this is not UTF-8 text", place, "save it as UTF-8") from None
         if "\0" in text:
             raise self.error("this is not UTF-8 text: it holds null bytes", "save it as UTF-8")
+        if not text or text.isspace():
+            raise self.error("this file is empty")
         return text
 
     @cached_property
