@@ -167,3 +167,8 @@ def test_checks_with_nothing_to_judge_are_vacuous():
 
 def test_the_laws_hold_at_every_step_of_a_change_of_mind():
     assert ts.check(played(CYCLE), every_step=True).checks["category-laws"] == "holds"
+
+
+def test_a_bidder_who_leaves_takes_its_bid_along():
+    text = "protocol: english\na: propose 10\nb: accept\nc: accept\nc: withdraw"
+    assert ts.check(ts.loads(text)).outcome.status == "deal"

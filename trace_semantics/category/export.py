@@ -25,7 +25,7 @@ def to_sympy(category: Category[Any], name: str = "C") -> Any:
 
     Composites are listed, since `Diagram` does not derive them all.
     """
-    from sympy import categories
+    from sympy import FiniteSet, categories
 
     objects = {item: categories.Object(str(item)) for item in category.objects}
     if len(set(objects.values())) < len(objects):
@@ -35,4 +35,4 @@ def to_sympy(category: Category[Any], name: str = "C") -> Any:
         categories.NamedMorphism(objects[a], objects[b], f"{a} → {b}") for a, b in category.arrows()
     ]
     diagrams = [categories.Diagram(morphisms)] if morphisms else []
-    return categories.Category(name, list(objects.values()), diagrams)
+    return categories.Category(name, FiniteSet(*objects.values()), diagrams)

@@ -150,6 +150,11 @@ class English(_Auction):
             return state._replace(bids=without(state.bids, agent))
         return state
 
+    def recount(self, state: State, time: int) -> State:
+        """A bidder who leaves takes its bid along, unless it is the only one."""
+        bids = tuple(bid for bid in state.bids if bid[0] in state.present)
+        return state._replace(bids=bids or state.bids)
+
     def ending(self, state: State, time: int) -> Ending | None:
         if state.ending or not state.table or len(state.bids) != 1:
             return state.ending

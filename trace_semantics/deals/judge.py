@@ -101,10 +101,12 @@ def _said(statement: Statement) -> str:
 def _change_of_mind(reversal: Reversal) -> Fault:
     dropped, chain = reversal
     times = sorted({dropped.time, *(link.time for link in chain)})
-    path = [show(dropped.more), *(show(link.more) for link in chain)]
-    if len(path) > 6:
-        path[3:-2] = ["…"]
-    return f"now holds {' < '.join(path)}, which drops {_said(dropped)}", tuple(times[:-1])
+    between = [show(link.more) for link in chain[:-1]]
+    if len(between) > 4:
+        between[2:-1] = ["…"]
+    through = f" (by way of {', '.join(between)})" if between else ""
+    now = f"now prefers {show(dropped.less)} over {show(dropped.more)}{through}"
+    return f"{now}, which drops {_said(dropped)}", tuple(times[:-1])
 
 
 def _insincere_prefer(outlook: Outlook, less: Stamped, more: Stamped) -> Fault:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,7 +85,7 @@ class Private(NamedTuple):
 
     def future(self, now: float) -> list[Stamped]:
         """The deals that it expects, which lapse at their time."""
-        order = self.order(now)
+        order = self.order(math.ceil(now))  # just before a move, its order is already in force
         deals = dict.fromkeys((*self.expects, *order.stamped)) if order else self.expects
         return [deal for deal in deals if deal.time > now]
 

@@ -118,12 +118,18 @@ def best_improvement(
         {effect(issue, v): v for v in reversed(values(issues[issue]))} for issue in listed_issues
     ]
     inexact = any(type(number) is float for number in (*base, *floors))
-    # Half the tolerance, so that rounding cannot turn what is found here into a loss.
-    slack = TOLERANCE / 2 if inexact else 0
+    # Just inside the tolerance, so that rounding cannot turn what is found here into a loss.
+    slack = TOLERANCE * (1 - 1e-4) if inexact else 0
     start = tuple(a - b + slack for a, b in zip(base, floors, strict=True))
     best: tuple[Number, dict[str, Value]] | None = None
     for gains, choice in _frontier(start, menus, _reach(lines, len(parties)), budget):
-        found = _along(lines, gains, budget)
+        # A loss within the slack counts as none, but the slack buys no movement along a line.
+        level = tuple(0 if 0 <= gain < slack else gain - slack for gain in gains)
+        found = _along(lines, level, budget)
+        if found is None and slack and lines:
+            found = _along(lines, tuple(gain + slack / 1000 for gain in level), budget)
+        if found and slack and lines and found[0] <= TOLERANCE:
+            continue  # only rounding, which a party with exact values would take for a gain
         if found and (best is None or found[0] > best[0]):
             best = found[0], {**origin, **dict(zip(listed_issues, choice, strict=True)), **found[1]}
     return Terms(best[1]) if best else None
