@@ -7,6 +7,7 @@ from trace_semantics import load, loads, preferences, public_store, replay
 from trace_semantics.category import Category
 from trace_semantics.deals.panels import MOST_OBJECTS, key
 from trace_semantics.deals.views import MOST_AGENTS, MOST_FRAMES, VIEWS
+from trace_semantics.dialogue import Focus
 from trace_semantics.render import render
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
@@ -14,7 +15,7 @@ DIALOGUES = Path(__file__).parents[2] / "dialogues"
 
 def view(dialogue, name="stores", at=None, agents=()):
     transcript = loads(dialogue) if "\n" in dialogue else load(DIALOGUES / f"{dialogue}.dlg")
-    return VIEWS[name](replay(transcript), transcript.end if at is None else at, agents)
+    return VIEWS[name](replay(transcript), Focus(transcript.end if at is None else at, agents))
 
 
 def edges(panel, style="arrow"):
@@ -76,7 +77,7 @@ def test_dropped_arrows_are_those_that_once_stood(seed):
         lines.append(rng.choice([f"a: propose {p}", f"a: prefer {p} over {q}"]))
     trace = replay(loads("\n".join(lines)))
     for name, store in ("stores", public_store), ("preferences", preferences):
-        panel = VIEWS[name](trace, 9, ["a"]).panels[0]
+        panel = VIEWS[name](trace, Focus(9, ["a"])).panels[0]
         held = [{(key(a), key(b)) for a, b in store(trace, "a", t).arrows()} for t in range(10)]
         ever, dropped = set().union(*held), edges(panel, "dropped")
         assert edges(panel) <= held[-1]

@@ -39,7 +39,7 @@ class Result:
         return tuple(finding for check in self.details for finding in check.findings)
 
     def __repr__(self) -> str:
-        return f"<Result: {self.outcome.summary}; {dict(self.checks)}>"
+        return f"<Result: {self.outcome}; {dict(self.checks)}>"
 
     def to_json(self) -> dict[str, Any]:
         """What `tracesem check --json` prints."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..dialogue import Change, InputError, Trace, Transcript, suggestion
+from ..dialogue import Change, Focus, InputError, Trace, Transcript, View, suggestion
 from .check import JSON_FORMAT, traced
 from .corpus import PathLike
 from .output import replacing
@@ -63,17 +63,29 @@ def draw(
     view: str | None = None,
     at: float | None = None,
     agent: Agents = None,
+    term: str | None = None,
 ) -> None:
     """Write a picture, in the format that the file's extension names."""
-    from ..render import FORMATS, render
-
-    trace, format = traced(dialogue), Path(path).suffix.lower().removeprefix(".")
+    trace, format = traced(dialogue), picture_format(path)
     drawn = trace.protocol.views()
+    if view is not None and view not in drawn:
+        raise InputError(f"{view} is not a view of this dialogue", hint=suggestion(view, drawn))
+    focus = Focus(_time(trace, at), _agents(trace, agent), term)
+    write_picture(drawn[view or next(iter(drawn))](trace, focus), path, format)
+
+
+def picture_format(path: PathLike) -> str:
+    from ..render import FORMATS
+
+    format = Path(path).suffix.lower().removeprefix(".")
     if format not in FORMATS:
         endings = ", ".join(f".{name}" for name in FORMATS)
         raise InputError(f"cannot tell a picture format from {path}", hint=f"end it with {endings}")
-    if view is not None and view not in drawn:
-        raise InputError(f"{view} is not a view of this dialogue", hint=suggestion(view, drawn))
-    picture = drawn[view or next(iter(drawn))](trace, _time(trace, at), _agents(trace, agent))
+    return format
+
+
+def write_picture(picture: View, path: PathLike, format: str) -> None:
+    from ..render import render
+
     with replacing(path) as scratch:
         scratch.write_bytes(render(picture, format))

@@ -126,6 +126,7 @@ def stores(
 @click.argument("path")
 @click.option("-o", "--output", metavar="FILE", help="The picture: .svg, .png, .pdf or .dot.")
 @click.option("--view", metavar="NAME", help="Which picture.  [default: the first listed]")
+@click.option("--term", metavar="TERM", help="The term to show, in a view of beliefs.")
 @click.option("--list-views", is_flag=True, help="List this dialogue's pictures.")
 @options.moment
 @options.id
@@ -134,6 +135,7 @@ def draw(
     path: str,
     output: str | None,
     view: str | None,
+    term: str | None,
     list_views: bool,
     at: float | None,
     agent: Sequence[str],
@@ -152,7 +154,7 @@ def draw(
     elif output is None:
         raise click.UsageError("Give a file to write with -o, or ask for --list-views.")
     else:
-        api.draw(transcript, output, view=view, at=at, agent=agent)
+        api.draw(transcript, output, view=view, at=at, agent=agent, term=term)
 
 
 @main.command()

@@ -84,7 +84,7 @@ def result(found: Result, *, first: bool = True) -> None:
     about = f"{transcript.protocol.name}, {counted(len(transcript.moves), 'move')}, {who}"
     lines = [] if first else [""]
     lines += [
-        f"{_bold(transcript.id)}: {safe(found.outcome.summary)} {_dim(safe(f'({about})'))}",
+        f"{_bold(transcript.id)}: {safe(found.outcome)} {_dim(safe(f'({about})'))}",
         "",
     ]
     for check in found.details:

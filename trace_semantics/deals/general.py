@@ -40,9 +40,9 @@ class General(DealLanguage):
         if ending is None:
             return Outcome("open", None, "still open", {"deal": None}), ()
         if ending.deal is None:
-            summary = f"no deal at time {ending.time}: {ending.cause}"
+            summary = f"no deal ({ending.cause})"
             return Outcome("no-deal", ending.time, summary, {"deal": None}), ()
-        summary = f"deal on {show(ending.deal)} at time {ending.time}"
+        summary = f"deal on {show(ending.deal)}"
         return Outcome("deal", ending.time, summary, {"deal": to_json(ending.deal)}), ()
 
     def ending(self, state: State, time: int) -> Ending | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
@@ -15,7 +15,7 @@ from ..dialogue import (
     Protocol,
     Scanner,
     Trace,
-    View,
+    Views,
     quote,
 )
 from ..dialogue.scanner import KEYWORDS as SHARED_KEYWORDS
@@ -128,7 +128,7 @@ class DealLanguage(Protocol[State]):
 
         return changes(trace)
 
-    def views(self) -> Mapping[str, Callable[[Trace, float, Sequence[str]], View]]:
+    def views(self) -> Views:
         from .views import VIEWS
 
         return VIEWS

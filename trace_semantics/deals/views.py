@@ -1,8 +1,8 @@
 """The pictures of a deal dialogue."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from ..dialogue import Graph, Panel, Step, Trace, View
+from ..dialogue import Focus, Graph, Panel, Step, Trace, View, Views
 from .panels import preferences_panel, private_panel, public_panel
 from .stores import rules, stamps
 
@@ -22,8 +22,9 @@ LEGEND = {
 }
 
 
-def stores_view(trace: Trace, at: float, agents: Sequence[str]) -> View:
+def stores_view(trace: Trace, focus: Focus) -> View:
     """Each agent's public and private store, side by side."""
+    at, agents, _ = focus
     shown, note = _cast(trace, at, agents)
     panels = tuple(
         panel
@@ -33,15 +34,17 @@ def stores_view(trace: Trace, at: float, agents: Sequence[str]) -> View:
     return Graph(f"Stores at time {_time(at)}", panels, LEGEND, 2, note)
 
 
-def preferences_view(trace: Trace, at: float, agents: Sequence[str]) -> View:
+def preferences_view(trace: Trace, focus: Focus) -> View:
     """What each agent has stated that it prefers, with the time stamps forgotten."""
+    at, agents, _ = focus
     shown, note = _cast(trace, at, agents)
     panels = tuple(preferences_panel(trace, agent, at) for agent in shown)
     return Graph(f"Stated preferences at time {_time(at)}", panels, LEGEND, _columns(panels), note)
 
 
-def filmstrip(trace: Trace, at: float, agents: Sequence[str]) -> View:
+def filmstrip(trace: Trace, focus: Focus) -> View:
     """The first agent's public store, with a frame for each move that changed it."""
+    at, agents, _ = focus
     if not (agents := agents or trace.protocol.agents):
         return Graph("Nobody takes part", (), LEGEND)
     agent = agents[0]
@@ -79,7 +82,7 @@ def _cast(trace: Trace, at: float, agents: Sequence[str]) -> tuple[Sequence[str]
 
 
 def _outcome(trace: Trace, at: float) -> str:
-    time, summary = trace.outcome.time, trace.outcome.summary
+    time, summary = trace.outcome.time, str(trace.outcome)
     if time is None or time > at:
         return ""
     summary = summary if len(summary) <= 200 else f"{summary[:160]}…{summary[-30:]}"
@@ -96,7 +99,7 @@ def _time(at: float) -> str:
     return str(at).removesuffix(".0")
 
 
-VIEWS: dict[str, Callable[[Trace, float, Sequence[str]], View]] = {
+VIEWS: Views = {
     "stores": stores_view,
     "preferences": preferences_view,
     "filmstrip": filmstrip,

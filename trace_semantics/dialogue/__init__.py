@@ -2,19 +2,21 @@
 
 from .errors import InputError, Place, suggestion
 from .finding import Check, Finding, Outcome, Verdict
-from .protocol import Breach, Change, Declaration, Protocol
+from .protocol import Breach, Change, Declaration, Protocol, Views
 from .scanner import Scanner, quote
 from .trace import Step, Trace, replay
 from .transcript import Move, Transcript
-from .view import Edge, Graph, Node, Panel, View
+from .view import Cell, Edge, Focus, Graph, Node, Panel, Table, View
 
 __all__ = [
     "Breach",
+    "Cell",
     "Change",
     "Check",
     "Declaration",
     "Edge",
     "Finding",
+    "Focus",
     "Graph",
     "InputError",
     "Move",
@@ -25,10 +27,12 @@ __all__ = [
     "Protocol",
     "Scanner",
     "Step",
+    "Table",
     "Trace",
     "Transcript",
     "Verdict",
     "View",
+    "Views",
     "quote",
     "replay",
     "suggestion",

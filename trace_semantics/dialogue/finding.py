@@ -56,5 +56,8 @@ class Outcome(NamedTuple):
     summary: str
     details: Mapping[str, Any]
 
+    def __str__(self) -> str:
+        return self.summary if self.time is None else f"{self.summary} at time {self.time}"
+
     def to_json(self) -> dict[str, Any]:
         return {"status": self.status, **self.details, "time": self.time}

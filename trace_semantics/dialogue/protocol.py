@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
@@ -11,12 +11,13 @@ from .errors import InputError, suggestion
 from .finding import Check, Outcome
 from .scanner import Scanner
 from .transcript import Move, tidy
-from .view import View
+from .view import Focus, View
 
 if TYPE_CHECKING:
     from .trace import Trace
 
 State = TypeVar("State")
+Views = Mapping[str, Callable[["Trace", Focus], View]]
 
 
 class Breach(NamedTuple):
@@ -99,6 +100,10 @@ class Protocol(ABC, Generic[State]):
     def show(self, move: Move) -> str:
         """A move's act and content, as `parse` would read them back."""
 
+    def addressed(self, move: Move) -> Move:
+        """The move with its listener or target checked, and filled in where only one can be."""
+        return move
+
     def adopt(self, other: Protocol[Any]) -> Self:
         """This protocol, with the declarations of another of its family."""
         raise InputError(f"a dialogue under {other.name} cannot be replayed under {self.name}")
@@ -125,6 +130,18 @@ class Protocol(ABC, Generic[State]):
     def moves(self, state: State, time: int) -> Iterable[Move]:
         """The legal moves that could come at this time, where they are finite."""
 
+    def successors(self, state: State, time: int) -> Iterable[State]:
+        """The state after each of `moves`, in the same order."""
+        return (self.step(state, move)[0] for move in self.moves(state, time))
+
+    def position(self, state: State, time: int) -> Hashable:
+        """What the rest of the game depends on: the state, less its record of when and how."""
+        return state
+
+    def choices(self, state: State, time: int) -> Sequence[Move]:
+        """The moves that an agent would choose from, when it plays for itself."""
+        return list(self.moves(state, time))
+
     @abstractmethod
     def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
         """The family's checks that apply, besides `legal`."""
@@ -142,5 +159,5 @@ class Protocol(ABC, Generic[State]):
         """What each move added to or dropped from the stores."""
 
     @abstractmethod
-    def views(self) -> Mapping[str, Callable[[Trace, float, Sequence[str]], View]]:
-        """The family's pictures by name, the default first. Each takes a time and agents."""
+    def views(self) -> Views:
+        """The family's pictures by name, the default first. A docstring says what each shows."""

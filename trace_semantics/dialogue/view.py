@@ -1,14 +1,22 @@
 """Pictures as plain data. A family says what to show, and `render` decides how it looks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+
+class Focus(NamedTuple):
+    """What a picture is to show: a time, some agents, and perhaps one term."""
+
+    at: float
+    agents: Sequence[str]
+    term: str | None = None
 
 
 class Node(NamedTuple):
     """`key` is unique in its panel, and the same from one time to the next.
 
-    The styles are `plain`, `chosen`, `baseline`, `goal` and `tentative`. `stamp` is a time, set
-    as a superscript; `detail` is a line of small print; `new` marks what the last move added.
+    The styles are those of `render.style.NODES`. `stamp` is a time, set as a superscript;
+    `detail` is a line of small print; `new` marks what the last move added.
     """
 
     key: str
@@ -20,9 +28,9 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """An arrow between the keys of two nodes, drawn upwards.
+    """An arrow between the keys of two nodes, drawn upwards unless its graph is `downward`.
 
-    The styles are `arrow`, `dropped`, and `level`, which has no direction and no head.
+    The styles are those of `render.style.EDGES`. `level` has no direction and no head.
     """
 
     source: str
@@ -49,6 +57,25 @@ class Graph(NamedTuple):
     legend: Mapping[str, str]
     columns: int = 2
     note: str = ""
+    downward: bool = False
 
 
-View = Graph
+class Cell(NamedTuple):
+    """Text in a table, in one of the styles of a node."""
+
+    text: str = ""
+    style: str = "plain"
+    new: bool = False
+
+
+class Table(NamedTuple):
+    """Rows of cells under headings. The first cell of each row names it."""
+
+    title: str
+    headings: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    legend: Mapping[str, str]
+    note: str = ""
+
+
+View = Graph | Table
