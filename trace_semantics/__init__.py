@@ -15,7 +15,8 @@
 
 from .api.audit import audit
 from .api.check import Result, check
-from .api.inspect import changes, draw, stores, views
+from .api.explore import Exploration, explore, play
+from .api.inspect import belief_theory, changes, draw, stores, views
 from .api.load import build, dumps, load, load_all, loads
 from .deals import (
     FP,
@@ -35,6 +36,7 @@ from .dialogue import Finding, InputError, Move, Trace, Transcript, replay
 __all__ = [
     "FP",
     "ND",
+    "Exploration",
     "Finding",
     "InputError",
     "Move",
@@ -44,16 +46,19 @@ __all__ = [
     "Trace",
     "Transcript",
     "audit",
+    "belief_theory",
     "build",
     "changes",
     "check",
     "draw",
     "dumps",
+    "explore",
     "forget_stamps",
     "load",
     "load_all",
     "loads",
     "persistence",
+    "play",
     "preferences",
     "private_store",
     "public_store",

@@ -9,11 +9,9 @@ from ..formats.source import Entry
 from .check import check
 from .corpus import Options, PathLike, entries
 from .output import replacing
-from .protocols import PROTOCOLS
+from .protocols import check_names
 
 Row = dict[str, Any]
-
-CHECKS = tuple(dict.fromkeys(["legal", *(c for p in PROTOCOLS.values() for c in p.check_names)]))
 
 
 def audit(paths: PathLike | Iterable[PathLike], **options: Unpack[Options]) -> Iterator[Row]:
@@ -40,7 +38,7 @@ def _row(entry: Entry) -> Row:
         **{f"{agent}.utility": value for agent, value in utilities.items()},
     }
     for name, value in transcript.fields.items():
-        row[f"field.{name}" if name in (*row, *CHECKS, "error") else name] = value
+        row[f"field.{name}" if name in (*row, *result.checks, "error") else name] = value
     return row
 
 
@@ -58,7 +56,14 @@ def _cell(value: Any) -> Any:
 def write_rows(rows: Sequence[Row], path: PathLike) -> None:
     """Write rows as CSV."""
     present = dict.fromkeys(key for row in rows for key in row)
-    first = ["id", "source", "outcome", "deal", "moves", *(c for c in CHECKS if c in present)]
+    first = [
+        "id",
+        "source",
+        "outcome",
+        "deal",
+        "moves",
+        *(c for c in check_names() if c in present),
+    ]
     columns = [
         *dict.fromkeys([*first, "vacuous", "rules", *(k for k in present if k != "error")]),
         "error",

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..dialogue import Change, Focus, InputError, Trace, Transcript, View, suggestion
 from .check import JSON_FORMAT, traced
 from .corpus import PathLike
 from .output import replacing
+
+if TYPE_CHECKING:
+    from bilattice import Theory
 
 Agents = str | Sequence[str] | None
 
@@ -48,6 +51,13 @@ def changes(
     trace = traced(dialogue)
     time, agents = _time(trace, at), {None, *_agents(trace, agent)}
     return [c for c in trace.protocol.changes(trace) if c.time <= time and c.agent in agents]
+
+
+def belief_theory(trace: Trace, agent: str, at: float | None = None) -> "Theory":
+    """An agent's belief theory at a time, with the derivation of each conclusion."""
+    from ..beliefs.constructs import theory
+
+    return theory(trace, agent, at)
 
 
 def views(dialogue: Transcript | Trace) -> dict[str, str]:

@@ -76,8 +76,8 @@ def build(
     made = []
     for time, row in enumerate(rows, transcript.end + 1):
         try:
-            if len(row) not in (2, 3):
-                raise InputError("a move is (speaker, act) or (speaker, act, content)")
+            if len(row) not in (2, 3, 4):
+                raise InputError("a move is (speaker, act), then any content, listener or target")
             made.append(transcript.protocol.move(time, *row))
         except InputError as error:
             raise InputError(f"move {time}: {error.message}", hint=error.hint) from None

@@ -1,6 +1,5 @@
 """The commands. Each is a few lines over a public function."""
 
-import json
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -9,10 +8,11 @@ import click
 
 import trace_semantics as api
 
-from ..api.audit import CHECKS, write_rows
+from ..api.audit import write_rows
 from ..api.load import select
+from ..api.protocols import check_names
 from ..dialogue import InputError, suggestion
-from . import options, screen
+from . import games, options, screen
 
 
 class _Commands(click.Group):
@@ -38,16 +38,17 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-def _print_json(data: Any) -> None:
-    click.echo(json.dumps(data))
+main.add_command(games.explore)
+main.add_command(games.play)
 
 
 def _required(lists: Sequence[str]) -> list[str]:
     names = [name.lower() for text in lists for name in text.replace(",", " ").split()]
+    known = check_names() if names else ()
     for name in names:
-        if name not in (*CHECKS, "all"):
-            raise InputError(f"{name} is not a check", hint=suggestion(name, CHECKS))
-    return list(CHECKS) if "all" in names else names
+        if name not in (*known, "all"):
+            raise InputError(f"{name} is not a check", hint=suggestion(name, known))
+    return list(known) if "all" in names else names
 
 
 @main.command()
@@ -87,7 +88,7 @@ def check(
             status = 2
             continue
         if as_json:
-            _print_json(result.to_json())
+            screen.json(result.to_json())
         else:
             screen.result(result, first=not count)
         status = max(status, any(result.checks.get(name, "holds") != "holds" for name in required))
@@ -115,7 +116,7 @@ def stores(
     data = api.stores(trace, at=at, agent=agent)
     changes = api.changes(trace, at=at, agent=agent) if steps else []
     if as_json:
-        _print_json({**data, "steps": [change._asdict() for change in changes]} if steps else data)
+        screen.json({**data, "steps": [change._asdict() for change in changes]} if steps else data)
     elif steps:
         screen.steps(trace, changes, data["time"])
     else:

@@ -1,16 +1,20 @@
 """Results as text on a terminal."""
 
 import re
+import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import groupby
+from json import dumps
 from typing import Any
 
 import click
 
-from ..api.audit import CHECKS, Row
+from ..api.audit import Row
 from ..api.check import Result
+from ..api.protocols import check_names
 from ..dialogue import Change, Finding, InputError, Move, Trace, Transcript
 from ..dialogue.wording import counted, listing
 from ..formats.dlg import show_move
@@ -60,6 +64,25 @@ def error(fault: InputError) -> None:
     click.echo("\n".join(lines), err=True)
 
 
+def json(data: Any) -> None:
+    click.echo(dumps(data))
+
+
+@contextmanager
+def progress(noun: str) -> Iterator[Callable[[int], object] | None]:
+    """A running count on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = (BarColumn(), f"{{task.completed:,}} {noun}", TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(noun, total=None)
+        yield lambda count: bar.update(task, completed=count)
+
+
 def warnings(transcript: Transcript) -> None:
     for warning in transcript.warnings:
         click.echo(
@@ -92,6 +115,8 @@ def result(found: Result, *, first: bool = True) -> None:
         lines.append(
             f"  {verdict}  {check.name}{_dim(' (nothing to judge)') if check.vacuous else ''}"
         )
+    for remark in transcript.protocol.remarks(found.trace):
+        lines += ["", *map(safe, remark.split("\n"))]
     for check in found.details:
         failures = [finding for finding in check.findings if finding.verdict == "fails"]
         for finding in failures[:MAX_FINDINGS]:
@@ -184,7 +209,7 @@ def audit(rows: Sequence[Row]) -> None:
     tally = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.most_common())
     click.echo(f"{counted(len(rows), 'dialogue')}: {tally}\n")
     click.echo(f"{'check':<16}{'holds':>8}{'fails':>8}{'unknown':>9}{'vacuous':>9}")
-    for name in CHECKS:
+    for name in check_names():
         n = Counter(
             "vacuous" if name in r["vacuous"].split() else r[name] for r in rows if name in r
         )

@@ -1,16 +1,23 @@
 """The paper's three example protocols: two auctions and Zeuthen's monotonic concession."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import ClassVar, Self
 
 from ..dialogue import Breach, InputError, Move
 from ..dialogue.numbers import Number, compare, exact
 from .general import General, subject
-from .private import Missing
+from .private import Missing, Private
 from .proposal import Proposal, Stamped, show
 from .setup import Setup
 from .state import Ending, Offer, State, Voices, including, times, without
+from .tree import TIME, leaves
+
+
+def _timeless(private: Private) -> bool:
+    if private.utility:
+        return TIME not in leaves(private.utility.tree)
+    return not any(order.since or order.stamped for order in private.orders)
 
 
 class _Unvoted(General):
@@ -33,6 +40,11 @@ class _Unvoted(General):
             latest = f"{offer.agent}'s latest proposal is {show(offer.proposal)}"
             return Breach(self.name, f"{agent} accepts {show(proposal)}, but {latest}.", offer[2:])
         return None
+
+    def position(self, state: State, time: int) -> Hashable:
+        """What is legal here turns on private values, and so on the time if they do."""
+        timed = not state.ending and not all(map(_timeless, self.setup.privates.values()))
+        return super().position(state, time), timed and (time, state.latest, state.previous)
 
     def unfit(self, state: State, offer: Offer) -> Breach | None:
         """The rule against making this offer, where the transcript says enough to tell."""

@@ -3,16 +3,20 @@
 The other deal protocols are this one with some rules narrowed.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Self
 
 from rpds import HashTrieMap
 
-from ..dialogue import Breach, InputError, Move, Outcome
+from ..dialogue import Breach, Move, Outcome
 from .language import DealLanguage
+from .moves import candidates, in_earnest, position, repertoire
 from .proposal import Proposal, show, to_json
 from .state import Ending, Offer, Standing, State, Voices, including, times, without
 
 _UNMADE = Standing()
+_PATIENCE = 20
 
 
 def subject(state: State, move: Move) -> Proposal:
@@ -50,7 +54,28 @@ class General(DealLanguage):
         return state.ending
 
     def moves(self, state: State, time: int) -> Iterable[Move]:
-        raise InputError("the moves of a deal protocol are not finite")
+        found = () if state.ending else candidates(self.agents, self.setup.proposals, state, time)
+        return (move for move in found if not self.breach(state, move))
+
+    def finite(self, moves: Sequence[Move]) -> Self:
+        if self.setup.proposals:
+            return self
+        return replace(self, setup=replace(self.setup, proposals=repertoire(self.setup, moves)))
+
+    def position(self, state: State, time: int) -> Hashable:
+        return position(state)
+
+    def choices(self, state: State, time: int) -> Sequence[Move]:
+        """Agents are serious and sincere where they can be, and in no hurry to walk out."""
+        legal = list(self.moves(state, time))
+        offers = {agent: list(self.open_offers(state, agent)) for agent in self.agents}
+        earnest = [
+            move
+            for move in legal
+            if in_earnest(move, self.setup.private(str(move.speaker)), offers[str(move.speaker)])
+        ]
+        staying = time <= _PATIENCE and [move for move in earnest if move.act != "withdraw"]
+        return staying or earnest or legal
 
     # Legality
 

@@ -16,9 +16,7 @@ from ..dialogue import (
     Scanner,
     Trace,
     Views,
-    quote,
 )
-from ..dialogue.scanner import KEYWORDS as SHARED_KEYWORDS
 from .proposal import show
 from .setup import KEYWORDS, Setup, parse_setup, show_setup
 from .state import State
@@ -70,7 +68,7 @@ class DealLanguage(Protocol[State]):
         )
 
     def declarations(self) -> Iterable[str]:
-        return show_setup(self.setup, lambda agent: quote(agent, {*SHARED_KEYWORDS, *KEYWORDS}))
+        return show_setup(self.setup, self.quoted)
 
     def parse(self, scanner: Scanner) -> tuple[str, Any]:
         act, issues = scanner.choice("an act", self.acts[:-1]), self.setup.issues

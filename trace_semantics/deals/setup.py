@@ -13,6 +13,7 @@ from .proposal import (
     Distinguished,
     Domain,
     Issues,
+    Proposal,
     Range,
     Stamped,
     show,
@@ -20,7 +21,17 @@ from .proposal import (
 )
 from .syntax import parse_proposal, parse_value
 
-KEYWORDS = ("issue", "vote", "veto", "monotonic", "private", "utility", "no-deal", "expects")
+KEYWORDS = (
+    "issue",
+    "proposals",
+    "vote",
+    "veto",
+    "monotonic",
+    "private",
+    "utility",
+    "no-deal",
+    "expects",
+)
 
 Vote = int | Literal["majority", "unanimous"]
 
@@ -34,6 +45,8 @@ class Setup:
     vote: Vote = "unanimous"
     veto: tuple[str, ...] = ()
     monotonic: bool = False
+    proposals: tuple[Proposal, ...] = ()
+    """What the agents may propose when a dialogue is explored or played."""
 
     def private(self, agent: str) -> Private:
         return self.privates.get(agent) or Private(agent)
@@ -53,7 +66,13 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
         _vote(vote, len(agents)) if vote else "unanimous",
         tuple(dict.fromkeys(veto)),
         monotonic is not None and monotonic.choice("yes or no", ("yes", "no")) == "yes",
+        tuple(dict.fromkeys(p for line in lines["proposals"] for p in _proposals(line, issues))),
     )
+
+
+def _proposals(scanner: Scanner, issues: Issues) -> list[Proposal]:
+    scanner.expect(":")
+    return scanner.listed(lambda: parse_proposal(scanner, issues))
 
 
 def _only(keyword: str, lines: Sequence[Scanner]) -> Scanner | None:
@@ -203,6 +222,8 @@ def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
         yield "monotonic: yes"
     for issue, domain in setup.issues.items():
         yield f"issue {quote(issue)}: {show_domain(domain)}"
+    if setup.proposals:
+        yield f"proposals: {', '.join(map(show, setup.proposals))}"
     for agent, private in setup.privates.items():
         for order in private.orders:
             chains = (" < ".join(" = ".join(map(_show_key, t)) for t in c) for c in order.chains)

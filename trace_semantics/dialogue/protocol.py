@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 
 from .errors import InputError, suggestion
 from .finding import Check, Outcome
-from .scanner import Scanner
+from .scanner import KEYWORDS, Scanner, quote
 from .transcript import Move, tidy
 from .view import Focus, View
 
@@ -68,9 +68,17 @@ class Protocol(ABC, Generic[State]):
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
         """This protocol, set up with these declarations."""
 
+    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
+        """Those whom the declarations make agents though they never speak."""
+        return ()
+
     @abstractmethod
     def declarations(self) -> Iterable[str]:
         """The lines that `declare` would read back."""
+
+    def quoted(self, agent: str) -> str:
+        """An agent's name as a transcript has it."""
+        return quote(agent, KEYWORDS.union(self.keywords))
 
     @abstractmethod
     def parse(self, scanner: Scanner) -> tuple[str, Any]:
@@ -82,19 +90,33 @@ class Protocol(ABC, Generic[State]):
 
     def content(self, act: str, value: Any) -> Any:
         """A move's content from a Python value; by default, from its text in a transcript."""
-        return self.parse(Scanner(act if value is None else f"{act} {value}"))[1]
+        scanner = Scanner(act if value is None else f"{act} {value}")
+        content = self.parse(scanner)[1]
+        if scanner.at < len(scanner.text):
+            raise scanner.expected("the end of the move")
+        return content
 
-    def move(self, time: int, speaker: str | None, act: str, value: Any = None) -> Move:
-        """A move from Python values. The value of `say` or `end` is its words."""
+    def move(
+        self, time: int, speaker: str | None, act: str, value: Any = None, to: Any = None
+    ) -> Move:
+        """A move from Python values. The value of `say` or `end` is its words.
+
+        `to` is the listener's name, or the time of the move that this one replies to.
+        """
         if (act := str(act).lower()) not in self.acts:
             raise InputError(f"{act} is not an act", hint=suggestion(act, self.acts))
         if act != "end" and speaker not in self.agents:
             raise InputError(
                 f"{speaker} is not an agent", hint=suggestion(str(speaker), self.agents)
             )
+        part = "target" if isinstance(to, int) else "listener"
+        if to is not None and part not in self.envelope:
+            raise InputError(f"moves under {self.name} have no {part}")
         if act in ("say", "end"):
-            return Move(time, speaker if act == "say" else None, act, None, tidy(str(value or "")))
-        return Move(time, speaker, act, self.content(act, value))
+            move = Move(time, speaker if act == "say" else None, act, None, tidy(str(value or "")))
+        else:
+            move = Move(time, speaker, act, self.content(act, value))
+        return self.addressed(move if to is None else move._replace(**{part: to}))
 
     @abstractmethod
     def show(self, move: Move) -> str:
@@ -130,6 +152,10 @@ class Protocol(ABC, Generic[State]):
     def moves(self, state: State, time: int) -> Iterable[Move]:
         """The legal moves that could come at this time, where they are finite."""
 
+    def finite(self, moves: Sequence[Move]) -> Self:
+        """This protocol with what it needs to list `moves`, after a dialogue of these."""
+        return self
+
     def successors(self, state: State, time: int) -> Iterable[State]:
         """The state after each of `moves`, in the same order."""
         return (self.step(state, move)[0] for move in self.moves(state, time))
@@ -149,6 +175,10 @@ class Protocol(ABC, Generic[State]):
     def measures(self, trace: Trace) -> Mapping[str, Any]:
         """The family's own keys in a result, as JSON values."""
         return {}
+
+    def remarks(self, trace: Trace) -> Iterable[str]:
+        """What `measures` has to say to a reader, a paragraph at a time."""
+        return ()
 
     @abstractmethod
     def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:

@@ -82,7 +82,8 @@ def parse(
     declarations = [declaration for declaration, _ in declared]
     fields = _fields(declarations)
     try:
-        agents, warnings = _agents(declarations, [envelope for envelope, _ in spoken], speakers)
+        others = [*speakers, *protocol.agents_named(declarations)]
+        agents, warnings = _agents(declarations, [envelope for envelope, _ in spoken], others)
         protocol = protocol.declare(agents, [d for d in declarations if d.keyword not in KEYWORDS])
     except InputError as error:
         place = error.place if error.place.line else Place(source)
@@ -274,7 +275,11 @@ def _move(envelope: Envelope, line: Line, protocol: Protocol[Any], previous: int
         words = _words(scanner)
     words, comment = "\n".join([words.strip(), *line.words]), "\n".join(line.comments)
     time = previous + 1 if time is None else time
-    return Move(time, speaker, act, content, words, listener, target, comment, scanner.line)
+    move = Move(time, speaker, act, content, words, listener, target, comment, scanner.line)
+    try:
+        return protocol.addressed(move) if protocol.envelope else move
+    except InputError as error:
+        raise scanner.error(error.message, envelope.speaker_at, error.hint) from None
 
 
 def _leftover_hint(scanner: Scanner, content: object) -> str:
@@ -286,10 +291,9 @@ def show_move(move: Move, protocol: Protocol[Any]) -> str:
     """A move's envelope and content, without its time or words."""
     if move.speaker is None:
         return f"{move.act}:"
-    keywords = KEYWORDS.union(protocol.keywords)
-    listener = f" -> {quote(move.listener, keywords)}" if move.listener else ""
+    listener = f" -> {protocol.quoted(move.listener)}" if move.listener else ""
     target = f" [{move.target}]" if move.target else ""
-    return f"{quote(move.speaker, keywords)}{listener}{target}: {protocol.show(move)}"
+    return f"{protocol.quoted(move.speaker)}{listener}{target}: {protocol.show(move)}"
 
 
 def _comment(text: str) -> list[str]:
@@ -299,10 +303,9 @@ def _comment(text: str) -> list[str]:
 def write(transcript: Transcript) -> str:
     """The text that `parse` reads back as the same transcript."""
     protocol, previous = transcript.protocol, 0
-    keywords = KEYWORDS.union(protocol.keywords)
     lines = [*_comment(transcript.comment), f"protocol: {protocol.name}"]
     if protocol.agents:
-        lines.append(f"agents: {', '.join(quote(agent, keywords) for agent in protocol.agents)}")
+        lines.append(f"agents: {', '.join(map(protocol.quoted, protocol.agents))}")
     for name, value in transcript.fields.items():
         parts = name.split(".") if all(name.split(".")) else [name]
         lines.append(f"field {'.'.join(map(quote, parts))}: {value and quote(value)}".rstrip())

@@ -1,0 +1,1 @@
+"""Lebbink, Witteman and Meyer's game of offering information and agreeing to disagree."""

@@ -1,0 +1,118 @@
+"""The commands that go on from a transcript."""
+
+from typing import Any
+
+import click
+
+import trace_semantics as api
+
+from ..api.explore import MAX_PLAYED, Exploration
+from ..api.inspect import picture_format, write_picture
+from ..dialogue.explore import MAX_STATES
+from ..dialogue.wording import counted
+from . import options, screen
+
+_MOST_ENDINGS = 20
+_seed = click.option("--seed", default=0, show_default=True, help="Seeds the agents' choices.")
+
+
+@click.command()
+@click.argument("path")
+@click.option("--depth", type=click.IntRange(0), help="Look at most this many moves ahead.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    default=MAX_STATES,
+    show_default=True,
+    help="Stop past this many states.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Draw the states, with one dialogue marked.")
+@_seed
+@options.json
+@options.id
+@options.reading
+def explore(
+    path: str,
+    depth: int | None,
+    limit: int,
+    output: str | None,
+    seed: int,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Count every dialogue that can follow the transcript.
+
+    \b
+    Example:
+      tracesem explore dialogues/car-insurance-start.dlg
+    """
+    transcript, format = api.load(path, **reading), output and picture_format(output)
+    screen.warnings(transcript)
+    with screen.progress("states") as progress:
+        found = api.explore(transcript, depth=depth, limit=limit, progress=progress)
+    if output and format:
+        from ..dialogue.state_graph import state_graph
+
+        played = api.play(found.trace, seed=seed, depth=MAX_PLAYED if depth is None else depth)
+        write_picture(state_graph(api.replay(played), found.space, played.end), output, format)
+    if as_json:
+        screen.json(found.to_json())
+    else:
+        click.echo("\n".join(map(screen.safe, _exploration(found))))
+
+
+def _dialogues(count: int | None) -> str:
+    return "infinitely many dialogues" if count is None else counted(count, "dialogue")
+
+
+def _exploration(found: Exploration) -> list[str]:
+    sizes = (counted(found.states, "state"), counted(found.moves, "move"))
+    counts = (*sizes, _dialogues(found.dialogues), counted(len(found.endings), "ending"))
+    lines = [
+        f"{found.trace.transcript.id}: {', '.join(counts)}",
+        {
+            True: "The game always ends.",
+            False: "The game can go on for ever.",
+            None: "Whether the game always ends lies beyond this depth.",
+        }[found.always_ends],
+    ]
+    if found.cut_short:
+        lines.append(f"The depth cuts {_dialogues(found.cut_short)} short.")
+    endings = sorted(found.endings, key=lambda ending: -(ending.dialogues or 0))
+    lines += ["", "Endings"] if endings else []
+    for outcome, count in endings[:_MOST_ENDINGS]:
+        lines.append(f"  {_dialogues(count)}: {outcome.summary}")
+        lines += [f"    unmet: {desire}" for desire in outcome.details.get("unmet", ())]
+    if len(endings) > _MOST_ENDINGS:
+        lines.append(f"  … and {len(endings) - _MOST_ENDINGS:,} more; see --json")
+    lines += ["", "Unmet desires"] if found.unmet else []
+    for desire, count in found.unmet.items():
+        lines.append(f"  {desire}, in {'all' if count == found.dialogues else _dialogues(count)}")
+    return lines
+
+
+@click.command()
+@click.argument("path")
+@_seed
+@click.option(
+    "--depth",
+    type=click.IntRange(0),
+    default=MAX_PLAYED,
+    show_default=True,
+    help="Make at most this many moves.",
+)
+@options.id
+@options.reading
+def play(path: str, seed: int, depth: int, **reading: Any) -> None:
+    """Let the agents finish the dialogue, and print the transcript.
+
+    \b
+    Example:
+      tracesem play dialogues/car-insurance-start.dlg --seed 7
+    """
+    transcript = api.load(path, **reading)
+    screen.warnings(transcript)
+    played = api.play(transcript, seed=seed, depth=depth)
+    click.echo(api.dumps(played), nl=False)
+    if len(played.moves) - len(transcript.moves) == depth:
+        click.echo(f"Stopped at the depth of {counted(depth, 'move')}.", err=True)
