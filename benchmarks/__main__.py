@@ -7,9 +7,9 @@ from pathlib import Path
 
 import trace_semantics
 
-from . import deals
+from . import beliefs, deals
 
-BENCHMARKS = {job.__name__: job for module in (deals,) for job in module.BENCHMARKS}
+BENCHMARKS = {job.__name__: job for module in (deals, beliefs) for job in module.BENCHMARKS}
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
     sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")
