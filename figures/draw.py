@@ -15,6 +15,9 @@ GALLERY = {
     "council.svg": ("council", "stores"),
     "change-of-mind-filmstrip.svg": ("change-of-mind", "filmstrip"),
     "change-of-mind-preferences.svg": ("change-of-mind", "preferences"),
+    "car-insurance-timeline.svg": ("car-insurance", "timeline"),
+    "car-insurance-bilattice.svg": ("car-insurance", "bilattice"),
+    "car-insurance-states.svg": ("car-insurance", "states"),
 }
 
 if __name__ == "__main__":

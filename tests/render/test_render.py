@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from trace_semantics.dialogue import Edge, Graph, InputError, Node, Panel
-from trace_semantics.render import FORMATS, render
+from trace_semantics.dialogue import Cell, Edge, Graph, InputError, Node, Panel, Table
+from trace_semantics.render import FORMATS, render, style
 from trace_semantics.render.layout import LONGEST_SIDE, MOST_PIXELS, engine, resolution
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -142,3 +142,62 @@ def test_empty_views_are_drawn(layout):
 def test_a_png_is_bounded(layout):
     assert max(png_size(graph(*[pair()] * 70, columns=1))) <= LONGEST_SIDE
     assert (9000 * resolution(9000, 9000) / 72) ** 2 <= MOST_PIXELS
+
+
+def test_a_downward_graph_keeps_its_panels_in_order(layout):
+    panels = pair("first"), pair("second", "x", "y")
+    at = places(graph(*panels, columns=1)._replace(downward=True))
+    order = ["title", "first", "low", "high", "second", "x", "y", "the pick"]
+    assert sorted(order, key=lambda text: at[text][1]) == order
+
+
+@pytest.mark.parametrize("downward", [False, True])
+def test_labels_stay_by_their_edges_in_cycles_and_loops(layout, downward):
+    edges = Edge("l", "h", label="go"), Edge("h", "l", label="back"), Edge("h", "h", label="stay")
+    at = places(
+        graph(pair()._replace(edges=edges), pair("b", "x", "y"))._replace(downward=downward)
+    )
+    top, bottom = sorted((at["low"][1], at["high"][1]))
+    assert top < at["go"][1] < bottom
+    assert top < at["back"][1] < bottom
+    assert at["stay"][1] == pytest.approx(at["high"][1], abs=12)
+
+
+def test_every_style_is_drawn_and_explained(layout, capfd):
+    nodes = tuple(Node(name, name, name) for name in style.NODES)
+    edges = tuple(
+        Edge(n.key, "plain", name) for n, name in zip(nodes[1:], style.EDGES, strict=False)
+    )
+    legend = {name: f"means {name}" for name in (*style.NODES, *style.EDGES)}
+    assert set(legend.values()) <= set(places(Graph("", (Panel("", nodes, edges),), legend)))
+    assert capfd.readouterr().err == ""
+
+
+def test_no_two_styles_differ_only_in_colour():
+    for styles in style.NODES, style.EDGES:
+        grey = {
+            frozenset(i for i in look.items() if "color" not in i[0]) for look in styles.values()
+        }
+        assert len(grey) == len(styles)
+    assert len({style.SIGNS[name] for name in style.NODES}) == len(style.NODES)
+
+
+def test_a_table_has_rows_columns_signs_and_a_legend(layout):
+    rows = (Cell("a"), Cell("b", "chosen")), (Cell("c"),)
+    view = Table("title", ("left", "right"), rows, LEGEND)
+    at = places(view)
+    assert at["title"][1] < at["left"][1] < at["a"][1] < at["c"][1] < at["✓ the pick"][1]
+    assert at["a"][0] < at["✓ b"][0]
+    assert "fresh" not in at
+    assert render(view, "pdf").startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_names_stay_text_in_a_table(layout, name):
+    view = Table(name, (name,), ((Cell(name),),), {"plain": name}, name)
+    assert [text for text, _, _ in texts(view)].count(name) == 5
+
+
+def test_empty_and_overfull_tables_are_drawn(layout):
+    assert "title" in places(Table("title", (), (), {}))
+    assert max(png_size(Table("", ("x" * 9999,), ((Cell("y " * 9999),), ()), {}))) < 1200

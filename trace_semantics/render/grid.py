@@ -101,7 +101,9 @@ def _flow(legend: Any, width: float) -> float:
         x, y = (width - _span(legend, line)) / 2, (number + 0.4) * _LINE
         for node in line:
             if legend.has_node(f"{node}tail"):
-                legend.get_node(f"{node}tail").attr["pos"] = f"{x},{y}"
+                tail = legend.get_node(f"{node}tail")
+                indent = 0 if tail.attr["style"] == "invis" else _SAMPLE - _MARGIN / 2
+                tail.attr["pos"] = f"{x + indent},{y}"
             x += _span(legend, [node])
             node.attr["pos"] = f"{x - 36 * float(node.attr['width'])},{y}"
             x += _GAP

@@ -32,13 +32,16 @@ def engine() -> Any:
     return pygraphviz
 
 
-def draw(source: str, columns: int, format: str) -> bytes:
-    """Lay out each panel with `dot`, square up the frames, and draw the result as it stands."""
+def draw(source: str, columns: int | None, format: str) -> bytes:
+    """Lay out with `dot`, square up any `columns` of panels, and draw the result as it stands."""
     pygraphviz = engine()
     with _ONE_AT_A_TIME, _without_font_warnings():
         placed = pygraphviz.AGraph(string=source).draw(format="dot", prog="dot")
         graph = pygraphviz.AGraph(string=placed.decode())
-        width, height = arrange(graph, columns)
+        if columns is None:
+            width, height = map(float, graph.graph_attr["bb"].split(",")[2:])
+        else:
+            width, height = arrange(graph, columns)
         graph.graph_attr.update(pack="false", packmode="", rankdir="TB")
         if format == "png":
             graph.graph_attr["dpi"] = str(resolution(width + _PAD, height + _PAD))

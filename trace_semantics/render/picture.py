@@ -1,8 +1,9 @@
 """From a view to the bytes of a file."""
 
-from ..dialogue import InputError, View, suggestion
+from ..dialogue import InputError, Table, View, suggestion
 from .dot import to_dot
 from .layout import draw
+from .table import table_to_dot
 
 FORMATS = ("dot", "svg", "png", "pdf")
 
@@ -11,5 +12,8 @@ def render(view: View, format: str) -> bytes:
     """The view in one of `FORMATS`. All but DOT need pygraphviz, for the layout."""
     if format not in FORMATS:
         raise InputError(f"cannot draw in the format {format!r}", hint=suggestion(format, FORMATS))
-    source = to_dot(view)
-    return source.encode() if format == "dot" else draw(source, view.columns, format)
+    if isinstance(view, Table):
+        source, columns = table_to_dot(view), None
+    else:
+        source, columns = to_dot(view), view.columns
+    return source.encode() if format == "dot" else draw(source, columns, format)

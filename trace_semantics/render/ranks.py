@@ -48,7 +48,7 @@ def lengths(edges: Sequence[Edge]) -> dict[Edge, int]:
     return longer
 
 
-def struts(panel: Panel, rising: Sequence[Edge]) -> Iterator[tuple[str, str]]:
+def struts(panel: Panel, rising: Sequence[Edge], downward: bool) -> Iterator[tuple[str, str]]:
     """Invisible arrows that fold the unconnected parts into rows, the largest parts on top."""
     sizes = {n.key: min(24, max(map(width, n.label[:200].split("\n")))) + 5 for n in panel.nodes}
     level = [edge for edge in panel.edges if edge.style == "level"]
@@ -64,7 +64,7 @@ def struts(panel: Panel, rising: Sequence[Edge]) -> Iterator[tuple[str, str]]:
     depth = [1 + heights[part[-1]] for part in columns]
     for part in parts[across:]:
         at = depth.index(min(depth))
-        yield part[-1], columns[at][0]
+        yield (columns[at][-1], part[0]) if downward else (part[-1], columns[at][0])
         columns[at] = part
         depth[at] += 1 + heights[part[-1]]
 

@@ -32,7 +32,27 @@ NODES: Mapping[str, Attributes] = {
     "baseline": {"style": "filled", "color": INK, "fillcolor": "#dfe3e8"},
     "goal": {"shape": "ellipse", "margin": "0.02,0", "color": BLUE, "fillcolor": "#dcedf8"},
     "tentative": {"style": "rounded,filled,dashed", "color": BLUE, "fillcolor": "#eef6fc"},
+    "dot": {"shape": "point", "width": "0.1", "height": "0.1", "color": MUTED, "fillcolor": MUTED},
+    "rejected": {
+        "shape": "octagon",
+        "margin": "0.02",
+        "style": "filled",
+        "color": VERMILION,
+        "fillcolor": "#fbe6d9",
+    },
+    "marked": {"color": BLUE, "fillcolor": "#dcedf8", "penwidth": "2"},
 }
+SIGNS: Mapping[str, str] = {
+    "plain": "",
+    "chosen": "✓",
+    "baseline": "■",
+    "goal": "●",
+    "tentative": "○",
+    "dot": "·",
+    "rejected": "✗",
+    "marked": "◆",
+}
+"""A table's cells are all one shape, so a sign before the text stands for the style."""
 NEW_NODE: Attributes = {"color": ORANGE, "fillcolor": "#fdf1cf", "penwidth": "2.4"}
 
 EDGE: Attributes = {
@@ -47,6 +67,10 @@ EDGES: Mapping[str, Attributes] = {
     "arrow": {},
     "dropped": {"color": VERMILION, "style": "dashed", "arrowhead": "empty", "arrowsize": "0.9"},
     "level": {"color": f"{PURPLE}:invis:{PURPLE}", "dir": "none", "penwidth": "1.5"},
+    "faint": {"color": "#aab4bf", "penwidth": "0.6", "arrowsize": "0.45"},
+    "marked": {"color": BLUE, "penwidth": "2.8"},
+    "attack": {"color": VERMILION, "arrowhead": "tee", "arrowsize": "1", "penwidth": "1.5"},
+    "support": {"color": GREEN, "arrowhead": "odot", "arrowsize": "0.9", "penwidth": "1.5"},
 }
 NEW_EDGE: Attributes = {"penwidth": "2.6"}
 

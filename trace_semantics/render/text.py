@@ -1,6 +1,7 @@
 """Any text as a Graphviz label that shows that text and does nothing else."""
 
 import re
+from collections.abc import Iterator
 from html import escape
 from unicodedata import category, east_asian_width
 
@@ -9,7 +10,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _UNSHOWABLE = re.compile(
     "[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]"
 )
-_WORD = re.compile(r"[^ _-]*[ _-]?")
+_WORD, _PART = re.compile(r"[^ ]* ?"), re.compile(r"[^_-]*[_-]? ?")
 _LONGEST = 2000
 
 
@@ -32,6 +33,8 @@ def wrap(text: str, columns: int, most: int) -> list[str]:
 
     >>> wrap("a table by the window", 10, 2)
     ['a table by', 'the window']
+    >>> wrap("offer is_a(car)", 10, 2)
+    ['offer', 'is_a(car)']
     >>> wrap("x" * 50, 10, 2)
     ['xxxxxxxxxx', 'xxxxxxxxxx…']
     """
@@ -39,17 +42,23 @@ def wrap(text: str, columns: int, most: int) -> list[str]:
     lines = []
     for paragraph in shown.split("\n"):
         line = ""
-        for word in _WORD.findall(paragraph):
-            for piece in word if width(word.rstrip()) > columns else [word]:
-                if line and piece.strip() and width(line + piece.rstrip()) > columns:
-                    lines.append(line.rstrip())
-                    line = ""
-                line += piece
+        for piece in _pieces(paragraph, columns):
+            if line and piece.strip() and width(line + piece.rstrip()) > columns:
+                lines.append(line.rstrip())
+                line = ""
+            line += piece
         lines.append(line.rstrip())
     if len(lines) > most or len(text) > _LONGEST:
         lines = lines[:most]
         lines[-1] += "…"
     return lines
+
+
+def _pieces(paragraph: str, columns: int) -> Iterator[str]:
+    """Words. One too long for a line is split after each _ and -, or failing that anywhere."""
+    for word in _WORD.findall(paragraph):
+        for part in _PART.findall(word) if width(word.rstrip()) > columns else [word]:
+            yield from part if width(part.rstrip()) > columns else [part]
 
 
 def row(lines: list[str], size: int, colour: str, *, bold: bool = False) -> str:
