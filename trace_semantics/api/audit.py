@@ -7,7 +7,8 @@ from typing import Any, Unpack
 from ..dialogue import InputError
 from ..formats.source import Entry
 from .check import check
-from .corpus import Options, PathLike, entries
+from .corpus import entries
+from .options import Options, PathLike
 from .output import replacing
 from .protocols import check_names
 

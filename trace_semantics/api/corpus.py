@@ -1,111 +1,135 @@
 """Finding the dialogues in files and folders."""
 
 import os
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import NoReturn, TypedDict
+from types import ModuleType
 
-from ..dialogue import InputError, Place, Transcript, suggestion
-from ..formats.source import Entry, Reading, Source
-from .protocols import PROTOCOLS, protocol_named
+from ..dialogue import InputError, Place, Transcript
+from ..formats.source import Entry, Source, unreadable
+from .options import FORMATS, Options, PathLike, adjusted, reading
 
-PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
 
-FORMATS = ("casino", "dlg")
-"""In the order in which they are tried."""
-_SUFFIXES = (".dlg", ".json")
-
-
-class Options(TypedDict, total=False):
-    """How to read dialogues: the command line's flags of the same names."""
-
-    format: str | None
-    protocol: str | None
-    monotonic: bool
-    as_printed: bool
+_SUFFIXES = (".dlg", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".csv.gz", ".parquet")
+_KEPT = 2000
+"""Past this many dialogues, the files are read again rather than held."""
 
 
-def reading(options: Options) -> Reading:
-    for name in options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"there is no option {name!r}")
-    protocol = options.get("protocol")
-    return Reading(PROTOCOLS, protocol_named(protocol) if protocol else None)
-
-
-def adjusted(transcript: Transcript, options: Options) -> Transcript:
-    """The transcript under the protocol and the reading that the options ask for."""
-    protocol, name = transcript.protocol, options.get("protocol")
-    if name and name.lower() != protocol.name:
-        protocol = protocol_named(name).adopt(protocol)
-    protocol = protocol.with_options(
-        monotonic=options.get("monotonic", False), as_printed=options.get("as_printed", False)
-    )
-    return transcript if protocol is transcript.protocol else replace(transcript, protocol=protocol)
-
-
-def _files(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    for folder, folders, names in os.walk(path):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        for name in sorted(names):
-            if name.lower().endswith(_SUFFIXES) and not name.startswith("."):
-                yield Path(folder, name)
-
-
-def _fail(error: InputError) -> NoReturn:
-    raise error
-
-
-def _entries(path: Path, options: Options, how: Reading) -> Iterator[Entry]:
-    source, forced = Source(path), options.get("format")
-    try:
-        for name in [forced] if forced else FORMATS:
-            module = import_module(f"..formats.{name}", __package__)
-            if forced or module.recognises(source):
-                yield from module.read(source, how)
-                return
-        raise source.error(
-            "this is in no format that tracesem reads", f"those are {', '.join(FORMATS)}"
-        )
-    except InputError as error:
-        yield Entry(path.stem, str(path), partial(_fail, error))
-
-
-def _load(entry: Entry, id: str, options: Options) -> Transcript:
-    transcript = adjusted(entry.load(), options)
-    return transcript if transcript.id == id else replace(transcript, id=id)
-
-
-def entries(paths: PathLike | Iterable[PathLike], options: Options) -> Iterator[Entry]:
-    """Every dialogue under these paths, in order. Ids that collide become relative paths."""
-    roots = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    how, forced = reading(options), options.get("format")
-    if forced and forced not in FORMATS:
-        raise InputError(f"{forced} is not a format", hint=suggestion(forced, FORMATS))
-    for root in roots:
+def roots(paths: Paths) -> list[str]:
+    """The paths, each of which exists and lies within no other."""
+    given = [str(Path(p)) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    for root in given:
         if not os.path.exists(root):
-            raise InputError("there is no such file or folder", Place(str(root)))
-    files = dict.fromkeys(file for root in roots for file in _files(root))
-    found = [entry for file in files for entry in _entries(file, options, how)]
-    if not found:
-        raise InputError("there are no dialogues here", Place(", ".join(map(str, roots))))
-    for entry, id in zip(found, _distinct_ids(found), strict=True):
-        yield Entry(id, entry.source, partial(_load, entry, id, options))
+            raise InputError("there is no such file or folder", Place(root))
+    whole = {Path(os.path.abspath(root)): root for root in given}
+    return [root for path, root in whole.items() if not any(up in whole for up in path.parents)]
 
 
-def _distinct_ids(found: Sequence[Entry]) -> Iterator[str]:
-    counts, seen = Counter(entry.id for entry in found), Counter[str]()
-    root = os.path.commonpath([os.path.dirname(os.path.abspath(entry.source)) for entry in found])
-    for entry in found:
-        id = entry.id
-        if counts[id] > 1:
-            path = Path(os.path.relpath(entry.source, root))
-            id = path.as_posix() if path.stem == id else f"{path.as_posix()}/{id}"
-        seen[id] += 1
-        yield id if seen[id] == 1 else f"{id}/{seen[id]}"
+def files(root: str) -> Iterator[tuple[str, bool]]:
+    """Each file that may hold dialogues, and whether it was asked for by name."""
+    if not os.path.isdir(root):
+        yield root, True
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        names.sort()
+        for name in names:
+            if name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~$")):
+                yield os.path.join(folder, name), False
+
+
+@cache
+def _format(name: str) -> ModuleType:
+    return import_module(f"..formats.{name.replace('-', '_')}", __package__)
+
+
+def _accompanies(source: Source, options: Options) -> bool:
+    setup = options.get("setup")
+    if setup and os.path.samefile(setup, source.path):
+        return True
+    tests = (getattr(_format(name), "accompanies", None) for name in FORMATS)
+    return any(test(source) for test in tests if test)
+
+
+def file_entries(path: str, named: bool, options: Options) -> Iterator[Entry]:
+    """The dialogues in one file. In a folder, the files that only accompany a log have none."""
+    source, forced = Source(Path(path)), options.get("format")
+    try:
+        if not named and _accompanies(source, options):
+            return
+        for module in map(_format, [forced] if forced else FORMATS):
+            if forced or module.recognises(source):
+                for id, name, load in module.read(source, reading(options)):
+                    yield Entry(id, name, partial(_adjusted, load, options))
+                return
+        if source.is_json:
+            source.json  # noqa: B018 (broken JSON is the better explanation)
+        hint = f"those are {', '.join(FORMATS)}"
+        raise source.error("this is in no format that tracesem reads", hint)
+    except InputError as error:
+        yield unreadable(source.id, str(source.path), error)
+
+
+def _adjusted(load: "partial[Transcript]", options: Options) -> Transcript:
+    return adjusted(load(), options)
+
+
+class Ids:
+    """Makes ids that collide into relative paths, and keeps eight bytes for each dialogue."""
+
+    def __init__(self) -> None:
+        self.hashes, self.root, self._last = array("q"), "", ""
+
+    def add(self, id: str, source: str) -> None:
+        self.hashes.append(hash(id))
+        if source != self._last:
+            folder, self._last = os.path.dirname(os.path.abspath(source)), source
+            if folder != self.root:
+                self.root = os.path.commonpath([self.root or folder, folder])
+
+    def distinct(self, added: Iterable[tuple[str, str]]) -> Iterator[str]:
+        """The id of each that was added, given again in the same order."""
+        parts = 1 + len(self.hashes) // 10_000
+        tallies = (Counter(h for h in self.hashes if h % parts == k) for k in range(parts))
+        repeated = {h for tally in tallies for h, count in tally.items() if count > 1}
+        seen, last = Counter[str](), ""
+        for id, source in added:
+            if hash(id) in repeated:
+                path = Path(os.path.relpath(source, self.root))
+                id = path.as_posix() if Source(Path(source)).id == id else f"{path.as_posix()}/{id}"
+                seen, last = seen if source == last else Counter(), source
+                seen[id] += 1
+            yield id if seen[id] < 2 else f"{id}/{seen[id]}"
+
+
+def no_dialogues(paths: Iterable[str]) -> InputError:
+    return InputError("there are no dialogues here", Place(", ".join(paths)))
+
+
+def entries(paths: Paths, options: Options) -> Iterator[Entry]:
+    """Every dialogue under these paths, in order. Ids that collide become relative paths."""
+    reading(options)  # a bad option is a fault of the call, and not of each file
+    tops, ids, names, kept = roots(paths), Ids(), list[tuple[str, str]](), list[Entry]()
+
+    def found() -> Iterator[Entry]:
+        return (e for top in tops for file in files(top) for e in file_entries(*file, options))
+
+    for entry in found():
+        ids.add(*entry[:2])
+        names.append(entry[:2])
+        kept += [entry] if len(names) <= _KEPT else []
+    if not names:
+        raise no_dialogues(tops)
+    again = kept if len(names) <= _KEPT else found()
+    for entry, id in zip(again, ids.distinct(names), strict=False):
+        yield Entry(id, entry.source, partial(_named, entry, id))
+
+
+def _named(entry: Entry, id: str) -> Transcript:
+    transcript = entry.load()
+    return transcript if transcript.id == id else replace(transcript, id=id)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..dialogue import Change, Focus, InputError, Trace, Transcript, View, suggestion
 from .check import JSON_FORMAT, traced
-from .corpus import PathLike
+from .options import PathLike
 from .output import replacing
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from typing import Any, Unpack
 from ..dialogue import InputError, Place, Transcript, suggestion
 from ..formats import dlg
 from ..formats.source import Entry
-from .corpus import Options, PathLike, adjusted, entries, reading
+from .corpus import entries
+from .options import Options, PathLike, adjusted, reading
 
 
 def select(

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..dialogue import InputError, Place
-from .corpus import PathLike
+from .options import PathLike
 
 
 @contextmanager

@@ -22,6 +22,14 @@ reading = _together(
     click.option("--monotonic", is_flag=True, help="Take each proposal as a concession (TS7)."),
     click.option("--as-printed", is_flag=True, help="Use the paper's definitions as printed."),
     click.option("--format", metavar="NAME", help="The input's format, if it is not recognised."),
+    click.option("--setup", metavar="FILE.dlg", help="Declarations for a table or a chat."),
+    click.option(
+        "--columns", multiple=True, metavar="OURS=THEIRS,…", help="A table's other headers."
+    ),
+    click.option("--acts", multiple=True, metavar="THEIRS=OURS,…", help="A table's other acts."),
+    click.option(
+        "--pattern", multiple=True, metavar="ACT=REGEX", help="Finds a move in a chat; repeatable."
+    ),
 )
 moment = _together(
     click.option("--at", type=float, metavar="TIME", help="The time to show.  [default: the end]"),

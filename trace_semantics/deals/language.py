@@ -112,9 +112,19 @@ class DealLanguage(Protocol[State]):
         return checks(trace, every_step=every_step)
 
     def measures(self, trace: Trace) -> Mapping[str, Any]:
-        from .summary import utilities
+        from .worth import utilities
 
         return {"utilities": values} if (values := utilities(trace)) else {}
+
+    def columns(self, trace: Trace, checks: Sequence[Check]) -> Mapping[str, Any]:
+        from .worth import columns
+
+        return columns(trace, checks)
+
+    def agent_columns(self, trace: Trace) -> Mapping[str, Mapping[str, Any]]:
+        from .worth import agent_columns
+
+        return agent_columns(trace)
 
     def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
         from .summary import stores_json

@@ -88,20 +88,19 @@ def pareto_private(result: Result, made: Sequence[Stamped]) -> Check:
 
 def pareto_space(result: Result, issues: Issues) -> Check:
     """Nor is any outcome that the issues allow."""
-    return Check(
-        "pareto-space", _beaten("pareto-space", result, _outcomes(result, issues)), result.names
-    )
+    offers = rivals(issues, result.parties, result.outcome, result.ending.time)
+    return Check("pareto-space", _beaten("pareto-space", result, offers), result.names)
 
 
-def _outcomes(result: Result, issues: Issues) -> Iterable[Stamped]:
-    now = result.ending.time
-    for party in result.parties:
+def rivals(issues: Issues, parties: Sequence[Private], to: Object, now: int) -> Iterable[Stamped]:
+    """Outcomes among which is the best of those that no party finds worse, if there are any."""
+    for party in parties:
         party.require_declared(now)
-    if not space.is_additive(issues, result.parties):
+    if not space.is_additive(issues, parties):
         yield from (Stamped(terms, now) for terms in space.listed(issues))
         return
-    floors = tuple(party.value(result.outcome, now) for party in result.parties)
-    if best := space.best_improvement(issues, result.parties, floors, now):
+    floors = tuple(party.value(to, now) for party in parties)
+    if best := space.best_improvement(issues, parties, floors, now):
         yield Stamped(best, now)
 
 

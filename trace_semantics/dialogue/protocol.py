@@ -176,6 +176,14 @@ class Protocol(ABC, Generic[State]):
         """The family's own keys in a result, as JSON values."""
         return {}
 
+    def columns(self, trace: Trace, checks: Sequence[Check]) -> Mapping[str, Any]:
+        """The family's own columns in a dialogue's row of an audit."""
+        return {}
+
+    def agent_columns(self, trace: Trace) -> Mapping[str, Mapping[str, Any]]:
+        """The family's own columns in each agent's row."""
+        return {}
+
     def remarks(self, trace: Trace) -> Iterable[str]:
         """What `measures` has to say to a reader, a paragraph at a time."""
         return ()

@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 class Move(NamedTuple):
-    """One utterance. `content` is the protocol's own; an event such as `end` has no speaker."""
+    """One utterance. `content` is the protocol's own; an event such as `end` has no speaker.
+
+    A `derived` move was never uttered: a reader worked it out from the rules of the log's game.
+    """
 
     time: int
     speaker: str | None
@@ -22,6 +25,7 @@ class Move(NamedTuple):
     target: int | None = None
     comment: str = ""
     line: int | None = None
+    derived: bool = False
 
 
 def tidy(words: str) -> str:

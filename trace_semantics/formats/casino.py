@@ -26,9 +26,7 @@ def _records(source: Source) -> list[Any]:
 
 
 def recognises(source: Source) -> bool:
-    return source.is_json and any(
-        isinstance(r, dict) and "chat_logs" in r for r in _records(source)
-    )
+    return source.is_json and '"chat_logs"' in source.head
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:

@@ -38,6 +38,7 @@ class Envelope(NamedTuple):
     call: str | None = None
     listener: str | None = None
     target: int | None = None
+    derived: bool = False
 
 
 class Line(NamedTuple):
@@ -49,12 +50,12 @@ class Line(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    return not source.is_json
+    return not source.is_json and source.suffix not in (".csv", ".tsv", ".gz", ".parquet")
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
-    name, stem = str(source.path), source.path.stem
-    yield Entry(stem, name, partial(parse, source.text, reading, name, stem))
+    name = str(source.path)
+    yield Entry(source.id, name, partial(parse, source.text, reading, name, source.id))
 
 
 def parse(
@@ -173,13 +174,16 @@ def _envelope(scanner: Scanner, protocol: Protocol[Any], keywords: frozenset[str
     if "target" in protocol.envelope and scanner.take("["):
         target = scanner.time()
         scanner.expect("]")
+    if derived := scanner.take("("):
+        scanner.choice("derived", ("derived",))
+        scanner.expect(")")
     if not scanner.take(":") and not (speaker is None and scanner.done):
         if meant := closest(word, keywords, 0.7):
             raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
         raise scanner.expected("':' after the speaker", _speaker_hint(scanner, protocol))
     if speaker and scanner.peek() not in protocol.acts and (meant := closest(word, keywords, 0.75)):
         raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
-    return Envelope(scanner, given, speaker, at, None, listener, target)
+    return Envelope(scanner, given, speaker, at, None, listener, target, derived)
 
 
 def _speaker_hint(scanner: Scanner, protocol: Protocol[Any]) -> str:
@@ -249,7 +253,7 @@ def _fields(declarations: Sequence[Declaration]) -> dict[str, str]:
 
 
 def _move(envelope: Envelope, line: Line, protocol: Protocol[Any], previous: int) -> Move:
-    scanner, time, speaker, _, call, listener, target = envelope
+    scanner, time, speaker, _, call, listener, target, derived = envelope
     if time is not None and time <= previous:
         raise scanner.error(f"time {time} does not come after time {previous}", 0)
     words = ""
@@ -275,7 +279,9 @@ def _move(envelope: Envelope, line: Line, protocol: Protocol[Any], previous: int
         words = _words(scanner)
     words, comment = "\n".join([words.strip(), *line.words]), "\n".join(line.comments)
     time = previous + 1 if time is None else time
-    move = Move(time, speaker, act, content, words, listener, target, comment, scanner.line)
+    move = Move(
+        time, speaker, act, content, words, listener, target, comment, scanner.line, derived
+    )
     try:
         return protocol.addressed(move) if protocol.envelope else move
     except InputError as error:
@@ -289,11 +295,12 @@ def _leftover_hint(scanner: Scanner, content: object) -> str:
 
 def show_move(move: Move, protocol: Protocol[Any]) -> str:
     """A move's envelope and content, without its time or words."""
+    derived = " (derived)" if move.derived else ""
     if move.speaker is None:
-        return f"{move.act}:"
+        return f"{move.act}{derived}:"
     listener = f" -> {protocol.quoted(move.listener)}" if move.listener else ""
     target = f" [{move.target}]" if move.target else ""
-    return f"{protocol.quoted(move.speaker)}{listener}{target}: {protocol.show(move)}"
+    return f"{protocol.quoted(move.speaker)}{listener}{target}{derived}: {protocol.show(move)}"
 
 
 def _comment(text: str) -> list[str]:

@@ -1,17 +1,24 @@
-"""A file to be read, and the dialogues found in it."""
+"""A file to be read, and the dialogues found in it.
+
+A format is a module with `recognises(source)` and `read(source, reading)`. It may also have
+`accompanies(source)`, for the files beside a log that belong to it and are no dialogue.
+"""
 
 import json
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn, TextIO
 
 from ..dialogue import InputError, Place, Protocol, Transcript
 from ..dialogue.numbers import MAX_DIGITS
 
 MAX_BYTES = 256 * 2**20
+_HEAD = 2**16
+_ONE_TO_A_FOLDER = ("game_state", "results_trace", "trace")
 
 
 @dataclass(frozen=True)
@@ -24,25 +31,55 @@ class Source:
         return InputError(message, Place(str(self.path)), hint)
 
     @cached_property
-    def text(self) -> str:
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def id(self) -> str:
+        """The file's stem, or its folder's name where tools give each dialogue a folder."""
+        if self.path.name.partition(".")[0] in _ONE_TO_A_FOLDER and self.suffix != ".dlg":
+            return os.path.basename(os.path.dirname(os.path.abspath(self.path)))
+        return self.path.stem
+
+    @contextmanager
+    def opened(self, newline: str | None = None) -> Iterator[TextIO]:
+        """The file as a stream of text, for a format that need not hold it whole."""
         try:
-            if self.path.stat().st_size > MAX_BYTES:
-                raise self.error(f"this file is over the limit of {MAX_BYTES // 2**20} MB")
-            text = self.path.read_text(encoding="utf-8-sig")
+            with open(self.path, encoding="utf-8-sig", newline=newline) as file:
+                yield file
         except OSError as error:
             raise self.error(error.strerror or str(error)) from None
         except UnicodeDecodeError as error:
-            place = Place(str(self.path), error.object.count(b"\n", 0, error.start) + 1)
-            raise InputError("this is not UTF-8 text", place, "save it as UTF-8") from None
+            near = error.object[max(0, error.start - 20) : error.start].rpartition(b"\n")[2]
+            after = f": see after {near.decode(errors='ignore')!r}" if near else ""
+            raise self.error(f"this is not UTF-8 text{after}", "save it as UTF-8") from None
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, to recognise it by."""
+        with self.opened() as file:
+            return self._checked(file.read(_HEAD))
+
+    @cached_property
+    def text(self) -> str:
+        if len(self.head) < _HEAD:
+            return self.head
+        with self.opened() as file:
+            if os.fstat(file.fileno()).st_size > MAX_BYTES:
+                raise self.error(f"this file is over the limit of {MAX_BYTES // 2**20} MB")
+            return self._checked(file.read())
+
+    def _checked(self, text: str) -> str:
         if "\0" in text:
             raise self.error("this is not UTF-8 text: it holds null bytes", "save it as UTF-8")
-        if not text or text.isspace():
+        if not text or (text.isspace() and len(text) != _HEAD):
             raise self.error("this file is empty")
         return text
 
     @cached_property
     def is_json(self) -> bool:
-        return self.text[:4096].lstrip().startswith(("[", "{"))
+        """Whether it starts as JSON does. JSON Lines do too."""
+        return self.head.lstrip().startswith(("[", "{"))
 
     @cached_property
     def json(self) -> Any:
@@ -59,18 +96,36 @@ class Source:
 
 @dataclass(frozen=True)
 class Reading:
-    """What a reader needs besides the file: the protocols by name, and one that overrides."""
+    """What a reader needs besides the file: the protocols by name, and the user's options."""
 
     protocols: Mapping[str, Protocol[Any]] = field(default_factory=dict)
     protocol: Protocol[Any] | None = None
+    setup: Source | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Our name for a column, and the table's."""
+    acts: Mapping[str, str] = field(default_factory=dict)
+    """The log's name for an act, and ours."""
+    patterns: tuple[tuple[str, str], ...] = ()
+    """An act, and a regular expression that finds it in a message."""
 
 
 class Entry(NamedTuple):
-    """A dialogue that is parsed only when wanted, so that a bad one costs no other."""
+    """A dialogue that is parsed only when wanted, so that a bad one costs no other.
+
+    `load` pickles and opens no file, so another process or machine can call it.
+    """
 
     id: str
     source: str
     load: Callable[[], Transcript]
+
+
+def unreadable(id: str, source: str, error: InputError) -> Entry:
+    return Entry(id, source, partial(_fail, error))
+
+
+def _fail(error: InputError) -> NoReturn:
+    raise error
 
 
 @contextmanager

@@ -1,0 +1,83 @@
+"""How to read dialogues: the options that every function that reads one takes."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TypedDict
+
+from ..dialogue import InputError, Transcript, suggestion
+from ..formats.source import Reading, Source
+from .protocols import PROTOCOLS, protocol_named
+
+PathLike = str | os.PathLike[str]
+Pairs = Mapping[str, str] | Iterable[str]
+"""A mapping, or its items written as on the command line."""
+
+FORMATS = (
+    "negmas",
+    "negotiation-arena",
+    "casino",
+    "llm-deliberation",
+    "geniusweb",
+    "chat",
+    "table",
+    "dlg",
+)
+"""In the order in which they are tried."""
+
+
+class Options(TypedDict, total=False):
+    """The command line's flags of the same names."""
+
+    format: str | None
+    protocol: str | None
+    monotonic: bool
+    as_printed: bool
+    setup: PathLike | None
+    columns: Pairs
+    acts: Pairs
+    pattern: Pairs
+
+
+def _pairs(given: Pairs, form: str, *, listed: bool = True) -> list[tuple[str, str]]:
+    if isinstance(given, Mapping):
+        return list(given.items())
+    texts = [given] if isinstance(given, str) else given
+    items = [item for text in texts for item in (text.split(",") if listed else [text]) if item]
+    for item in items:
+        if not re.fullmatch(r"[^=]+=.+", item, re.S):
+            raise InputError(f"{item} is not of the form {form}")
+    parts = (item.partition("=") for item in items)
+    return [(key.strip(), value.strip() if listed else value) for key, _, value in parts]
+
+
+def reading(options: Options) -> Reading:
+    for name in options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"there is no option {name!r}")
+    format, protocol, setup = options.get("format"), options.get("protocol"), options.get("setup")
+    if format and format not in FORMATS:
+        raise InputError(f"{format} is not a format", hint=suggestion(format, FORMATS))
+    how = Reading(
+        PROTOCOLS,
+        protocol_named(protocol) if protocol else None,
+        Source(Path(setup)) if setup else None,
+        dict(_pairs(options.get("columns", ()), "OURS=THEIRS")),
+        dict(_pairs(options.get("acts", ()), "THEIRS=OURS")),
+        tuple(_pairs(options.get("pattern", ()), "ACT=REGEX", listed=False)),
+    )
+    if how.setup:
+        how.setup.text  # noqa: B018 (read now, so that it goes with each dialogue to a worker)
+    return how
+
+
+def adjusted(transcript: Transcript, options: Options) -> Transcript:
+    """The transcript under the protocol and the reading that the options ask for."""
+    protocol, name = transcript.protocol, options.get("protocol")
+    if name and name.lower() != protocol.name:
+        protocol = protocol_named(name).adopt(protocol)
+    protocol = protocol.with_options(
+        monotonic=options.get("monotonic", False), as_printed=options.get("as_printed", False)
+    )
+    return transcript if protocol is transcript.protocol else replace(transcript, protocol=protocol)
