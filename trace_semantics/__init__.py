@@ -13,7 +13,7 @@
 [('pizza', 'curry')]
 """
 
-from .api.audit import audit
+from .api.audit import Audit, audit
 from .api.check import Result, check
 from .api.explore import Exploration, explore, play
 from .api.inspect import belief_theory, changes, draw, stores, views
@@ -36,6 +36,7 @@ from .dialogue import Finding, InputError, Move, Trace, Transcript, replay
 __all__ = [
     "FP",
     "ND",
+    "Audit",
     "Exploration",
     "Finding",
     "InputError",

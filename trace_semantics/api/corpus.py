@@ -3,7 +3,7 @@
 import os
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ..dialogue import InputError, Place, Transcript
-from ..formats.source import Entry, Source, unreadable
+from ..formats.source import Entry, Reading, Source, unreadable
 from .options import FORMATS, Options, PathLike, adjusted, reading
 
 Paths = PathLike | Iterable[PathLike]
@@ -56,7 +56,7 @@ def _accompanies(source: Source, options: Options) -> bool:
     return any(test(source) for test in tests if test)
 
 
-def file_entries(path: str, named: bool, options: Options) -> Iterator[Entry]:
+def file_entries(path: str, named: bool, options: Options, how: Reading) -> Iterator[Entry]:
     """The dialogues in one file. In a folder, the files that only accompany a log have none."""
     source, forced = Source(Path(path)), options.get("format")
     try:
@@ -64,7 +64,7 @@ def file_entries(path: str, named: bool, options: Options) -> Iterator[Entry]:
             return
         for module in map(_format, [forced] if forced else FORMATS):
             if forced or module.recognises(source):
-                for id, name, load in module.read(source, reading(options)):
+                for id, name, load in module.read(source, how):
                     yield Entry(id, name, partial(_adjusted, load, options))
                 return
         if source.is_json:
@@ -75,7 +75,7 @@ def file_entries(path: str, named: bool, options: Options) -> Iterator[Entry]:
         yield unreadable(source.id, str(source.path), error)
 
 
-def _adjusted(load: "partial[Transcript]", options: Options) -> Transcript:
+def _adjusted(load: Callable[[], Transcript], options: Options) -> Transcript:
     return adjusted(load(), options)
 
 
@@ -113,11 +113,12 @@ def no_dialogues(paths: Iterable[str]) -> InputError:
 
 def entries(paths: Paths, options: Options) -> Iterator[Entry]:
     """Every dialogue under these paths, in order. Ids that collide become relative paths."""
-    reading(options)  # a bad option is a fault of the call, and not of each file
+    how = reading(options)
     tops, ids, names, kept = roots(paths), Ids(), list[tuple[str, str]](), list[Entry]()
 
     def found() -> Iterator[Entry]:
-        return (e for top in tops for file in files(top) for e in file_entries(*file, options))
+        every = (file for top in tops for file in files(top))
+        return (entry for file in every for entry in file_entries(*file, options, how))
 
     for entry in found():
         ids.add(*entry[:2])

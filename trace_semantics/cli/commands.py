@@ -8,11 +8,10 @@ import click
 
 import trace_semantics as api
 
-from ..api.audit import write_rows
 from ..api.load import select
 from ..api.protocols import check_names
 from ..dialogue import InputError, suggestion
-from . import games, options, screen
+from . import audit, games, options, screen
 
 
 class _Commands(click.Group):
@@ -38,6 +37,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
+main.add_command(audit.audit)
 main.add_command(games.explore)
 main.add_command(games.play)
 
@@ -156,20 +156,3 @@ def draw(
         raise click.UsageError("Give a file to write with -o, or ask for --list-views.")
     else:
         api.draw(transcript, output, view=view, at=at, agent=agent, term=term)
-
-
-@main.command()
-@click.argument("paths", nargs=-1, required=True)
-@click.option("-o", "--output", metavar="FILE", help="Write a row for each dialogue, as CSV.")
-@options.reading
-def audit(paths: Sequence[str], output: str | None, **reading: Any) -> None:
-    """Check a corpus, and sum it up.
-
-    \b
-    Example:
-      tracesem audit dialogues -o rows.csv
-    """
-    rows = list(api.audit(paths, **reading))
-    if output:
-        write_rows(rows, output)
-    screen.audit(rows)

@@ -37,3 +37,6 @@ moment = _together(
 )
 id = click.option("--id", metavar="ID", help="Pick one dialogue from a corpus.")
 json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+jobs = click.option(
+    "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Check in this many processes."
+)

@@ -3,7 +3,6 @@
 import re
 import sys
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -12,9 +11,7 @@ from typing import Any
 
 import click
 
-from ..api.audit import Row
 from ..api.check import Result
-from ..api.protocols import check_names
 from ..dialogue import Change, Finding, InputError, Move, Trace, Transcript
 from ..dialogue.wording import counted, listing
 from ..formats.dlg import show_move
@@ -39,7 +36,7 @@ def _bold(text: object, colour: str | None = None) -> str:
     return click.style(safe(text), bold=True, fg=colour)
 
 
-def _columns(text: str) -> int:
+def columns(text: str) -> int:
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
     return len(text) + wide - sum(unicodedata.category(letter) in ("Mn", "Cf") for letter in text)
 
@@ -56,7 +53,7 @@ def error(fault: InputError) -> None:
         lines.append(f"{gutter}{_dim('-->')} {safe(place)}")
     if place.text and place.column:
         start = max(0, place.column - _WIDTH // 2)
-        caret = " " * _columns(place.text[start : place.column - 1]) + _bold("^", "red")
+        caret = " " * columns(place.text[start : place.column - 1]) + _bold("^", "red")
         lines.append(f"{_dim(str(place.line or '') + ' |')} {_clipped(place.text[start:])}")
         lines.append(f"{gutter} {_dim('|')} {caret}")
     if fault.hint:
@@ -83,11 +80,13 @@ def progress(noun: str) -> Iterator[Callable[[int], object] | None]:
         yield lambda count: bar.update(task, completed=count)
 
 
+def notice(kind: str, text: str) -> None:
+    click.echo(f"{_bold(kind, 'red' if kind == 'error' else 'yellow')}: {safe(text)}", err=True)
+
+
 def warnings(transcript: Transcript) -> None:
     for warning in transcript.warnings:
-        click.echo(
-            f"{_bold('warning', 'yellow')}: {safe(transcript.id)}: {safe(warning)}", err=True
-        )
+        notice("warning", f"{transcript.id}: {warning}")
 
 
 def pairs(items: Mapping[str, str]) -> None:
@@ -202,20 +201,3 @@ def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
             sign = _bold("+", "green") if change.change == "added" else _bold("-", "red")
             where = f"{change.agent}, {change.store}" if change.agent else change.store
             click.echo(f"    {sign} {safe(change.item)}  {_dim(safe(f'({where}; {change.rule})'))}")
-
-
-def audit(rows: Sequence[Row]) -> None:
-    outcomes = Counter(row.get("outcome", "unreadable") for row in rows)
-    tally = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.most_common())
-    click.echo(f"{counted(len(rows), 'dialogue')}: {tally}\n")
-    click.echo(f"{'check':<16}{'holds':>8}{'fails':>8}{'unknown':>9}{'vacuous':>9}")
-    for name in check_names():
-        n = Counter(
-            "vacuous" if name in r["vacuous"].split() else r[name] for r in rows if name in r
-        )
-        if n:
-            click.echo(
-                f"{name:<16}{n['holds']:>8}{n['fails']:>8}{n['unknown']:>9}{n['vacuous']:>9}"
-            )
-    for row in [row for row in rows if "error" in row][:MAX_FINDINGS]:
-        click.echo(f"{_bold('error', 'red')}: {safe(row['error'])}", err=True)

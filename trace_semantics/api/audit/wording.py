@@ -1,0 +1,111 @@
+"""An audit's summary as tables of text, for a terminal or a page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ...dialogue.wording import counted
+from .intervals import rate as share
+
+MAX_GROUPS = 30
+Figures = Mapping[str, Any]
+_MEANS = {
+    "left_on_table": "value left on the table",
+    "loss": "loss against no deal",
+    "surplus": "surplus over no deal",
+}
+_RATE, _MEAN = ("rate", "95% interval"), ("rows", "mean", "95% interval")
+_POSSIBLE = "a deal suited everyone"
+
+
+class Section(NamedTuple):
+    """A table. The columns that are not `textual` hold figures."""
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    textual: Sequence[int] = (0,)
+
+
+def headline(summary: Figures) -> str:
+    unreadable = f" ({summary['unreadable']:,} unreadable)" if summary["unreadable"] else ""
+    talk = f", {summary['talk']:,} of them talk" if summary["talk"] else ""
+    moves = counted(summary["moves"], "move")
+    return f"{counted(summary['dialogues'], 'dialogue')}{unreadable}; {moves}{talk}"
+
+
+def _number(value: Any) -> str:
+    if not isinstance(value, int | float):
+        return value or ""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def _rate(rate: Figures | None) -> list[str]:
+    if not rate or not rate["of"]:
+        return ["0/0", "", ""]
+    interval = f"[{100 * rate['low']:.1f}, {100 * rate['high']:.1f}]"
+    return [f"{rate['count']:,}/{rate['of']:,}", f"{rate['rate']:.1%}", interval]
+
+
+def _mean(mean: Figures | None) -> list[str]:
+    if not mean:
+        return ["0", "", ""]
+    ends = "" if mean["low"] is None else f"[{_number(mean['low'])}, {_number(mean['high'])}]"
+    return [f"{mean['of']:,}", _number(mean["mean"]), ends]
+
+
+def _whole(tally: Figures, per: str) -> Iterator[Section]:
+    whose = "" if per == "dialogue" else ", per agent"
+    if per == "dialogue":
+        outcomes = [[name, *_rate(rate)] for name, rate in tally["outcomes"].items()]
+        yield Section(("outcome", "dialogues", *_RATE), outcomes)
+    checks = [
+        [name, *_rate(rate), *(f"{rate[k]:,}" if rate[k] else "" for k in ("unknown", "vacuous"))]
+        for name, rate in tally["checks"].items()
+    ]
+    yield Section((f"check{whose}", "holds", *_RATE, "unknown", "vacuous"), checks)
+    rules = [[name, *_rate(rate)] for name, rate in tally["rules"].items()]
+    yield Section((f"rule broken{whose}", f"{per}s", *_RATE), rules)
+    means = [[_MEANS[name], *_mean(mean)] for name, mean in tally["means"].items()]
+    yield Section((f"value{whose}", *_MEAN), means)
+
+
+def _split(split: Figures) -> Iterator[Section]:
+    """A table for each measure on which the groups can differ, with a line for each group."""
+    groups = sorted(split["groups"], key=lambda group: -group["rows"])[:MAX_GROUPS]
+    named = [(", ".join(v or "(none)" for v in g["values"]), g) for g in groups]
+    named.sort(key=lambda pair: pair[0])
+    by, rows = f"by {', '.join(split['fields'])}", f"{split['per']}s"
+    if hidden := len(split["groups"]) - len(groups):
+        by += f" ({hidden:,} smaller groups are in --json)"
+
+    def every(key: str) -> dict[str, None]:
+        return {name: None for group in groups for name in group[key]}
+
+    def shares(key: str, name: str) -> list[list[str]]:
+        return [[label, *_rate(g[key].get(name) or share(0, g["rows"]))] for label, g in named]
+
+    for name in every("outcomes"):
+        yield Section((f"{name}, {by}", rows, *_RATE), shares("outcomes", name))
+    if any("deal_possible" in group for group in groups):
+        lines = [[label, *_rate(group.get("deal_possible"))] for label, group in named]
+        yield Section((f"{_POSSIBLE}, {by}", rows, *_RATE), lines)
+    for name in every("checks"):
+        if any(group["checks"].get(name, {}).get("fails") for group in groups):
+            lines = [[label, *_rate(group["checks"].get(name))] for label, group in named]
+            yield Section((f"{name} holds, {by}", rows, *_RATE), lines)
+    for name in every("rules"):
+        yield Section((f"{name} broken, {by}", rows, *_RATE), shares("rules", name))
+    for name in every("means"):
+        lines = [[label, *_mean(group["means"].get(name))] for label, group in named]
+        yield Section((f"{_MEANS[name]}, {by}", rows, *_MEAN[1:]), lines)
+
+
+def sections(summary: Figures) -> list[Section]:
+    found = list(_whole(summary["per_dialogue"], "dialogue"))
+    found += _whole(summary["per_agent"], "agent") if "per_agent" in summary else ()
+    worst = [
+        [row["id"], _number(row["loss"]), _number(row["left_on_table"]), ", ".join(row["fails"])]
+        for row in summary["worst"]
+    ]
+    found.append(Section(("worst dialogues", "loss", "left on table", "fails"), worst, (0, 3)))
+    found += _split(summary["by"]) if "by" in summary else ()
+    return [section for section in found if section.rows]

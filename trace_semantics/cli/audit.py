@@ -1,0 +1,71 @@
+"""The command `audit`, and its summary as text."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import click
+
+import trace_semantics as api
+
+from ..api.audit.rows import delimiter
+from ..api.audit.wording import Section, headline, sections
+from . import options, screen
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="FILE", help="Write the rows: .csv, .tsv or .jsonl.")
+@click.option(
+    "--per",
+    type=click.Choice(["dialogue", "agent"]),
+    default="dialogue",
+    show_default=True,
+    help="A row for each dialogue, or for each agent in each.",
+)
+@click.option(
+    "--by", multiple=True, metavar="FIELD", help="Split by a field, or by folder; repeatable."
+)
+@options.jobs
+@click.option("--scheduler", metavar="ADDRESS", help="Check on this Dask cluster.")
+@options.json
+@options.reading
+def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -> None:
+    """Check a corpus, and sum it up.
+
+    \b
+    Example:
+      tracesem audit dialogues --by folder -o rows.csv
+    """
+    if output:
+        delimiter(output)
+        if os.path.realpath(output) in map(os.path.realpath, paths):
+            raise click.UsageError(f"The rows would overwrite {output}, which is to be read.")
+    with screen.progress("dialogues") as progress:
+        found = api.audit(paths, progress=progress, **how)
+    if output:
+        found.write(output)
+    summary = found.summary
+    if as_json:
+        screen.json(summary)
+        return
+    click.echo(headline(summary))
+    for section in sections(summary):
+        click.echo("\n" + "\n".join(_table(section)))
+    for kind, total in ("warning", summary["warned"]), ("error", summary["unreadable"]):
+        shown = summary[f"{kind}s"]
+        more = [f"… and {total - len(shown):,} more; see the rows"] * (total > len(shown))
+        for text in (*shown, *more):
+            screen.notice(kind, text)
+
+
+def _table(section: Section) -> Iterator[str]:
+    rows = [[screen.safe(cell) for cell in row] for row in (section.headings, *section.rows)]
+    widths = [max(map(screen.columns, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        gaps = (" " * (w - screen.columns(cell)) for cell, w in zip(row, widths, strict=True))
+        cells = (
+            cell + gap if k in section.textual else gap + cell
+            for k, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+        )
+        yield click.style("  ".join(cells).rstrip(), bold=not number or None)
