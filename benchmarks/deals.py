@@ -7,6 +7,7 @@ from functools import partial
 import networkx
 
 import trace_semantics as ts
+from trace_semantics.deals import space
 from trace_semantics.deals.checks import ending
 from trace_semantics.deals.pareto import pareto_space
 from trace_semantics.deals.shape import shape
@@ -119,6 +120,11 @@ def additive(issues):
     return tables, tuple(deal.values()), search
 
 
+def afresh(search):
+    """The search with nothing remembered from an earlier one."""
+    return lambda: (space._survey.cache_clear(), space._best.cache_clear(), search())
+
+
 def pareto(_):
     import negmas
 
@@ -138,7 +144,7 @@ def pareto(_):
     )
     huge = additive(12)[2]
     assert search() == huge() == "holds" and deal in {outcomes[index] for index in found}
-    ours, larger = best_times(search, huge, rounds=10)
+    ours, larger = best_times(*map(afresh, (search, huge)), rounds=10)
     yield Figure(
         "`pareto-space`, 10^6 outcomes: speed-up on NegMAS",
         theirs / ours,

@@ -19,7 +19,9 @@ def verdicts(transcript, conceding):
     }
 
 
-@pytest.mark.parametrize("name", ["casino"])
+@pytest.mark.parametrize(
+    "name", ["casino", "negotiation-arena", "llm-deliberation", "negmas", "geniusweb"]
+)
 def test_every_expected_row_agrees(shared, name):
     folder = shared / "corpora" / name
     pairs = zip(ts.load_all(folder), ts.load_all(folder, monotonic=True), strict=True)

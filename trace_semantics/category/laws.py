@@ -45,6 +45,8 @@ def is_lawful(structure: Structure) -> bool:
 def two_way_arrows(category: Category[T]) -> Iterator[tuple[T, T]]:
     """Different objects with arrows both ways: lawful in a category, but not in an order."""
     rows, objects = category.rows, category.objects
+    if not any(rows):
+        return
     sizes = [row.bit_count() for row in rows]
     # In a category, objects that reach each other reach equally many.
     peers: dict[int, int] = defaultdict(int)
@@ -62,6 +64,8 @@ def _thin(category: Category[Any]) -> Iterator[Violation]:
     if lacking := category.identities ^ (1 << len(objects)) - 1:
         for item in (objects[position] for position in members(lacking)):
             yield Violation("identity", (item,), f"{item} has no identity")
+    if not any(rows):
+        return
     sizes = [row.bit_count() for row in rows]
     escapes: dict[int, list[int]] = {0: []}
     for position, row in enumerate(rows):

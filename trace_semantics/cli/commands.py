@@ -1,5 +1,6 @@
 """The commands. Each is a few lines over a public function."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -32,6 +33,9 @@ def main() -> None:
     Example:
       tracesem check dialogues/dinner.dlg
     """
+    # Our values hold few cycles, and looking for them costs much.
+    gc.freeze()
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -15,7 +15,9 @@ from .stores import forgetful, private_store, public_objects, rules, statements
 def checks(trace: Trace, *, every_step: bool = False) -> Iterator[Check]:
     protocol = rules(trace)
     judge = Judge(protocol)
-    findings = [finding for step in trace.steps for finding in judge.hear(step)]
+    findings = [
+        finding for step in trace.steps if step.move.act != "say" for finding in judge.hear(step)
+    ]
     yield _category_laws(trace, judge, every_step)
     for name, judged in judge.judged.items():
         yield Check(name, tuple(finding for finding in findings if finding.check == name), judged)

@@ -8,6 +8,7 @@ straight line are solved for, not listed.
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 from operator import add, ge
 from typing import NamedTuple, TypeVar
@@ -26,13 +27,14 @@ _SHORT_RANGE = 100
 T = TypeVar("T")
 Gains = tuple[Number, ...]
 Choice = tuple[Value, ...]
+Menu = list[tuple[Gains, Value]]
 
 
 class Budget:
     """Counts work in steps, not seconds, so that a verdict is the same on every machine."""
 
-    def __init__(self) -> None:
-        self.left = MAX_STEPS
+    def __init__(self, left: int) -> None:
+        self.left = left
 
     def spend(self, steps: int) -> None:
         self.left -= steps
@@ -48,6 +50,22 @@ class Line(NamedTuple):
     issue: str
     domain: Range
     slopes: Gains
+
+
+class Scenario(NamedTuple):
+    issues: tuple[tuple[str, Domain], ...]
+    parties: tuple[Private, ...]
+    now: int
+
+
+class Survey(NamedTuple):
+    """What one outcome is worth, and what each change from it gains. `left` is in steps."""
+
+    origin: dict[str, Value]
+    base: Gains
+    lines: list[Line]
+    menus: dict[str, Menu]
+    left: int
 
 
 def listed(issues: Issues) -> Iterator[Terms]:
@@ -93,13 +111,21 @@ def best_improvement(
     issues: Issues, parties: Sequence[Private], floors: Gains, now: int
 ) -> Terms | None:
     """The outcome of greatest total utility that leaves no party below its floor."""
+    timeless = all(shape(party.utility).timeless for party in parties if party.utility)
+    return _best(Scenario(tuple(issues.items()), tuple(parties), 0 if timeless else now), floors)
+
+
+# The dialogues of a corpus tend to share a few scenarios, and to end in a few ways.
+@lru_cache(maxsize=64)
+def _survey(scenario: Scenario) -> Survey:
+    issues, parties, now = dict(scenario.issues), scenario.parties, scenario.now
     origin = {issue: _first(domain) for issue, domain in issues.items()}
 
     def worth(outcome: dict[str, Value]) -> Gains:
         offer = Stamped(Terms(outcome), now)
         return tuple(party.value(offer, now) for party in parties)
 
-    base, budget = worth(origin), Budget()
+    base, budget = worth(origin), Budget(MAX_STEPS)
 
     def effect(issue: str, value: Value) -> Gains:
         budget.spend(10 * len(parties))
@@ -114,15 +140,23 @@ def best_improvement(
     for issue in listed_issues:
         if (size(issues[issue]) or 0) > MAX_STEPS:
             raise Missing(f"{quote(issue)} has too many values to search beside the other issues")
-    menus = [
-        {effect(issue, v): v for v in reversed(values(issues[issue]))} for issue in listed_issues
-    ]
+    menus = {
+        issue: _undominated([*{effect(issue, v): v for v in values(issues[issue])[::-1]}.items()])
+        for issue in listed_issues
+    }
+    return Survey(origin, base, lines, menus, budget.left)
+
+
+@lru_cache(maxsize=512)
+def _best(scenario: Scenario, floors: Gains) -> Terms | None:
+    origin, base, lines, menus, left = _survey(scenario)
+    budget = Budget(left)
     inexact = any(type(number) is float for number in (*base, *floors))
     # Just inside the tolerance, so that rounding cannot turn what is found here into a loss.
     slack = TOLERANCE * (1 - 1e-4) if inexact else 0
     start = tuple(a - b + slack for a, b in zip(base, floors, strict=True))
     best: tuple[Number, dict[str, Value]] | None = None
-    for gains, choice in _frontier(start, menus, _reach(lines, len(parties)), budget):
+    for gains, choice in _frontier(start, [*menus.values()], _reach(lines, len(base)), budget):
         # A loss within the slack counts as none, but the slack buys no movement along a line.
         level = tuple(0 if 0 <= gain < slack else gain - slack for gain in gains)
         found = _along(lines, level, budget)
@@ -131,7 +165,7 @@ def best_improvement(
         if found and slack and lines and found[0] <= TOLERANCE:
             continue  # only rounding, which a party with exact values would take for a gain
         if found and (best is None or found[0] > best[0]):
-            best = found[0], {**origin, **dict(zip(listed_issues, choice, strict=True)), **found[1]}
+            best = found[0], {**origin, **dict(zip(menus, choice, strict=True)), **found[1]}
     return Terms(best[1]) if best else None
 
 
@@ -162,9 +196,8 @@ def _reach(lines: Sequence[Line], parties: int) -> Gains:
 
 
 def _frontier(
-    start: Gains, menus: Sequence[dict[Gains, Value]], reach: Gains, budget: Budget
+    start: Gains, options: Sequence[Menu], reach: Gains, budget: Budget
 ) -> list[tuple[Gains, Choice]]:
-    options = [_undominated(list(menu.items())) for menu in menus]
     needs = [tuple(-most for most in reach)]
     for menu in reversed(options):
         most = map(max, zip(*(gains for gains, _ in menu), strict=True))

@@ -6,7 +6,6 @@ An arrow α → β always means that β is preferred to α.
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from ..category import Category, Functor
@@ -30,7 +29,8 @@ def rules(trace: Trace, agent: str | None = None) -> General:
 
 
 def _spoken(trace: Trace, agent: str, at: float | None) -> list[Step]:
-    return [step for step in trace.until(at) if step.move.speaker == agent and not step.breaches]
+    steps = trace.until(at)
+    return [s for s in steps if s.move.act != "say" and s.move.speaker == agent and not s.breaches]
 
 
 def state(record: Statements, move: Move, monotonic: bool) -> Reversal | None:
@@ -125,7 +125,8 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
     now = _moment(trace, at)
     objects: list[Object] = [ND, FP] if now > 0 else []  # TS13, TS14
     for step in trace.until(math.ceil(now)):
-        move = step.move
+        if (move := step.move).act == "say":
+            continue
         heard = move.act == "propose" and move.time <= now  # TS11
         if (heard or move.speaker == agent) and not step.breaches:  # TS10, TS15
             objects += stamps(step)
@@ -168,9 +169,11 @@ def _tiers(private: Private, objects: Sequence[Object], now: int) -> list[list[i
     """The positions of the objects that have a utility, in groups of ties, best first."""
     positions = defaultdict[Number, list[int]](list)
     for index, item in enumerate(objects):
-        if item is not FP:
-            with suppress(Missing):
+        try:
+            if item is not FP:
                 positions[private.value(item, now)].append(index)
+        except Missing:
+            continue
     tiers: list[list[int]] = []
     top: Number | None = None
     for value in sorted(positions, reverse=True):

@@ -15,6 +15,7 @@ from .records import Part, Record
 MAX_COLUMNS = 2000
 _DELIMITERS = {".csv": ",", "": ",", ".tsv": "\t", ".jsonl": None, ".ndjson": None}
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.]+\Z))")
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def delimiter(path: PathLike) -> str | None:
@@ -26,8 +27,8 @@ def delimiter(path: PathLike) -> str | None:
 
 def _cell(value: Any) -> Any:
     if type(value) is str:  # a spreadsheet would run text that starts like a formula
-        return f"'{value}" if _FORMULA.match(value) else value
-    return json.dumps(value, ensure_ascii=False) if type(value) in (dict, bool) else value
+        return value if value[:1].isalnum() or not _FORMULA.match(value) else f"'{value}"
+    return _json(value) if type(value) in (dict, bool) else value
 
 
 def _columns(records: Iterable[Record], per: str, path: PathLike) -> list[str]:
@@ -50,7 +51,7 @@ def write_rows(records: Callable[[], Iterable[Record]], per: str, path: PathLike
         scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
         if between is None:
-            file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+            file.writelines(_json(row) + "\n" for row in rows)
             return
         columns, writer = _columns(records(), per, path), csv.writer(file, delimiter=between)
         writer.writerow(map(_cell, columns))
