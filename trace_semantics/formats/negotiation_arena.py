@@ -119,7 +119,7 @@ def _turn(time: int, player: Any, public: Any) -> _Turn:
     if isinstance(trade, dict):
         red, blue = _amounts(trade["_value"]["RED"]), _amounts(trade["_value"]["BLUE"])
         net = {k: amount for k in {**red, **blue} if (amount := red.get(k, 0) - blue.get(k, 0))}
-    return _Turn(player, str(public["player answer"]), net, tidy(public.get("message") or ""))
+    return _Turn(int(player), str(public["player answer"]), net, tidy(public.get("message") or ""))
 
 
 def _sale(
