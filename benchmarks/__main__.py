@@ -7,9 +7,11 @@ from pathlib import Path
 
 import trace_semantics
 
-from . import beliefs, deals
+from . import beliefs, deals, monitor
 
-BENCHMARKS = {job.__name__: job for module in (deals, beliefs) for job in module.BENCHMARKS}
+BENCHMARKS = {
+    job.__name__: job for module in (deals, monitor, beliefs) for job in module.BENCHMARKS
+}
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
     sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")

@@ -10,6 +10,7 @@ from typing import Self
 from rpds import HashTrieMap
 
 from ..dialogue import Breach, Move, Outcome
+from ..dialogue.trace import Referee
 from .language import DealLanguage
 from .moves import candidates, in_earnest, position, repertoire
 from .proposal import Proposal, show, to_json
@@ -52,6 +53,11 @@ class General(DealLanguage):
     def ending(self, state: State, time: int) -> Ending | None:
         """How the dialogue has ended, if the input stops at this time."""
         return state.ending
+
+    def referee(self) -> Referee:
+        from .judge import Judge  # it imports this module
+
+        return Judge(self)
 
     def moves(self, state: State, time: int) -> Iterable[Move]:
         found = () if state.ending else candidates(self.agents, self.setup.proposals, state, time)

@@ -1,15 +1,17 @@
 """The checks that are decided move by move: `consistent`, `sincere` and `serious`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
 
-from ..dialogue import Finding, Step
+from ..dialogue import Check, Finding, Step
+from . import pareto
 from .general import General, subject
 from .private import Missing
 from .proposal import Stamped, show
 from .serious import Outlook, s1, s2, s3
 from .sincere import Concessions
+from .state import Ending
 from .statements import Reversal, Statement, Statements
-from .stores import state
 
 Fault = tuple[str, tuple[int, ...]] | None
 """What an agent did wrong, to follow its name, and the earlier moves that show it."""
@@ -25,15 +27,47 @@ class Judge:
         self._concessions = {a: Concessions(protocol.setup.private(a)) for a in protocol.agents}
         self._missing: set[tuple[str, str]] = set()
 
-    def hear(self, step: Step) -> list[Finding]:
+    def judge(self, step: Step, *, keep: bool) -> list[Finding]:
+        """The findings about a step, and about the ending if the step brings one."""
+        findings, (time, agent, act, content) = self.hear(step, keep=keep), step.move[:4]
+        end = self.protocol.ending(step.after, time)
+        if end is None or end == self.protocol.ending(step.before, time):
+            return findings
+        records = self.statements
+        if not keep and agent and act == "propose" and self.protocol.monotonic:
+            # An offer that carries a vote is also a statement, which `pareto-public` must see.
+            records = {**records, agent: deepcopy(records[agent])}
+            records[agent].propose(time, content)
+        return findings + [f for check in self.closing(step, end, records) for f in check.findings]
+
+    def closing(
+        self, step: Step, end: Ending, records: Mapping[str, Statements]
+    ) -> Iterator[Check]:
+        """The checks on the ending that a step brought."""
+        setup, state = self.protocol.setup, step.after
+        took_part = [a for a in self.protocol.agents if a in state.present or a in dict(state.left)]
+        parties = [setup.private(agent) for agent in end.parties or took_part]
+        result = pareto.Result(end, step.move.line, parties)
+        if end.deal is not None:
+            yield pareto.rational(result)
+            yield pareto.pareto_public(result, end.deal, records)
+        made = [Stamped(p, standing.proposers[-1][1]) for p, standing in state.made.items()]
+        yield pareto.pareto_private(result, sorted(made, key=lambda offer: offer.time))
+        if setup.issues:
+            yield pareto.pareto_space(result, setup.issues)
+
+    def hear(self, step: Step, *, keep: bool = True) -> list[Finding]:
         """The findings about a step. Each missing fact is reported once for each check."""
         move, agent = step.move, step.move.speaker
         if step.breaches or agent is None or move.act in ("say", "reject", "enter"):
             return []
         outlook = Outlook(self.protocol.setup.private(agent), move.time, self.protocol.as_printed)
         findings = []
-        for check, rule, test in self._tests(step, agent, outlook):
-            self.judged[check].add(agent)
+        for check, rule, test in self._tests(step, agent, outlook, keep):
+            if move.derived and check != "consistent":  # the agent never chose to say it
+                continue
+            if keep:
+                self.judged[check].add(agent)
             try:
                 if fault := test():
                     evidence, message = (*fault[1], move.time), f"{agent} {fault[0]}."
@@ -44,23 +78,28 @@ class Judge:
                     )
             except Missing as fact:
                 if (check, str(fact)) not in self._missing:
-                    self._missing.add((check, str(fact)))
+                    if keep:
+                        self._missing.add((check, str(fact)))
                     findings.append(
                         Finding(check, "unknown", rule, agent, move.time, move.line, (), f"{fact}.")
                     )
-        if move.act == "propose" and self.protocol.monotonic:
+        if keep and move.act == "propose" and self.protocol.monotonic and not move.derived:
             self._concessions[agent].add(Stamped(move.content, move.time))
         return findings
 
     def _tests(
-        self, step: Step, agent: str, outlook: Outlook
+        self, step: Step, agent: str, outlook: Outlook, keep: bool
     ) -> list[tuple[str, str, Callable[[], Fault]]]:
         move, protocol = step.move, self.protocol
         if move.act == "withdraw":
             offers = self._forgone(step, agent)
             anything = offers or outlook.private.future(move.time)
             return [("serious", "S1", lambda: s1(outlook, offers))] if anything else []
-        reversal = state(self.statements[agent], move, protocol.monotonic)
+        record, reversal = self.statements[agent], None
+        if move.act == "prefer":
+            reversal = record.prefer(move.time, move.content[0], move.content[1], keep=keep)
+        elif move.act == "propose" and protocol.monotonic:
+            reversal = record.propose(move.time, move.content, keep=keep)
         consistent = ("consistent", "TS8", lambda: reversal and _change_of_mind(reversal))
         if move.act == "prefer":
             less, more = (Stamped(proposal, move.time) for proposal in move.content)
@@ -75,7 +114,8 @@ class Judge:
         if protocol.monotonic and concessions.states_anything(offer):
             sincere = ("sincere", "TS18", lambda: _insincere_offer(outlook, concessions, offer))
             return [consistent, sincere, serious]
-        return [serious]
+        # A derived offer is no rival for `sincere`, yet a later one can reverse what it stated.
+        return [consistent, serious] if reversal else [serious]
 
     def _forgone(self, step: Step, agent: str) -> list[Stamped]:
         if self.protocol.as_printed:

@@ -48,40 +48,92 @@ class Statements:
         """When each proposal was last made, oldest first."""
         self.prefers: dict[int, tuple[int, int]] = {}
         """The standing `prefer`s by time."""
+        self._born: list[int] = []
+        """When each proposal was first mentioned."""
+        self._offered = 0
+        """The keys of `last`, as bits."""
         self._lost: Losses = {}
         self._above = defaultdict[int, dict[int, int]](dict)
         self._below = defaultdict[int, set[int]](set)
 
-    def _number(self, proposal: Proposal) -> int:
+    def _number(self, proposal: Proposal, time: int) -> int:
         number = self.numbers.setdefault(proposal, len(self.proposals))
         if number == len(self.proposals):
             self.proposals.append(proposal)
+            self._born.append(time)
         return number
 
-    def prefer(self, time: int, less: Proposal, more: Proposal) -> Reversal | None:
-        """State `less` → `more` (TS5)."""
-        low, high = self._number(less), self._number(more)
-        if low == high:
-            return None
-        self.prefers[time] = low, high
-        self._above[low][high] = time
-        self._below[high].add(low)
-        if not self._below.get(low) and low not in self.last:
-            return None
-        reached = self._route(high)
-        return self._revise(low, reached) if low in reached else None
+    def _unnumber(self, count: int) -> None:
+        while len(self.proposals) > count:
+            self.proposals.pop()
+            self._born.pop()
+            self.numbers.popitem()
 
-    def propose(self, time: int, proposal: Proposal) -> Reversal | None:
-        """State that each earlier proposal is preferred to this one (TS7)."""
-        low = self._number(proposal)
-        undone = self._newest_offer_below(low) if low in self.last else None
-        self.last.pop(low, None)
+    def prefer(
+        self, time: int, less: Proposal, more: Proposal, *, keep: bool = True
+    ) -> Reversal | None:
+        """State `less` → `more` (TS5). Unless it is kept, only see what that would reverse."""
+        count, reversal = len(self.proposals), None
+        low, high = self._number(less, time), self._number(more, time)
+        if low != high:
+            earlier = self._above[low].get(high)
+            self.prefers[time] = low, high
+            self._above[low][high] = time
+            self._below[high].add(low)
+            if low in (reached := self._towards(high, low)):
+                reversal = self._revise(low, reached, keep)
+            if not keep:
+                self.prefers.popitem()
+                if earlier is None:
+                    self._above[low].popitem()
+                    self._below[high].remove(low)
+                else:
+                    self._above[low][high] = earlier
+        if not keep:
+            self._unnumber(count)
+        return reversal
+
+    def propose(self, time: int, proposal: Proposal, *, keep: bool = True) -> Reversal | None:
+        """State that each earlier proposal is preferred to this one (TS7), or only try that."""
+        count, low, reversal = len(self.proposals), self._number(proposal, time), None
+        earlier = self.last.get(low)
+        undone = None if earlier is None else self._newest_offer_below(low)
+        if keep:
+            self.last.pop(low, None)
         self.offers[time], self.last[low] = low, time
-        if self._below.get(low) and not self._below[low].isdisjoint(reached := self._route(low)):
-            reversal = self._revise(low, reached)
-            if undone is None or reversal.dropped.time > undone.time:
-                return reversal
-        return undone and Reversal(undone, (Statement(proposal, undone.less, time, "TS7"),))
+        self._offered |= 1 << low
+        if self._below.get(low) and not self._below[low].isdisjoint(
+            reached := self._towards(low, low)
+        ):
+            reversal = self._revise(low, reached, keep)
+        if not keep:
+            self.offers.popitem()
+            if earlier is None:
+                self.last.popitem()
+                self._offered ^= 1 << low
+            else:
+                self.last[low] = earlier
+            self._unnumber(count)
+        if undone and (reversal is None or reversal.dropped.time <= undone.time):
+            return Reversal(undone, (Statement(proposal, undone.less, time, "TS7"),))
+        return reversal
+
+    def _towards(self, start: int, goal: int) -> Collection[int]:
+        """What `start` reaches, less some of what cannot lead on to `goal`."""
+        if not self.last:
+            return self._route(start) if self._below.get(goal) else ()
+        # Under TS7 an offer reaches all earlier ones, but few reach a recent one: look back first.
+        queue, beneath, last = [goal], {goal}, self.last
+        later = reversed(last)
+        newest = next(later, None)
+        for high in queue:
+            lows = set(self._below.get(high, ()))
+            while newest is not None and high in last and last[newest] > last[high]:
+                lows.add(newest)
+                newest = next(later, None)
+            queue += lows - beneath
+            beneath |= lows
+        return self._route(start, beneath) if start in beneath else ()
 
     def _newest_offer_below(self, high: int) -> Statement | None:
         for time in reversed(self.offers):
@@ -97,19 +149,26 @@ class Statements:
         rule = "TS7" if time in self.offers else "TS5"
         return Statement(self.proposals[low], self.proposals[high], time, rule)
 
-    def _route(self, start: int) -> Route:
+    def _route(
+        self, start: int, among: Collection[int] | None = None, losses: Losses | None = None
+    ) -> Route:
         """Breadth first along standing statements, meeting each earlier offer about once."""
         route: Route = {start: None}
         queue, last, above = [start], self.last, self._above
-        unseen = list(reversed(last))
+        offered = last if among is None else filter(last.__contains__, among)
+        unseen = sorted(offered, key=last.__getitem__, reverse=True)
         for low in queue:
             for high, time in above[low].items():
-                if high not in route:
+                if (
+                    high not in route
+                    and (among is None or high in among)
+                    and not (losses and time in losses)
+                ):
                     route[high] = low, time
                     queue.append(high)
             if unseen and low in last:
                 time, passed = last[low], []
-                lost = self._lost.get(time, 0)
+                lost = self._lost.get(time, 0) | (losses.get(time, 0) if losses else 0)
                 while unseen and last[unseen[-1]] < time:
                     if (high := unseen.pop()) in route:
                         continue
@@ -121,7 +180,7 @@ class Statements:
                 unseen += reversed(passed)
         return route
 
-    def _revise(self, source: int, among: Collection[int]) -> Reversal:
+    def _revise(self, source: int, among: Collection[int], keep: bool) -> Reversal:
         """Keep each statement, newest first, unless those already kept imply its reverse.
 
         Every cycle runs through `source`, whose statement is the newest. So x → y drops just
@@ -130,9 +189,14 @@ class Statements:
         after = before = 1 << source
         loose: dict[int, int] = {}  # what is kept of statements from proposals not yet `after`
         losses: Losses = {}
+        among = {source, *among}
+        horizon, mask = self._born[min(among)], sum(1 << x for x in among)
         for time, low, highs in self.newest_first():
-            if low != source and low not in among:
+            if time < horizon:
+                break
+            if low not in among:
                 continue
+            highs &= mask
             if not after >> low & 1:
                 loose[low] = loose.get(low, 0) | highs
                 found = 1 << low if highs & before and not before >> low & 1 else 0
@@ -152,8 +216,10 @@ class Statements:
         time = max(losses)
         low = self.offers[time] if time in self.offers else self.prefers[time][0]
         high = losses[time].bit_length() - 1
-        self._drop(losses)
-        return Reversal(self._statement(low, high, time), self._chain(high, low))
+        reversal = Reversal(self._statement(low, high, time), self._chain(high, low, among, losses))
+        if keep:
+            self._drop(losses)
+        return reversal
 
     def _drop(self, losses: Losses) -> None:
         for time, highs in losses.items():
@@ -165,8 +231,14 @@ class Statements:
                     del self._above[low][high]
                     self._below[high].remove(low)
 
-    def _chain(self, low: int, high: int) -> tuple[Statement, ...]:
-        route, links = self._route(low), []
+    def _chain(
+        self,
+        low: int,
+        high: int,
+        among: Collection[int] | None = None,
+        losses: Losses | None = None,
+    ) -> tuple[Statement, ...]:
+        route, links = self._route(low, among, losses), []
         while link := route.get(high):
             links.append(self._statement(link[0], high, link[1]))
             high = link[0]
@@ -190,10 +262,7 @@ class Statements:
         return merge(stated, self._offers_newest_first(), reverse=True) if self.offers else stated
 
     def _offers_newest_first(self) -> Iterator[tuple[int, int, int]]:
-        earlier = (1 << len(self.proposals)) - 1
-        for number in range(len(self.proposals)):
-            if number not in self.last:
-                earlier ^= 1 << number
+        earlier = self._offered
         for time, low in reversed(self.offers.items()):
             if self.last[low] == time:
                 earlier ^= 1 << low

@@ -14,7 +14,7 @@ from .transcript import Move, tidy
 from .view import Focus, View
 
 if TYPE_CHECKING:
-    from .trace import Trace
+    from .trace import Referee, Trace
 
 State = TypeVar("State")
 Views = Mapping[str, Callable[["Trace", Focus], View]]
@@ -112,6 +112,8 @@ class Protocol(ABC, Generic[State]):
         part = "target" if isinstance(to, int) else "listener"
         if to is not None and part not in self.envelope:
             raise InputError(f"moves under {self.name} have no {part}")
+        if part == "target" and (to is True or not 1 <= to < time):
+            raise InputError(f"a reply at time {time} needs an earlier time, and {to} is none")
         if act in ("say", "end"):
             move = Move(time, speaker if act == "say" else None, act, None, tidy(str(value or "")))
         else:
@@ -171,6 +173,12 @@ class Protocol(ABC, Generic[State]):
     @abstractmethod
     def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
         """The family's checks that apply, besides `legal`."""
+
+    def referee(self) -> Referee:
+        """What decides `checks` move by move, for a monitor. By default it runs them afresh."""
+        from .trace import Rechecker
+
+        return Rechecker(self)
 
     def measures(self, trace: Trace) -> Mapping[str, Any]:
         """The family's own keys in a result, as JSON values."""

@@ -1,5 +1,6 @@
 """Replaying a transcript under its protocol."""
 
+import typing
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -63,6 +64,33 @@ def replay(transcript: Transcript) -> Trace:
         steps.append(Step(move, state, after, breaches))
         state = after
     return Trace(transcript, start, tuple(steps), *protocol.close(state, transcript.end))
+
+
+class Referee(typing.Protocol):
+    """Hears the steps of one dialogue in order."""
+
+    def judge(self, step: Step, *, keep: bool) -> list[Finding]:
+        """What a step brings to the family's checks. Unless it is kept, nothing changes."""
+
+
+@dataclass
+class Rechecker:
+    """The referee that suits any family: run its checks, and tell what is new."""
+
+    protocol: Protocol[Any]
+    steps: tuple[Step, ...] = ()
+    known: tuple[Finding, ...] = ()
+
+    def judge(self, step: Step, *, keep: bool) -> list[Finding]:
+        protocol, steps = self.protocol, (*self.steps, step)
+        transcript = Transcript(protocol, tuple(step.move for step in steps))
+        closed = protocol.close(step.after, step.move.time)
+        checks = protocol.checks(Trace(transcript, steps[0].before, steps, *closed))
+        found = tuple(finding for check in checks for finding in check.findings)
+        new = [finding for finding in found if finding not in self.known]
+        if keep:
+            self.steps, self.known = steps, found
+        return new
 
 
 def illegal(move: Move, breaches: tuple[Breach, ...]) -> Iterator[Finding]:
