@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, Protocol, Unpack, runtime_checkable
 
 from ..dialogue import InputError, Place, Transcript, suggestion
 from ..formats import dlg
@@ -31,8 +31,23 @@ def select(
         raise InputError(f"no dialogue has the id {id}", hint=hint)
 
 
-def load(path: PathLike, *, id: str | None = None, **options: Unpack[Options]) -> Transcript:
-    """Read one dialogue, in any format. `id` picks it from a corpus."""
+@runtime_checkable
+class Mechanism(Protocol):
+    """What marks a NegMAS mechanism, since we never import NegMAS."""
+
+    negotiators: Any
+    history: Any
+
+
+def load(
+    path: PathLike | Mechanism, *, id: str | None = None, **options: Unpack[Options]
+) -> Transcript:
+    """Read one dialogue, in any format, or a live NegMAS mechanism. `id` picks from a corpus."""
+    if isinstance(path, Mechanism):
+        from ..formats.negmas_run import live
+
+        reading(options)  # refuses a bad option
+        return adjusted(live(path), options)
     found = select(path, id, options)
     first = next(found)
     if second := next(found, None):

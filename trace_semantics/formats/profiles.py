@@ -1,0 +1,61 @@
+"""What the readers of negotiation platforms share: their utility functions, as formulas."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..deals.arithmetic import Undefined
+from ..deals.formula import parse_formula
+from ..deals.offers import LatestOffer
+from ..deals.private import Private
+from ..deals.proposal import Issues, Terms, Value, show_value
+from ..deals.setup import Setup, Vote
+from ..deals.syntax import to_value
+from ..deals.tree import Formula
+from ..dialogue import InputError, Scanner, quote
+from ..dialogue.numbers import Number, numeral
+
+Recorded = Mapping[Terms, float]
+"""The utilities that a log gives for one agent."""
+
+
+def number(value: Any) -> Number:
+    if isinstance(found := to_value(value), str):
+        raise InputError(f"{value!r:.60} is not a number")
+    return found
+
+
+def constant(value: Any) -> str:
+    return numeral(number(value))
+
+
+def variable(issue: str) -> str:
+    """An issue's name, in quotes where a formula would take it for something else."""
+    plain = issue.isidentifier() and issue != "t"
+    return quote(issue, () if plain else (issue.lower(),))
+
+
+def table(issue: str, worth: Iterable[tuple[Value, Any]]) -> str:
+    entries = ", ".join(f"{show_value(value)}: {constant(amount)}" for value, amount in worth)
+    return f"{variable(issue)}{{{entries}}}"
+
+
+def formula(text: str, issues: Issues) -> Formula:
+    return parse_formula(Scanner(text), issues)
+
+
+def agrees(utility: Formula, recorded: Recorded, tolerance: float = 1e-9) -> bool:
+    try:
+        return all(
+            math.isclose(utility(terms.values, 0), value, rel_tol=1e-9, abs_tol=tolerance)
+            for terms, value in recorded.items()
+        )
+    except Undefined:
+        return False
+
+
+def latest_offer(
+    agents: Iterable[str], issues: Issues, privates: Iterable[Private], vote: Vote = "unanimous"
+) -> LatestOffer:
+    known = {private.agent: private for private in privates if private.utility}
+    return LatestOffer().set_up(tuple(agents), Setup(issues, known, vote))
