@@ -145,7 +145,7 @@ def test_a_trace_alone(tmp_path):
         ("config.yaml", "a: [", "not valid YAML"),
         ("config.yaml", "negotiator_ids: [a]", "'b' is not a negotiator"),
         ("trace.csv", TRACE.replace("np.int64", "print"), "not a tuple of values"),
-        ("trace.csv", TRACE[:-40], "too few or too many cells"),
+        ("trace.csv", TRACE[:-40] + "\n  \n", "too few or too many cells"),
     ],
 )
 def test_bad_runs(tmp_path, name, text, message):

@@ -70,7 +70,10 @@ def _rows(source: Source) -> list[Row]:
                     raise source.error(f"this unpacks to over {MAX_BYTES // 2**20} MB, the limit")
         else:
             text = source.text
-        rows = csv.DictReader(io.StringIO(text), strict=True)
+        rows = csv.DictReader(filter(str.strip, io.StringIO(text)), strict=True)
+        if not {"negotiator", "offer"} <= set(rows.fieldnames or ()):
+            hint = "keep the header and the commas that NegMAS writes by default"
+            raise source.error("this NegMAS trace has no columns negotiator and offer", hint)
         return [row for row in rows if any(row.values())]
     except InputError:
         raise
@@ -211,7 +214,8 @@ def _profiles(
         fits = {file: u for file, u in fits.items() if file in labels} or fits
         unsure = "the run records no utility to confirm its scale"
         found = [(u, reserved(ufuns[file]) if seen else unsure) for file, u in fits.items()]
-        if found and all(other == found[0] for other in found):
+        hopeless = all(isinstance(u, str) for u in fits.values())
+        if found and (hopeless or all(other == found[0] for other in found)):
             yield found[0]
         else:
             yield "nothing shows which saved one it is" if fits else "it was not saved", ""
