@@ -1,2 +1,193 @@
-def recognises(source):
-    return False
+"""Chat logs: lists of messages, in which `--pattern` finds the moves."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from typing import Any
+
+from ..deals.language import DealLanguage
+from ..dialogue import InputError, Move, Place, Protocol, Transcript, suggestion
+from ..dialogue.transcript import tidy
+from . import cells, table
+from .cells import PROPOSING, text_of
+from .dlg import MAX_MOVES
+from .setup import declared
+from .source import Entry, Reading, Source, json_line, unreadable
+
+_NOT_AGENTS = ("system", "developer", "tool", "function")
+_IDS = ("id", "dialogue", "dialogue_id", "conversation_id")
+_NO_PATTERN = "every message is read as talk; find the moves with --pattern ACT=REGEX"
+
+Numbered = Sequence[tuple[int | None, Any]]
+"""Messages, each with its line if the file is JSON Lines."""
+
+
+def recognises(source: Source) -> bool:
+    if source.suffix in (".dlg", ".csv", ".tsv", ".gz", ".parquet") or not source.is_json:
+        return False
+    keys = set(re.findall(r'"(role|name|content|messages|act)"\s*:', source.head))
+    listed = "content" in keys and bool(keys & {"role", "name"})
+    return listed and ("messages" in keys or "act" not in keys)
+
+
+def _is_message(record: Any) -> bool:
+    return isinstance(record, dict) and "messages" not in record and "content" in record
+
+
+def _is_lines(source: Source) -> bool:
+    first, _, rest = source.head.lstrip().partition("\n")
+    if source.suffix in (".jsonl", ".ndjson"):
+        return len(first.strip()) > 1
+    return first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "["))
+
+
+def _lines(source: Source) -> Iterator[tuple[int | None, Any]]:
+    with source.opened() as file:
+        for line, text in enumerate(file, 1):
+            if text.strip():
+                try:
+                    yield line, json_line(text, str(source.path), line)
+                except InputError as error:
+                    yield line, error
+
+
+def read(source: Source, reading: Reading) -> Iterator[Entry]:
+    if reading.columns and not reading.patterns and _is_lines(source):
+        yield from table.read(source, reading)  # a table with columns called role and content
+        return
+    name, lines = str(source.path), _is_lines(source)
+    whole = None if lines else source.json
+    listed = whole if isinstance(whole, list) else [whole]
+    records = _lines(source) if lines else ((None, record) for record in listed)
+    firsts = list(islice(records, 2))
+    only = firsts[0][1] if lines and len(firsts) == 1 else None
+    if only and isinstance(only, list) and not any(map(_is_message, only)):
+        firsts = [(firsts[0][0], record) for record in only]  # a list of chats, on one line
+    if any(_is_message(record) for _, record in firsts):
+        messages = [*firsts, *records]
+        yield Entry(source.id, name, partial(_transcript, messages, {}, source.id, name, reading))
+        return
+    for position, (line, record) in enumerate(chain(firsts, records), 1):
+        chat: dict[str, Any] = record if isinstance(record, dict) else {"messages": record}
+        key = next((key for key in _IDS if text_of(chat.get(key))), None)
+        id = source.id if len(firsts) == 1 else f"{source.id}-{position}"
+        id = text_of(chat[key]) if key else id
+        if isinstance(record, InputError):
+            yield unreadable(id, name, record)
+        elif not isinstance(chat.get("messages"), list):
+            message = f"chat {position} has no list of messages"
+            hint = 'a chat is a list of messages, or {"messages": […]}'
+            yield unreadable(id, name, InputError(message, Place(name, line), hint))
+        else:
+            messages = [(line, message) for message in chat["messages"]]
+            data = {k: v for k, v in chat.items() if k not in ("messages", key)}
+            yield Entry(id, name, partial(_transcript, messages, data, id, name, reading))
+
+
+def _fields(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in data.items():
+        if isinstance(value, dict) and prefix.count(".") < 5:
+            yield from _fields(value, prefix if key == "metadata" else f"{prefix}{key}.")
+        elif key and not isinstance(value, list | dict) and (text := text_of(value)):
+            yield prefix + key, text
+
+
+def _text(content: Any) -> str:
+    """A message's words, from a string or a list of parts. Pictures and calls have none."""
+    if isinstance(content, list):
+        parts = (part.get("text") if isinstance(part, dict) else part for part in content)
+        return "\n".join(part for part in parts if isinstance(part, str))
+    if isinstance(content, dict):
+        if not isinstance(content.get("text"), str):
+            raise InputError("its content is neither text nor a list of parts")
+        return _text([content])
+    return text_of(content)
+
+
+def _turn(message: Any) -> tuple[str, str] | None:
+    """Who spoke and what they said, unless it was no agent's turn."""
+    if not isinstance(message, dict):
+        raise InputError("this is not an object with a role or name, and content")
+    role = text_of(message.get("role"))
+    if role.lower() in _NOT_AGENTS:
+        return None
+    if not (speaker := text_of(message.get("name")) or role):
+        raise InputError("this has no role or name")
+    if "content" not in message and not message.keys() & {"tool_calls", "function_call"}:
+        raise InputError("this has no content")
+    text = _text(message.get("content"))
+    return (speaker, text) if text or isinstance(message.get("content"), str) else None
+
+
+def _transcript(
+    messages: Numbered, data: Mapping[str, Any], id: str, source: str, reading: Reading
+) -> Transcript:
+    def at(number: int, line: int | None, error: InputError) -> InputError:
+        return InputError(f"message {number}: {error.message}", Place(source, line), error.hint)
+
+    fields, turns = dict(_fields(data)), []
+    for number, (line, message) in enumerate(messages, 1):
+        if isinstance(message, InputError):
+            raise message
+        try:
+            if turn := _turn(message):
+                turns.append((number, line, *turn))
+                if model := text_of(message.get("model")):
+                    fields.setdefault(f"{turn[0]}.model", model)
+        except InputError as error:
+            raise at(number, line, error) from None
+    start = declared(reading, list(dict.fromkeys(turn[2] for turn in turns)), fields)
+    protocol, moves = start.protocol, list[Move]()
+    patterns = [
+        (cells.act_named(act, protocol, reading.acts), re.compile(pattern, re.S))
+        for act, pattern in reading.patterns
+    ]
+    for number, line, speaker, text in turns:
+        try:
+            if speaker not in protocol.agents:
+                hint = suggestion(speaker, protocol.agents)
+                raise InputError(f"{speaker} is not an agent", hint=hint)
+            words = tidy(text)
+            for act, content in list(_found(text, patterns, protocol)) or [("say", None)]:
+                who = None if act == "end" else speaker
+                move = Move(len(moves) + 1, who, act, content, words, line=line)
+                moves.append(protocol.addressed(move))
+                words = ""
+            if len(moves) > MAX_MOVES:
+                raise InputError(f"a dialogue may have at most {MAX_MOVES:,} moves")
+        except InputError as error:
+            raise at(number, line, error) from None
+    warnings = start.warnings if patterns else (*start.warnings, _NO_PATTERN)
+    fields = {**start.fields, **fields}
+    return replace(
+        start, moves=tuple(moves), id=id, fields=fields, source=source, warnings=warnings
+    )
+
+
+def _found(
+    text: str, patterns: Sequence[tuple[str, re.Pattern[str]]], protocol: Protocol[Any]
+) -> Iterator[tuple[str, Any]]:
+    """Each act and content in a message, in text order. Of two that overlap, the first wins."""
+    matches = [(m, act) for act, pattern in patterns for m in pattern.finditer(text) if m[0]]
+    end = 0
+    for match, act in sorted(matches, key=lambda pair: pair[0].start()):
+        if match.start() >= end:
+            end = match.end()
+            if act != "say":
+                yield act, _content(match, act, protocol)
+
+
+def _content(match: re.Match[str], act: str, protocol: Protocol[Any]) -> Any:
+    deals = isinstance(protocol, DealLanguage)
+    if act == "end" or (deals and act not in (*PROPOSING, "prefer")):
+        return None
+    named = {name: text for name, text in match.groupdict().items() if text and text.strip()}
+    if named and "content" not in named and deals and act in PROPOSING:
+        return cells.content(protocol, act, named)
+    text = named.get("content") or next(filter(None, match.groups()), "")
+    if not match.re.groups and act == "propose":
+        hint = "put it in brackets, as in <offer>(?P<price>.*?)</offer>"
+        raise InputError("the pattern for propose has no group for what is proposed", hint=hint)
+    return cells.content(protocol, act, text)

@@ -64,13 +64,14 @@ def parse(
     source: str = "",
     id: str = "dialogue",
     speakers: Sequence[str] = (),
+    default: str = "general",
 ) -> Transcript:
     """Read a transcript. `speakers` are those of moves that are to be added to it."""
     texts = tuple(re.split(r"\r\n?|\n", text))
     if len(texts) > 5 * MAX_MOVES:
         raise InputError(f"this file is over the limit of {5 * MAX_MOVES:,} lines", Place(source))
     lines, last_comments = _lines(texts, source)
-    protocol = _protocol(lines, reading)
+    protocol = _protocol(lines, reading, default)
     keywords = (KEYWORDS - {"end"}).union(protocol.keywords)
     declared, spoken = [], []
     for line in lines:
@@ -134,7 +135,7 @@ def _keyword(scanner: Scanner, keywords: frozenset[str]) -> str | None:
     return scanner.keyword(word) if word in keywords else None
 
 
-def _protocol(lines: Sequence[Line], reading: Reading) -> Protocol[Any]:
+def _protocol(lines: Sequence[Line], reading: Reading, default: str) -> Protocol[Any]:
     """Read the lines that decide how the others are read, and leave them at their start."""
     named = None
     for scanner in (
@@ -152,7 +153,7 @@ def _protocol(lines: Sequence[Line], reading: Reading) -> Protocol[Any]:
             hint = suggestion(named, reading.protocols)
             raise scanner.error(f"{named} is not a protocol", at, hint)
         scanner.move_to(start)
-    return reading.protocol or reading.protocols[named or "general"]
+    return reading.protocol or reading.protocols[named or default]
 
 
 def _envelope(scanner: Scanner, protocol: Protocol[Any], keywords: frozenset[str]) -> Envelope:

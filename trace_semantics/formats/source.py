@@ -6,6 +6,7 @@ A format is a module with `recognises(source)` and `read(source, reading)`. It m
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -108,6 +109,14 @@ class Reading:
     patterns: tuple[tuple[str, str], ...] = ()
     """An act, and a regular expression that finds it in a message."""
 
+    def __post_init__(self) -> None:
+        for act, pattern in self.patterns:
+            try:
+                re.compile(pattern)
+            except (re.error, OverflowError, RecursionError) as error:
+                message = f"the pattern for {act} is not a regular expression: {error}"
+                raise InputError(message, hint="a named group is (?P<price>…)") from None
+
 
 class Entry(NamedTuple):
     """A dialogue that is parsed only when wanted, so that a bad one costs no other.
@@ -118,6 +127,18 @@ class Entry(NamedTuple):
     id: str
     source: str
     load: Callable[[], Transcript]
+
+
+def json_line(text: str, source: str, line: int) -> Any:
+    """The value on one line of JSON Lines."""
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        place = Place(source, line, error.pos + 1)
+        raise InputError(f"this is not valid JSON: {error.msg}", place) from None
+    except (RecursionError, ValueError):
+        message = "this JSON nests too deep, or has too long a number"
+        raise InputError(message, Place(source, line)) from None
 
 
 def unreadable(id: str, source: str, error: InputError) -> Entry:

@@ -1,0 +1,69 @@
+"""Writing dialogues in another format."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Unpack
+
+from ..dialogue import InputError, Place, Transcript
+from ..formats import dlg
+from .corpus import Paths
+from .load import select
+from .options import Options, PathLike
+from .output import replacing
+
+_SUFFIXES = (".dlg", ".csv", ".tsv", ".jsonl", ".ndjson")
+
+
+def convert(
+    paths: Paths,
+    output: PathLike,
+    *,
+    id: str | None = None,
+    each: Callable[[Transcript], object] | None = None,
+    **options: Unpack[Options],
+) -> int:
+    """Write dialogues in the format that `output`'s extension names, and return how many.
+
+    `each` is called with every transcript. If one cannot be read, nothing is written.
+    """
+    from ..formats.table_writer import write_delimited, write_json_lines
+
+    suffix, place, count = Path(output).suffix.lower(), Place(str(output)), 0
+    if suffix not in _SUFFIXES:
+        hint = f"end the name with one of {', '.join(_SUFFIXES)}"
+        raise InputError("this is no format that convert writes", place, hint)
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    # What an earlier run left in a folder that is being read is no part of the input.
+    target, named = os.path.realpath(output), [os.path.realpath(path) for path in paths]
+
+    def transcripts() -> Iterator[Transcript]:
+        nonlocal count
+        source, wanted = "", True
+        for entry in select(paths, id, options):
+            if entry.source != source:
+                source = entry.source
+                wanted = target in named or os.path.realpath(source) != target
+            if not wanted:
+                continue
+            if count and suffix == ".dlg":
+                hint = f"pick one with --id, such as {entry.id}, or write .jsonl or .csv"
+                raise InputError("a .dlg file holds one dialogue, and there are more", place, hint)
+            transcript, count = entry.load(), count + 1
+            if each:
+                each(transcript)
+            yield transcript
+        if not count:
+            raise InputError("there are no dialogues here but the output itself", place)
+
+    with (
+        replacing(output) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        if suffix == ".dlg":
+            file.writelines(map(dlg.write, transcripts()))
+        elif suffix in (".csv", ".tsv"):
+            write_delimited(transcripts(), file, "," if suffix == ".csv" else "\t")
+        else:
+            write_json_lines(transcripts(), file)
+    return count

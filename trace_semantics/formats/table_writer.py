@@ -1,0 +1,48 @@
+"""Writing transcripts as a table that reads back as the same transcripts."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, TextIO
+
+from ..dialogue import Transcript
+from . import dlg
+from .rows import COLUMNS, FORMULA, VERSION
+
+
+def rows(transcript: Transcript) -> Iterator[dict[str, Any]]:
+    """A row for each move. The first also has the version and the declarations."""
+    declarations = dlg.write(replace(transcript, moves=())).rstrip("\n")
+    opening = {"declarations": declarations, "tracesem": VERSION}
+    if not transcript.moves:
+        yield {"dialogue": transcript.id, "speaker": None, "act": None, **opening}
+    for move in transcript.moves:
+        content = transcript.protocol.show(move).removeprefix(move.act).strip()
+        given = {
+            "content": content,
+            "text": move.words,
+            "listener": move.listener,
+            "target": move.target,
+            "derived": move.derived,
+            "comment": move.comment,
+        }
+        row = {"dialogue": transcript.id, "time": move.time, "speaker": move.speaker}
+        yield {**row, "act": move.act, **{k: v for k, v in given.items() if v}, **opening}
+        opening = {}
+
+
+def write_json_lines(transcripts: Iterable[Transcript], file: TextIO) -> None:
+    for transcript in transcripts:
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows(transcript))
+
+
+def _cell(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
+
+
+def write_delimited(transcripts: Iterable[Transcript], file: TextIO, delimiter: str) -> None:
+    writer = csv.writer(file, delimiter=delimiter)
+    writer.writerow(COLUMNS)
+    for transcript in transcripts:
+        writer.writerows([_cell(row.get(name)) for name in COLUMNS] for row in rows(transcript))
