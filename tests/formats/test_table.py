@@ -83,7 +83,9 @@ def test_content(save, cell, shown):
     assert said(ts.load(path)) == [f"ann: propose {shown}"]
 
 
-@pytest.mark.parametrize("text", ["1,200.50", "1.200,50", "1 200,5", "$1200.5", "1200,50 €"])
+@pytest.mark.parametrize(
+    "text", ["1,200.50", "1.200,50", "1 200,5", "$1200.5", "１２００．５", "1200,50 €"]
+)
 def test_numbers(text):
     assert value(text) == Fraction(2401, 2)
 
@@ -121,6 +123,7 @@ def test_shuffled_rows(save):
         ("b,soon,bob,accept,", "column time: soon is not a time"),
         ('b,2,bob,propose,"1,200"', "column price: 1,200 could be"),
         ("b,2,bob,propose,", "column price: this has no value"),
+        ("b,2,bob,propose,#DIV/0!", "column price: #DIV/0! is no value"),
         ("b,2,bob,propose,7,5", "this row has 6 cells"),
         ('b,2,bob,propose,"7', "a quotation in this row"),
         (",2,bob,accept,", "column dialogue: this is empty"),

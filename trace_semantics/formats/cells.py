@@ -18,6 +18,8 @@ PROPOSING = ("propose", "accept", "reject")
 _AMOUNT = re.compile(r"([-+]?)[$€£¥₹]?\s*([-+]?[.,]?\d[\d.,'’\s]*?(?:[eE][-+]?\d+)?)\s*[$€£¥₹]?")
 _POINT = re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[,'’\s]\d{3})+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
 _SWAPPED = str.maketrans(",.", ".,")
+_PLAIN = str.maketrans("−－．，＄０１２３４５６７８９", "--.,$0123456789")
+_MISSING = re.compile(r"n/a|nan|[-+]?inf(?:inity)?|#[a-z/0]+[!?]|#n/a", re.I)
 _PAIRS = re.compile(r"[\w-]+\s*=")
 
 
@@ -42,7 +44,7 @@ def value(cell: Any, commas: bool = False, domain: Domain | None = None) -> Valu
     if not isinstance(cell, str):
         return to_value(cell)
     text = text_of(cell)
-    amount = len(text) < 400 and _AMOUNT.fullmatch(text.replace("−", "-"))
+    amount = len(text) < 400 and _AMOUNT.fullmatch(text.translate(_PLAIN))
     if not amount or (isinstance(domain, tuple) and text in domain):
         return text
     digits = amount[1] + amount[2]
@@ -70,6 +72,8 @@ def issue_value(issue: str, cell: Any, issues: Issues, commas: bool = False) -> 
     """An issue's value, which fits its domain if it has one."""
     domain = issues.get(issue)
     found = value(cell, commas, domain)
+    if domain is None and isinstance(found, str) and _MISSING.fullmatch(found):
+        raise InputError(f"{found} is no value", hint="if it is a name, declare the issue")
     if isinstance(domain, tuple) and found not in domain:
         hint = suggestion(text_of(cell), map(show_value, domain))
         raise InputError(f"{text_of(cell)} is not a value of {issue}", hint=hint)
