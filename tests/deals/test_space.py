@@ -221,3 +221,12 @@ def test_a_float_tie_does_not_hide_an_improvement():
 
 def test_a_float_tie_is_not_spent_to_invent_an_improvement():
     assert haggle({"x": "0.0..1.0"}, "float(x)", "float(0 - 100 * x)", [0.5])[0] == "holds"
+
+
+@pytest.mark.parametrize("seed", [182, 1234536])
+def test_rounding_for_one_party_hides_no_gain_from_an_exact_one(seed):
+    rng = Random(seed)
+    layout = rng.choice(["real", "real table", "real real", "real table real", "short real"])
+    market = Market(rng, layout.split())
+    assert space(repr(market))[0] == "fails"
+    agrees(market)

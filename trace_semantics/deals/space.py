@@ -151,19 +151,24 @@ def _survey(scenario: Scenario) -> Survey:
 def _best(scenario: Scenario, floors: Gains) -> Terms | None:
     origin, base, lines, menus, left = _survey(scenario)
     budget = Budget(left)
-    inexact = any(type(number) is float for number in (*base, *floors))
     # Just inside the tolerance, so that rounding cannot turn what is found here into a loss.
-    slack = TOLERANCE * (1 - 1e-4) if inexact else 0
-    start = tuple(a - b + slack for a, b in zip(base, floors, strict=True))
+    # A party with exact values gets none, and its sums stay exact.
+    slacks = [
+        TOLERANCE * (1 - 1e-4) if float in map(type, pair) else 0
+        for pair in zip(base, floors, strict=True)
+    ]
+    start = tuple(a - b + slack for a, b, slack in zip(base, floors, slacks, strict=True))
     best: tuple[Number, dict[str, Value]] | None = None
     for gains, choice in _frontier(start, [*menus.values()], _reach(lines, len(base)), budget):
         # A loss within the slack counts as none, but the slack buys no movement along a line.
-        level = tuple(0 if 0 <= gain < slack else gain - slack for gain in gains)
+        level = tuple(0 if 0 <= g < s else g - s for g, s in zip(gains, slacks, strict=True))
         found = _along(lines, level, budget)
-        if found is None and slack and lines:
-            found = _along(lines, tuple(gain + slack / 1000 for gain in level), budget)
-        if found and slack and lines and found[0] <= TOLERANCE:
-            continue  # only rounding, which a party with exact values would take for a gain
+        if any(slacks) and lines and (found is None or found[0] <= TOLERANCE):
+            # Rounding may have closed a region that has no width.
+            eased = tuple(g + s / 1000 if s else g for g, s in zip(level, slacks, strict=True))
+            found = _along(lines, eased, budget)
+            if found and found[0] <= TOLERANCE:
+                continue  # only rounding, which a party with exact values would take for a gain
         if found and (best is None or found[0] > best[0]):
             best = found[0], {**origin, **dict(zip(menus, choice, strict=True)), **found[1]}
     return Terms(best[1]) if best else None
