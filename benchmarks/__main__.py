@@ -7,10 +7,10 @@ from pathlib import Path
 
 import trace_semantics
 
-from . import beliefs, deals, monitor
+from . import audit, beliefs, deals, monitor
 
 BENCHMARKS = {
-    job.__name__: job for module in (deals, monitor, beliefs) for job in module.BENCHMARKS
+    job.__name__: job for module in (deals, beliefs, audit, monitor) for job in module.BENCHMARKS
 }
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

@@ -14,7 +14,6 @@ from negmas import (
 )
 
 import trace_semantics as ts
-from trace_semantics.api.monitor import Monitor
 
 PRICES = range(80, 121)
 ISSUES = [make_issue(list(PRICES), "price"), make_issue(["standard", "express"], "delivery")]
@@ -30,7 +29,7 @@ def utility(of_price, express, reserved):
 
 
 class GuardedBuyer(SAONegotiator):
-    monitor: Monitor
+    monitor: ts.Monitor
     bid = 80
 
     def attempt(self, act, content=None):
@@ -63,7 +62,7 @@ def main():
     buyer = GuardedBuyer(name="buyer")
     mechanism.add(seller, ufun=utility(lambda price: price - 80, express=2, reserved=10))
     mechanism.add(buyer, ufun=utility(lambda price: 120 - price, express=5, reserved=25))
-    monitor = buyer.monitor = Monitor(ts.load(mechanism))  # agents, issues and utilities
+    monitor = buyer.monitor = ts.Monitor(ts.load(mechanism))  # agents, issues and utilities
 
     agreement = mechanism.run().agreement
     if monitor.outcome.status == "open":  # the buyer did not hear the last move

@@ -15,9 +15,11 @@
 
 from .api.audit import Audit, audit
 from .api.check import Result, check
+from .api.convert import convert
 from .api.explore import Exploration, explore, play
 from .api.inspect import belief_theory, changes, draw, stores, views
 from .api.load import build, dumps, load, load_all, loads
+from .api.monitor import Monitor
 from .deals import (
     FP,
     ND,
@@ -40,6 +42,7 @@ __all__ = [
     "Exploration",
     "Finding",
     "InputError",
+    "Monitor",
     "Move",
     "Result",
     "Stamped",
@@ -51,6 +54,7 @@ __all__ = [
     "build",
     "changes",
     "check",
+    "convert",
     "draw",
     "dumps",
     "explore",

@@ -181,3 +181,9 @@ def test_entries_pickle_and_an_audit_is_no_input(save, tmp_path):
     load = pickle.dumps(entry.load)
     path.unlink()
     assert len(pickle.loads(load)().moves) == 2
+
+
+def test_two_of_a_logs_acts_may_map_to_one_of_ours(tmp_path):
+    (table := tmp_path / "sale.csv").write_text("speaker,act,content\nann,bid,1\nbob,counter,2\n")
+    moves = ts.load(table, acts="propose=bid,propose=counter").moves
+    assert [move.act for move in moves] == ["propose", "propose"]

@@ -17,6 +17,8 @@ from .options import FORMATS, Options, PathLike, adjusted, reading
 Paths = PathLike | Iterable[PathLike]
 
 _SUFFIXES = (".dlg", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".csv.gz", ".parquet")
+_LIKELIEST = {".dlg": ["dlg"], ".gz": ["negmas"], ".parquet": ["negmas"]}
+"""Tried first, so that no other reader is imported, or takes a packed file for text."""
 _KEPT = 2000
 """Past this many dialogues, the files are read again rather than held."""
 
@@ -48,29 +50,32 @@ def _format(name: str) -> ModuleType:
     return import_module(f"..formats.{name.replace('-', '_')}", __package__)
 
 
-def _accompanies(source: Source, options: Options) -> bool:
-    setup = options.get("setup")
-    if setup and os.path.samefile(setup, source.path):
-        return True
-    tests = (getattr(_format(name), "accompanies", None) for name in FORMATS)
-    return any(test(source) for test in tests if test)
+def _reader(source: Source, named: bool, options: Options) -> ModuleType | None:
+    """A file's format; none for a file in a folder that only accompanies a log."""
+    setup, forced = options.get("setup"), options.get("format")
+    if setup and not named and os.path.samefile(setup, source.path):
+        return None
+    for module in map(_format, (*_LIKELIEST.get(source.suffix, ()), *FORMATS)):
+        if not named and hasattr(module, "accompanies") and module.accompanies(source):
+            return None
+        if not forced and module.recognises(source):
+            return module
+    if forced:
+        return _format(forced)
+    if source.is_json:
+        source.json  # noqa: B018 (broken JSON is the better explanation)
+    raise source.error(
+        "this is in no format that tracesem reads", f"those are {', '.join(FORMATS)}"
+    )
 
 
 def file_entries(path: str, named: bool, options: Options, how: Reading) -> Iterator[Entry]:
-    """The dialogues in one file. In a folder, the files that only accompany a log have none."""
-    source, forced = Source(Path(path)), options.get("format")
+    """The dialogues in one file."""
+    source = Source(Path(path))
     try:
-        if not named and _accompanies(source, options):
-            return
-        for module in map(_format, [forced] if forced else FORMATS):
-            if forced or module.recognises(source):
-                for id, name, load in module.read(source, how):
-                    yield Entry(id, name, partial(_adjusted, load, options))
-                return
-        if source.is_json:
-            source.json  # noqa: B018 (broken JSON is the better explanation)
-        hint = f"those are {', '.join(FORMATS)}"
-        raise source.error("this is in no format that tracesem reads", hint)
+        if module := _reader(source, named, options):
+            for id, name, load in module.read(source, how):
+                yield Entry(id, name, partial(_adjusted, load, options))
     except InputError as error:
         yield unreadable(source.id, str(source.path), error)
 

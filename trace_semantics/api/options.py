@@ -16,10 +16,10 @@ Pairs = Mapping[str, str] | Iterable[str]
 """A mapping, or its items written as on the command line."""
 
 FORMATS = (
-    "negmas",
     "negotiation-arena",
     "casino",
     "llm-deliberation",
+    "negmas",
     "geniusweb",
     "chat",
     "table",
@@ -64,7 +64,7 @@ def reading(options: Options) -> Reading:
         protocol_named(protocol) if protocol else None,
         Source(Path(setup)) if setup else None,
         dict(_pairs(options.get("columns", ()), "OURS=THEIRS")),
-        dict(_pairs(options.get("acts", ()), "THEIRS=OURS")),
+        tuple(_pairs(options.get("acts", ()), "THEIRS=OURS")),
         tuple(_pairs(options.get("pattern", ()), "ACT=REGEX", listed=False)),
     )
     if how.setup:

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from ..api.convert import convert as write
+import trace_semantics as api
+
 from ..dialogue.wording import counted
 from . import options, screen
 
@@ -24,5 +25,5 @@ def convert(paths: Sequence[str], output: str, **reading: Any) -> None:
     Example:
       tracesem convert dialogues/dinner.dlg -o dinner.jsonl
     """
-    count = write(paths, output, each=screen.warnings, **reading)
+    count = api.convert(paths, output, each=screen.warnings, **reading)
     click.echo(f"Wrote {counted(count, 'dialogue')} to {output}")

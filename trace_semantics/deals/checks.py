@@ -6,8 +6,7 @@ from typing import Any
 from ..category import Category, two_way_arrows, violations
 from ..dialogue import Check, Finding, Trace
 from . import pareto
-from .judge import Judge
-from .proposal import Stamped
+from .judge import Judge, concluded
 from .statements import Statements
 from .stores import forgetful, private_store, public_objects, rules, statements
 
@@ -21,16 +20,8 @@ def checks(trace: Trace, *, every_step: bool = False) -> Iterator[Check]:
     yield _category_laws(trace, judge, every_step)
     for name, judged in judge.judged.items():
         yield Check(name, tuple(finding for finding in findings if finding.check == name), judged)
-    result = ending(trace)
-    if result is None:
-        return
-    if result.ending.deal is not None:
-        yield pareto.rational(result)
-        yield pareto.pareto_public(result, result.ending.deal, judge.statements)
-    made = [Stamped(p, standing.proposers[-1][1]) for p, standing in trace.state().made.items()]
-    yield pareto.pareto_private(result, sorted(made, key=lambda offer: offer.time))
-    if protocol.setup.issues:
-        yield pareto.pareto_space(result, protocol.setup.issues)
+    if result := ending(trace):
+        yield from judge.closing(result, trace.state(), judge.statements)
 
 
 def ending(trace: Trace) -> pareto.Result | None:
@@ -39,9 +30,7 @@ def ending(trace: Trace) -> pareto.Result | None:
     end = protocol.ending(state, trace.transcript.end)
     if end is None or (step := trace.step_at(end.time)) is None:
         return None
-    took_part = [a for a in protocol.agents if a in state.present or a in dict(state.left)]
-    parties = [protocol.setup.private(agent) for agent in end.parties or took_part]
-    return pareto.Result(end, step.move.line, parties)
+    return concluded(protocol, state, end, step.move.line)
 
 
 def _category_laws(trace: Trace, judge: Judge, every_step: bool) -> Check:

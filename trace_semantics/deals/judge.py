@@ -10,11 +10,17 @@ from .private import Missing
 from .proposal import Stamped, show
 from .serious import Outlook, s1, s2, s3
 from .sincere import Concessions
-from .state import Ending
+from .state import Ending, State
 from .statements import Reversal, Statement, Statements
 
 Fault = tuple[str, tuple[int, ...]] | None
 """What an agent did wrong, to follow its name, and the earlier moves that show it."""
+
+
+def concluded(protocol: General, state: State, end: Ending, line: int | None) -> pareto.Result:
+    """An ending with its parties: those who made it, or else all who took part."""
+    took_part = [a for a in protocol.agents if a in state.present or a in dict(state.left)]
+    return pareto.Result(end, line, [protocol.setup.private(a) for a in end.parties or took_part])
 
 
 class Judge:
@@ -38,16 +44,16 @@ class Judge:
             # An offer that carries a vote is also a statement, which `pareto-public` must see.
             records = {**records, agent: deepcopy(records[agent])}
             records[agent].propose(time, content)
-        return findings + [f for check in self.closing(step, end, records) for f in check.findings]
+        checks = self.closing(
+            concluded(self.protocol, step.after, end, step.move.line), step.after, records
+        )
+        return findings + [finding for check in checks for finding in check.findings]
 
     def closing(
-        self, step: Step, end: Ending, records: Mapping[str, Statements]
+        self, result: pareto.Result, state: State, records: Mapping[str, Statements]
     ) -> Iterator[Check]:
-        """The checks on the ending that a step brought."""
-        setup, state = self.protocol.setup, step.after
-        took_part = [a for a in self.protocol.agents if a in state.present or a in dict(state.left)]
-        parties = [setup.private(agent) for agent in end.parties or took_part]
-        result = pareto.Result(end, step.move.line, parties)
+        """The checks on an ending."""
+        setup, end = self.protocol.setup, result.ending
         if end.deal is not None:
             yield pareto.rational(result)
             yield pareto.pareto_public(result, end.deal, records)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 from unicodedata import normalize
@@ -83,10 +83,10 @@ def issue_value(issue: str, cell: Any, issues: Issues, commas: bool = False) -> 
     return found
 
 
-def act_named(name: str, protocol: Protocol[Any], acts: Mapping[str, str]) -> str:
+def act_named(name: str, protocol: Protocol[Any], acts: Sequence[tuple[str, str]]) -> str:
     """Our name for an act. A pair in `acts` may be written either way round."""
     act = name if not acts and name in protocol.acts else folded(name)
-    for theirs, ours in ((folded(a), folded(b)) for a, b in acts.items()):
+    for theirs, ours in ((folded(a), folded(b)) for a, b in acts):
         if ours not in protocol.acts and theirs in protocol.acts:
             theirs, ours = ours, theirs
         if theirs == act:

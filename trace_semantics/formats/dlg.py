@@ -55,6 +55,9 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
     name = str(source.path)
+    if source.head.lstrip().startswith(("```", "//", "/*")):
+        message = "this starts with a code fence or a comment that no format has"
+        raise InputError(message, Place(name, 1), "remove it; in .dlg a comment starts with #")
     yield Entry(source.id, name, partial(parse, source.text, reading, name, source.id))
 
 

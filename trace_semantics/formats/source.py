@@ -104,7 +104,7 @@ class Reading:
     setup: Source | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     """Our name for a column, and the table's."""
-    acts: Mapping[str, str] = field(default_factory=dict)
+    acts: tuple[tuple[str, str], ...] = ()
     """The log's name for an act, and ours."""
     patterns: tuple[tuple[str, str], ...] = ()
     """An act, and a regular expression that finds it in a message."""

@@ -70,7 +70,7 @@ class _Seen(NamedTuple):
 def _sampled(
     sample: Sequence[tuple[str, list[Row]]], table: Layout, reading: Reading
 ) -> Iterator[_Seen]:
-    pairs = [(folded(a), folded(b)) for a, b in reading.acts.items()]
+    pairs = [(folded(a), folded(b)) for a, b in reading.acts]
     acts = dict([*((b, a) for a, b in pairs if a in PROPOSING), *pairs])
     acts = {a: b for a, b in acts.items() if a not in PROPOSING or b in PROPOSING}
     for id, rows in sample:
