@@ -230,3 +230,8 @@ def test_rounding_for_one_party_hides_no_gain_from_an_exact_one(seed):
     market = Market(rng, layout.split())
     assert space(repr(market))[0] == "fails"
     agrees(market)
+
+
+def test_rounding_cuts_off_no_whole_step():
+    rng = Random(559)
+    agrees(Market(rng, rng.choice(["long", "long table", "short long"]).split()))

@@ -86,3 +86,10 @@ def test_json_in_a_code_fence_is_named_as_such(tmp_path):
     (log := tmp_path / "chat.json").write_text('```json\n[{"role": "a", "content": "hi"}]\n```\n')
     with pytest.raises(ts.InputError, match="code fence"):
         ts.load(log)
+
+
+@pytest.mark.parametrize("slip", ["SELLER", "seller.", "ｓｅｌｌｅｒ"])
+def test_a_speaker_spelled_two_ways_gets_a_warning(tmp_path, slip):
+    messages = [{"role": role, "content": "hi"} for role in ("seller", "buyer", slip)]
+    (log := tmp_path / "chat.json").write_text(json.dumps(messages))
+    assert any("count as two agents" in warning for warning in ts.load(log).warnings)

@@ -158,13 +158,14 @@ def _best(scenario: Scenario, floors: Gains) -> Terms | None:
         for pair in zip(base, floors, strict=True)
     ]
     start = tuple(a - b + slack for a, b, slack in zip(base, floors, slacks, strict=True))
+    stepped = not all(line.domain.continuous for line in lines)
     best: tuple[Number, dict[str, Value]] | None = None
     for gains, choice in _frontier(start, [*menus.values()], _reach(lines, len(base)), budget):
         # A loss within the slack counts as none, but the slack buys no movement along a line.
         level = tuple(0 if 0 <= g < s else g - s for g, s in zip(gains, slacks, strict=True))
         found = _along(lines, level, budget)
-        if any(slacks) and lines and (found is None or found[0] <= TOLERANCE):
-            # Rounding may have closed a region that has no width.
+        if any(slacks) and lines and (not found or found[0] <= TOLERANCE or stepped):
+            # Rounding may have closed a region that has no width, or cut off a whole step.
             eased = tuple(g + s / 1000 if s else g for g, s in zip(level, slacks, strict=True))
             found = _along(lines, eased, budget)
             if found and found[0] <= TOLERANCE:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from ..dialogue import (
     Declaration,
@@ -231,9 +232,8 @@ def _lookalikes(speakers: Counter[str]) -> Iterator[str]:
     seen: dict[str, str] = {}
     for name in speakers:
         # The same letters, in any case, order or number: Ann, nan and annn for ann.
-        letters = (
-            name.casefold() if re.search(r"\d", name) else "".join(sorted(set(name.casefold())))
-        )
+        bare = normalize("NFKC", name).casefold().rstrip(".:,")
+        letters = bare if re.search(r"\d", name) else "".join(sorted(set(bare)))
         if (other := seen.setdefault(letters, name)) != name:
             yield f"{other} and {name} count as two agents; if so, list them under `agents:`"
 
