@@ -6,7 +6,7 @@ from .protocol import Breach, Change, Declaration, Protocol, Views
 from .scanner import Scanner, quote
 from .trace import Step, Trace, replay
 from .transcript import Move, Transcript
-from .view import Cell, Edge, Focus, Graph, Node, Panel, Table, View
+from .view import Cell, Edge, Focus, Graph, Node, Panel, Plot, Point, Series, Table, View
 
 __all__ = [
     "Breach",
@@ -24,8 +24,11 @@ __all__ = [
     "Outcome",
     "Panel",
     "Place",
+    "Plot",
+    "Point",
     "Protocol",
     "Scanner",
+    "Series",
     "Step",
     "Table",
     "Trace",

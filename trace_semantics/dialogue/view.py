@@ -69,13 +69,43 @@ class Cell(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Rows of cells under headings. The first cell of each row names it."""
+    """Rows of cells under headings. The first cell of each row names it.
+
+    A table that follows the dialogue has `times`, one for each row.
+    """
 
     title: str
     headings: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
     legend: Mapping[str, str]
     note: str = ""
+    times: tuple[int, ...] = ()
 
 
-View = Graph | Table
+class Point(NamedTuple):
+    """A place on a plot. One that a move put there has its `time`."""
+
+    x: float
+    y: float
+    time: int | None = None
+
+
+class Series(NamedTuple):
+    """Points that the legend calls `name`, in one of the styles of `render.plot`."""
+
+    name: str
+    style: str
+    points: tuple[Point, ...]
+
+
+class Plot(NamedTuple):
+    """Series over two axes, which `x` and `y` name."""
+
+    title: str
+    x: str
+    y: str
+    series: tuple[Series, ...]
+    note: str = ""
+
+
+View = Graph | Table | Plot
