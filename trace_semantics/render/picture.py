@@ -1,8 +1,9 @@
 """From a view to the bytes of a file."""
 
-from ..dialogue import InputError, Table, View, suggestion
+from ..dialogue import InputError, Plot, Table, View, suggestion
 from .dot import to_dot
 from .layout import draw
+from .plot import plot_to_dot
 from .table import table_to_dot
 
 FORMATS = ("dot", "svg", "png", "pdf")
@@ -14,6 +15,8 @@ def render(view: View, format: str) -> bytes:
         raise InputError(f"cannot draw in the format {format!r}", hint=suggestion(format, FORMATS))
     if isinstance(view, Table):
         source, columns = table_to_dot(view), None
+    elif isinstance(view, Plot):
+        source, columns = plot_to_dot(view), None
     else:
         source, columns = to_dot(view), view.columns
     return source.encode() if format == "dot" else draw(source, columns, format)
