@@ -48,6 +48,11 @@ class Lattice(Generic[V]):
         """A total order, least first."""
         return cls.generated(elements, pairwise(elements))
 
+    def _repr_svg_(self) -> str | None:
+        from .hasse import svg
+
+        return svg({"": self})
+
     def leq(self, a: V, b: V) -> bool:
         return (a, b) in self.order
 

@@ -47,6 +47,11 @@ class Bilattice(Generic[V]):
     def __repr__(self) -> str:
         return f"<Bilattice of {', '.join(map(repr, self.values))}>"
 
+    def _repr_svg_(self) -> str | None:
+        from .hasse import svg
+
+        return svg({"knowledge order": self.knowledge, "truth order": self.truth})
+
     @property
     def values(self) -> tuple[V, ...]:
         return self.truth.elements

@@ -13,6 +13,7 @@
 [('pizza', 'curry')]
 """
 
+from .api import notebook as _notebook
 from .api.audit import Audit, audit
 from .api.check import Result, check
 from .api.convert import convert
@@ -73,3 +74,5 @@ __all__ = [
     "ties",
     "views",
 ]
+
+_notebook.register()

@@ -27,7 +27,7 @@ def engine() -> Any:
         hint = f"on Debian or Ubuntu, apt-get install {DEBIAN_PACKAGES}; or draw to a .dot file"
         if isinstance(error, ModuleNotFoundError):
             hint = f"pip install 'pygraphviz>=2', and {hint}"
-        message = f"SVG, PNG and PDF need pygraphviz, which cannot be loaded: {error}"
+        message = f"SVG, PNG, PDF and TikZ need pygraphviz, which cannot be loaded: {error}"
         raise InputError(message, hint=hint) from None
     return pygraphviz
 

@@ -6,7 +6,7 @@ from .layout import draw
 from .plot import plot_to_dot
 from .table import table_to_dot
 
-FORMATS = ("dot", "svg", "png", "pdf")
+FORMATS = ("dot", "svg", "png", "pdf", "tex", "tikz")
 
 
 def render(view: View, format: str) -> bytes:
@@ -19,4 +19,9 @@ def render(view: View, format: str) -> bytes:
         source, columns = plot_to_dot(view), None
     else:
         source, columns = to_dot(view), view.columns
+    if format in ("tex", "tikz"):
+        from .tikz import document, to_tikz
+
+        picture = to_tikz(source, lambda dot: draw(dot, columns, "json"))
+        return (document(picture) if format == "tex" else picture).encode()
     return source.encode() if format == "dot" else draw(source, columns, format)
