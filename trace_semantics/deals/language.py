@@ -137,6 +137,8 @@ class DealLanguage(Protocol[State]):
         return changes(trace)
 
     def views(self) -> Views:
+        from .outcomes import outcomes
         from .views import VIEWS
 
-        return VIEWS
+        plotted = sum(private.utility is not None for private in self.setup.privates.values()) > 1
+        return {**VIEWS, "outcomes": outcomes} if plotted else VIEWS

@@ -111,8 +111,21 @@ def best_improvement(
     issues: Issues, parties: Sequence[Private], floors: Gains, now: int
 ) -> Terms | None:
     """The outcome of greatest total utility that leaves no party below its floor."""
+    return _best(_scenario(issues, parties, now), floors)
+
+
+def efficient(
+    issues: Issues, parties: Sequence[Private], now: int, budget: Budget
+) -> tuple[list[Gains], list[Line]]:
+    """The utilities that nothing beats while each line stays at its low end, and those lines."""
+    _, base, lines, menus, _ = _survey(_scenario(issues, parties, now))
+    found = _frontier(base, [*menus.values()], (math.inf,) * len(base), budget)
+    return [gains for gains, _ in found], lines
+
+
+def _scenario(issues: Issues, parties: Sequence[Private], now: int) -> Scenario:
     timeless = all(shape(party.utility).timeless for party in parties if party.utility)
-    return _best(Scenario(tuple(issues.items()), tuple(parties), 0 if timeless else now), floors)
+    return Scenario(tuple(issues.items()), tuple(parties), 0 if timeless else now)
 
 
 # The dialogues of a corpus tend to share a few scenarios, and to end in a few ways.
@@ -141,7 +154,7 @@ def _survey(scenario: Scenario) -> Survey:
         if (size(issues[issue]) or 0) > MAX_STEPS:
             raise Missing(f"{quote(issue)} has too many values to search beside the other issues")
     menus = {
-        issue: _undominated([*{effect(issue, v): v for v in values(issues[issue])[::-1]}.items()])
+        issue: undominated([*{effect(issue, v): v for v in values(issues[issue])[::-1]}.items()])
         for issue in listed_issues
     }
     return Survey(origin, base, lines, menus, budget.left)
@@ -217,11 +230,11 @@ def _frontier(
                 total = tuple(map(add, gains, extra))
                 if total not in viable and all(map(ge, total, need)):
                     viable[total] = (*choice, value)
-        partial = _undominated(list(viable.items()))
+        partial = undominated(list(viable.items()))
     return partial
 
 
-def _undominated(points: list[tuple[Gains, T]]) -> list[tuple[Gains, T]]:
+def undominated(points: list[tuple[Gains, T]]) -> list[tuple[Gains, T]]:
     """Drop points that another is as good as throughout. With two parties, all of them."""
     points.sort(key=lambda point: point[0], reverse=True)
     kept: list[tuple[Gains, T]] = []

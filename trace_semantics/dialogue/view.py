@@ -83,7 +83,7 @@ class Table(NamedTuple):
 
 
 class Point(NamedTuple):
-    """A place on a plot. One that a move put there has its `time`."""
+    """A place on a plot, whose edges are at infinity. One that a move put there has its `time`."""
 
     x: float
     y: float
@@ -91,11 +91,15 @@ class Point(NamedTuple):
 
 
 class Series(NamedTuple):
-    """Points that the legend calls `name`, in one of the styles of `render.plot`."""
+    """Points that the legend calls `name`, in one of the styles of `render.plot`.
+
+    Series that name a `strip` share a frame of their own, with that name for its y axis.
+    """
 
     name: str
     style: str
     points: tuple[Point, ...]
+    strip: str = ""
 
 
 class Plot(NamedTuple):
