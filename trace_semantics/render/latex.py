@@ -1,6 +1,6 @@
 """Any text as LaTeX that shows that text and does nothing else.
 
-The result is ASCII, and uses only the Computer Modern fonts that every TeX has as outlines.
+The result is ASCII, and uses only the Computer Modern and AMS fonts that every TeX has as outlines.
 """
 
 import re
@@ -8,6 +8,7 @@ from unicodedata import category, normalize
 
 MACROS = {
     r"\tsogonek": r"\def\tsogonek#1{#1\llap{\reflectbox{\c{}}\kern-.1em}}",
+    r"\tscyr": r"\font\tscyrfont=wncyss10 \def\tscyr#1{{\tscyrfont\char#1}}",
     r"\tschar": r"""% A character that the font lacks is shown as its Unicode number, in a box.
 \def\tscode#1#2{{\fboxsep=.4pt\fboxrule=.2pt\fbox{\scalebox{.45}{\shortstack{#1\\#2}}}}}
 \def\tschar#1#2{\tscode{#1}{#2}}
@@ -26,7 +27,15 @@ def _text(table: str) -> dict[str, str]:
     return {entry[0]: f"{{{entry[1:]}}}" for entry in table.split()}
 
 
+# In the order of the AMS's Cyrillic font, with a dot for what else it holds.
+_CYRILLIC = (
+    "ЊЉЏЭІЄЂЋњљџэієђћЮЖЙЁѴѲЅЯюжйёѵѳѕя" + "." * 32 +
+    ".АБЦДЕФГХИЈКЛМНОПЧРСТУВЩШЫЗ...ЬЪ.абцдефгхијклмнопчрстувщшыз..№ьъ"
+)  # fmt: skip
 _SIGNS = {
+    **{letter: rf"\tscyr{{{code}}}" for code, letter in enumerate(_CYRILLIC) if letter != "."},
+    "Ї": r"\"{I}",
+    "ї": r"\"{\i}",
     # In LaTeX's default encoding, only the typewriter font has these.
     **{sign: rf"\texttt{{\char{ord(sign)}}}" for sign in '\\_{}^~"'},
     **_text(r"""

@@ -30,13 +30,13 @@ _NAMES = {
     },
 }
 _DASHES = {"solid": "", "dashed": "ts dashed", "dotted": "dotted"}
-_BOLD, _ITALIC = 1, 2
+_BOLD = 1
 
 _OPENING = r"""\begin{tikzpicture}[x=1bp, y=1bp, line width=1bp,
   ts dashed/.style={dash pattern=on 5bp off 2bp},
   ts text/.style={anchor=base, inner sep=0pt, font=\normalfont\sffamily\fontsize{10}{12}\selectfont}]
 % Text that would be wider than its room is narrowed.
-\def\tsfit#1#2{\sbox0{#2}\ifdim\wd0>#1\resizebox{#1}{\height}{#2}\else#2\fi}"""
+\def\tsfit#1#2{\sbox0{#2}\ifdim\wd0>#1\resizebox{#1}{\height}{\usebox0}\else\usebox0\fi}"""
 
 _DOCUMENT = r"""\documentclass{article}
 \usepackage{tikz}
@@ -172,7 +172,6 @@ class _Canvas:
         x += room * {"l": 0.5, "c": 0, "r": -0.5}[operation["align"]]
         text = operation["text"].replace(_BACKSLASH, "\\")
         face = r"\bfseries\boldmath " * bool(pen.face & _BOLD)
-        face += r"\slshape " * bool(pen.face & _ITALIC)
         # Computer Modern comes in few sizes, so one size is scaled.
         zoom = pen.size / 10
         options = ["ts text", *self._ink("text", pen.colour), f"scale={self.length(zoom)}"]
