@@ -21,6 +21,7 @@ from .api.explore import Exploration, explore, play
 from .api.inspect import belief_theory, changes, draw, stores, views
 from .api.load import build, dumps, load, load_all, loads
 from .api.monitor import Monitor
+from .api.report import report
 from .deals import (
     FP,
     ND,
@@ -69,6 +70,7 @@ __all__ = [
     "private_store",
     "public_store",
     "replay",
+    "report",
     "sincerity",
     "stores",
     "ties",

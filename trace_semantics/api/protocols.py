@@ -48,4 +48,4 @@ def protocol_named(name: str) -> Protocol[Any]:
 
 def check_names() -> tuple[str, ...]:
     """The checks of every protocol."""
-    return tuple(dict.fromkeys(["legal", *(c for p in PROTOCOLS.values() for c in p.check_names)]))
+    return tuple(dict.fromkeys(["legal", *(c for p in PROTOCOLS.values() for c in p.questions)]))

@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from bilattice import Term
 
@@ -16,6 +16,8 @@ from ..dialogue import (
     Change,
     Check,
     Declaration,
+    Focus,
+    Frame,
     InputError,
     Move,
     Outcome,
@@ -58,7 +60,9 @@ class AgreeToDisagree(Protocol[State]):
     name = "agree-to-disagree"
     acts = ("offer", "grant", "deny", "disagree", "say")
     keywords = KEYWORDS
-    check_names = ("awareness",)
+    questions: ClassVar[Mapping[str, str]] = {
+        "awareness": "Was every disagreement that an agent believed in a real one?"
+    }
     envelope = ("listener",)
 
     @property
@@ -220,6 +224,11 @@ class AgreeToDisagree(Protocol[State]):
         from .views import VIEWS
 
         return VIEWS
+
+    def frames(self, trace: Trace, view: str) -> Iterable[Frame]:
+        if view == "states":  # exploring is too slow to repeat for each time
+            return [Frame(None, self.views()[view](trace, Focus(trace.transcript.end, ())))]
+        return super().frames(trace, view)
 
 
 def _standpoint(state: State, channel: Channel) -> Standpoint:

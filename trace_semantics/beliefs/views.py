@@ -69,11 +69,12 @@ def timeline(trace: Trace, focus: Focus) -> View:
         )
     headings = (text for d in disputes for text in (_heading(d), *d.agents))
     return Table(
-        f"Disagreement and awareness, up to time {_time(focus)}",
+        f"Disagreement and awareness, up to time {focus.time}",
         ("Time", "Move", *headings),
         ((Cell("0"), Cell("(the start)"), *stages[0]), *rows),
         TIMELINE_LEGEND,
         " ".join(notes),
+        (0, *(int(row[0].text) for row in rows)),
     )
 
 
@@ -93,7 +94,7 @@ def bilattice_view(trace: Trace, focus: Focus) -> View:
     )
     t, f = holders[Belnap.T], holders[Belnap.F]
     note = "Neither t nor f is below the other in knowledge, so they disagree." if t and f else ""
-    return Graph(f"{show(term)} at time {_time(focus)}", panels, BILATTICE_LEGEND, 2, note)
+    return Graph(f"{show(term)} at time {focus.time}", panels, BILATTICE_LEGEND, 2, note)
 
 
 def states_view(trace: Trace, focus: Focus) -> View:
@@ -172,10 +173,6 @@ def _place(value: Belnap, agents: Sequence[str]) -> Node:
     if len(agents) > MOST_NAMES:
         agents = [*agents[: MOST_NAMES - 1], f"{len(agents) - MOST_NAMES + 1:,} others"]
     return Node(str(value), f"{name}\n{listing(agents)}", "marked")
-
-
-def _time(focus: Focus) -> str:
-    return str(focus.at).removesuffix(".0")
 
 
 VIEWS: Views = {"timeline": timeline, "bilattice": bilattice_view, "states": states_view}

@@ -9,7 +9,7 @@ import click
 import trace_semantics as api
 
 from ..api.audit.rows import delimiter
-from ..api.audit.wording import Section, headline, sections
+from ..api.audit.wording import Section, headline, notices, sections
 from . import options, screen
 
 
@@ -23,9 +23,7 @@ from . import options, screen
     show_default=True,
     help="A row for each dialogue, or for each agent in each.",
 )
-@click.option(
-    "--by", multiple=True, metavar="FIELD", help="Split by a field, or by folder; repeatable."
-)
+@options.by
 @options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Check on this Dask cluster.")
 @options.json
@@ -52,11 +50,8 @@ def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -
     click.echo(headline(summary))
     for section in sections(summary):
         click.echo("\n" + "\n".join(_table(section)))
-    for kind, total in ("warning", summary["warned"]), ("error", summary["unreadable"]):
-        shown = summary[f"{kind}s"]
-        more = [f"… and {total - len(shown):,} more; see the rows"] * (total > len(shown))
-        for text in (*shown, *more):
-            screen.notice(kind, text)
+    for kind, text in notices(summary):
+        screen.notice(kind, text)
 
 
 def _table(section: Section) -> Iterator[str]:

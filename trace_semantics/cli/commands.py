@@ -12,7 +12,7 @@ import trace_semantics as api
 from ..api.load import select
 from ..api.protocols import check_names
 from ..dialogue import InputError, suggestion
-from . import audit, convert, games, options, screen
+from . import audit, convert, games, options, report, screen
 
 
 class _Commands(click.Group):
@@ -45,6 +45,7 @@ main.add_command(audit.audit)
 main.add_command(convert.convert)
 main.add_command(games.explore)
 main.add_command(games.play)
+main.add_command(report.report)
 
 
 def _required(lists: Sequence[str]) -> list[str]:
@@ -130,7 +131,9 @@ def stores(
 
 @main.command()
 @click.argument("path")
-@click.option("-o", "--output", metavar="FILE", help="A .svg, .png, .pdf, .tex, .tikz or .dot file.")
+@click.option(
+    "-o", "--output", metavar="FILE", help="A .svg, .png, .pdf, .tex, .tikz or .dot file."
+)
 @click.option("--view", metavar="NAME", help="Which picture.  [default: the first listed]")
 @click.option("--term", metavar="TERM", help="The term to show, in a view of beliefs.")
 @click.option("--list-views", is_flag=True, help="List this dialogue's pictures.")

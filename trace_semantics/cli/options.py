@@ -40,3 +40,6 @@ json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 jobs = click.option(
     "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Check in this many processes."
 )
+by = click.option(
+    "--by", multiple=True, metavar="FIELD", help="Split by a field, or by folder; repeatable."
+)

@@ -10,6 +10,7 @@ from ..dialogue import (
     Change,
     Check,
     Declaration,
+    Frame,
     InputError,
     Move,
     Protocol,
@@ -31,16 +32,17 @@ class DealLanguage(Protocol[State]):
 
     acts = ("propose", "accept", "reject", "prefer", "withdraw", "enter", "say", "end")
     keywords = KEYWORDS
-    check_names = (
-        "category-laws",
-        "consistent",
-        "sincere",
-        "serious",
-        "rational",
-        "pareto-public",
-        "pareto-private",
-        "pareto-space",
-    )
+    questions: ClassVar[Mapping[str, str]] = {
+        "category-laws": "Is every store a category?",
+        "consistent": "Did everyone stand by the preferences that they had stated?",
+        "sincere": "Did everyone state only preferences that they held?",
+        "serious": "Did everyone bargain seriously, with a private reason for each move?",
+        "rational": "Was the deal at least as good as no deal for each party?",
+        "pareto-public": "By what was said, is the deal beaten by no other proposal?",
+        "pareto-private": "By private preferences, is the deal beaten by no other proposal?",
+        "pareto-space": "Is the deal beaten by no possible outcome, proposed or not?",
+    }
+    collective = ("category-laws", "pareto-public", "pareto-private", "pareto-space")
     concessive: ClassVar[bool] = False
     """Whether the protocol is in class D_M whatever is declared."""
 
@@ -142,3 +144,10 @@ class DealLanguage(Protocol[State]):
 
         plotted = sum(private.utility is not None for private in self.setup.privates.values()) > 1
         return {**VIEWS, "outcomes": outcomes} if plotted else VIEWS
+
+    def frames(self, trace: Trace, view: str) -> Iterable[Frame]:
+        from .frames import store_frames
+
+        if view == "filmstrip":  # stepping through the stores shows the same
+            return ()
+        return store_frames(trace) if view == "stores" else super().frames(trace, view)

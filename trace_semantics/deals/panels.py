@@ -26,25 +26,30 @@ def deal_at(trace: Trace, at: float) -> Proposal | None:
     return ending.deal if ending and ending.time <= at else None
 
 
-def public_panel(trace: Trace, agent: str, at: float, most: int = MOST_OBJECTS) -> Panel:
-    store, deal = stores.public_store(trace, agent, at), deal_at(trace, at)
+def public_panel(
+    trace: Trace, agent: str, at: float, most: int = MOST_OBJECTS, since: int = 0
+) -> Panel:
+    store, deal = _recent(stores.public_store(trace, agent, at), since), deal_at(trace, at)
     essential = [*_last_of(deal, store.objects), *_last_reversal(trace, agent, at, store)]
     shown = shorten(store, most, essential, reversed(store.objects))
     dropped = dropped_arrows(_moves(trace, agent, at), stores.rules(trace).monotonic, shown)
     nodes = tuple(_node(item, deal) for item in shown.objects)
     edges = (*_edges(shown.hasse()), *_edges(dropped[-MOST_DROPPED:], "dropped"))
-    return Panel(f"{agent}: public", nodes, edges, _omissions(store, shown, len(dropped)))
+    return Panel(f"{agent}: public", nodes, edges, _omissions(store, shown, len(dropped), since))
 
 
-def private_panel(trace: Trace, agent: str, at: float) -> Panel:
-    store, ties = stores.private_store(trace, agent, at), stores.ties(trace, agent, at)
+def private_panel(
+    trace: Trace, agent: str, at: float, most: int = MOST_OBJECTS, since: int = 0
+) -> Panel:
+    store = _recent(stores.private_store(trace, agent, at), since)
+    ties = stores.ties(trace, agent, at)
     protocol, deal, tick = stores.rules(trace), deal_at(trace, at), math.ceil(at)
     private = protocol.setup.private(agent)
     future = sorted(private.future(at), key=lambda item: item.time)
     expected = set(future)
     past = [item for item in store.objects if isinstance(item, Stamped) and item not in expected]
     essential: list[Object] = [ND, FP, *_last_of(deal, past), *future[:_MOST_EXPECTED]]
-    shown = shorten(store, MOST_OBJECTS, essential, [*reversed(past), *future], ties)
+    shown = shorten(store, most, essential, [*reversed(past), *future], ties)
     dropped: list[tuple[Stamped, Stamped]] = []
     source = ""
     if private.utility is None and private.order(tick) is None:
@@ -61,7 +66,7 @@ def private_panel(trace: Trace, agent: str, at: float) -> Panel:
         *_edges((pair for group in tied for pair in pairwise(group)), "level"),
         *_edges(dropped[-MOST_DROPPED:], "dropped"),
     )
-    note = f"{source}\n{_omissions(store, shown, len(dropped))}".strip()
+    note = f"{source}\n{_omissions(store, shown, len(dropped), since)}".strip()
     return Panel(f"{agent}: private", nodes, edges, note)
 
 
@@ -143,9 +148,16 @@ def _last_reversal(trace: Trace, agent: str, at: float, store: Category[Stamped]
     return []
 
 
-def _omissions(store: Category[Any], shown: Category[Any], dropped: int) -> str:
+def _recent(store: Category[Any], since: int) -> Category[Any]:
+    kept = (item for item in store.objects if not isinstance(item, Stamped) or item.time >= since)
+    return store.restricted(kept) if since else store
+
+
+def _omissions(store: Category[Any], shown: Category[Any], dropped: int, since: int = 0) -> str:
     notes = []
-    if left := len(store.objects) - len(shown.objects):
+    if since:
+        notes.append(f"Shortened to a few objects from time {since} on.")
+    elif left := len(store.objects) - len(shown.objects):
         kept = "the extremes and the latest" if any(store.rows) else "the latest"
         notes.append(f"Shortened to {kept}:\n{left:,} of {len(store.objects):,} objects left out.")
     if dropped > MOST_DROPPED:

@@ -25,21 +25,21 @@ LEGEND = {
 def stores_view(trace: Trace, focus: Focus) -> View:
     """Each agent's public and private store, side by side."""
     at, agents, _ = focus
-    shown, note = _cast(trace, at, agents)
+    shown, note = cast(trace, at, agents)
     panels = tuple(
         panel
         for agent in shown
         for panel in (public_panel(trace, agent, at), private_panel(trace, agent, at))
     )
-    return Graph(f"Stores at time {_time(at)}", panels, LEGEND, 2, note)
+    return Graph(f"Stores at time {focus.time}", panels, LEGEND, 2, note)
 
 
 def preferences_view(trace: Trace, focus: Focus) -> View:
     """What each agent has stated that it prefers, with the time stamps forgotten."""
     at, agents, _ = focus
-    shown, note = _cast(trace, at, agents)
+    shown, note = cast(trace, at, agents)
     panels = tuple(preferences_panel(trace, agent, at) for agent in shown)
-    return Graph(f"Stated preferences at time {_time(at)}", panels, LEGEND, _columns(panels), note)
+    return Graph(f"Stated preferences at time {focus.time}", panels, LEGEND, _columns(panels), note)
 
 
 def filmstrip(trace: Trace, focus: Focus) -> View:
@@ -55,8 +55,8 @@ def filmstrip(trace: Trace, focus: Focus) -> View:
     note = _outcome(trace, at)
     if len(steps) > MOST_FRAMES:
         note += f" Only the last {MOST_FRAMES} of {len(steps):,} changes are drawn."
-    frames = frames or (Panel(f"Time {_time(at)}", (), ()),)
-    title = f"The public store of {agent}, up to time {_time(at)}"
+    frames = frames or (Panel(f"Time {focus.time}", (), ()),)
+    title = f"The public store of {agent}, up to time {focus.time}"
     return Graph(title, frames, LEGEND, _columns(frames), note.strip())
 
 
@@ -73,7 +73,7 @@ def _frame(trace: Trace, agent: str, step: Step) -> Panel:
     )
 
 
-def _cast(trace: Trace, at: float, agents: Sequence[str]) -> tuple[Sequence[str], str]:
+def cast(trace: Trace, at: float, agents: Sequence[str]) -> tuple[Sequence[str], str]:
     """The agents to draw, and a note of the outcome and of any agents left out."""
     agents, note = agents or trace.protocol.agents, _outcome(trace, at)
     if len(agents) > MOST_AGENTS:
@@ -93,10 +93,6 @@ def _columns(panels: Sequence[Panel]) -> int:
     """Rows of at most four, as even as may be."""
     rows = -(-len(panels) // 4)
     return -(-len(panels) // rows) if rows else 1
-
-
-def _time(at: float) -> str:
-    return str(at).removesuffix(".0")
 
 
 VIEWS: Views = {

@@ -2,6 +2,7 @@
 
 from .errors import InputError, Place, suggestion
 from .finding import Check, Finding, Outcome, Verdict
+from .frames import Frame
 from .protocol import Breach, Change, Declaration, Protocol, Views
 from .scanner import Scanner, quote
 from .trace import Step, Trace, replay
@@ -17,6 +18,7 @@ __all__ = [
     "Edge",
     "Finding",
     "Focus",
+    "Frame",
     "Graph",
     "InputError",
     "Move",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 
 from .errors import InputError, suggestion
 from .finding import Check, Outcome
+from .frames import Frame, sampled
 from .scanner import KEYWORDS, Scanner, quote
 from .transcript import Move, tidy
 from .view import Focus, View
@@ -60,7 +61,10 @@ class Protocol(ABC, Generic[State]):
     acts: ClassVar[tuple[str, ...]]
     keywords: ClassVar[tuple[str, ...]]
     """The words that start its declarations."""
-    check_names: ClassVar[tuple[str, ...]]
+    questions: ClassVar[Mapping[str, str]]
+    """Each of its checks, and in plain words the question to which `holds` is a yes."""
+    collective: ClassVar[tuple[str, ...]] = ()
+    """The checks for which no one agent is to blame."""
     envelope: ClassVar[tuple[str, ...]] = ()
     """Which of `listener` and `target` its moves may have."""
 
@@ -207,3 +211,7 @@ class Protocol(ABC, Generic[State]):
     @abstractmethod
     def views(self) -> Views:
         """The family's pictures by name, the default first. A docstring says what each shows."""
+
+    def frames(self, trace: Trace, view: str) -> Iterable[Frame]:
+        """A view over time, for a page. With no frames, the page leaves the view out."""
+        return sampled(trace, self.views()[view])

@@ -11,6 +11,8 @@ from .finding import Check, Finding, Outcome
 from .protocol import Breach, Protocol
 from .transcript import Move, Transcript
 
+LEGAL = "Did every move keep to the protocol?"
+
 
 class Step(NamedTuple):
     """A move, the states around it, and the rules that it broke."""

@@ -11,6 +11,11 @@ class Focus(NamedTuple):
     agents: Sequence[str]
     term: str | None = None
 
+    @property
+    def time(self) -> str:
+        """`at`, for a title."""
+        return str(self.at).removesuffix(".0")
+
 
 class Node(NamedTuple):
     """`key` is unique in its panel, and the same from one time to the next.

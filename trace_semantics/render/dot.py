@@ -9,6 +9,7 @@ from .ranks import groups, lengths, struts, upward
 from .text import label, row, superscript, wrap
 
 LEGEND = "cluster_legend"
+_SPACING = {"nodesep": "0.3", "ranksep": "0.36"}
 
 
 def panel_name(number: int) -> str:
@@ -29,7 +30,7 @@ def titled(title: str, note: str) -> Any:
 def to_dot(view: Graph) -> str:
     """One cluster for each panel, packed in order into rows, and one for the legend."""
     graph = titled(view.title, view.note)
-    graph.attr(rankdir="TB" if view.downward else "BT", nodesep="0.3", ranksep="0.36")
+    graph.attr(rankdir="TB" if view.downward else "BT", **_SPACING)
     # When Graphviz packs, it leaves the labels of edges in a heap in a corner.
     if not any(edge.label for panel in view.panels for edge in panel.edges):
         graph.attr(pack="16", packmode=f"array_ib{view.columns}")
@@ -47,6 +48,15 @@ def to_dot(view: Graph) -> str:
     return str(graph.source)
 
 
+def sheet_to_dot(panel: Panel, downward: bool) -> str:
+    """One panel alone, for its layout: nodes are `n0`, `n1`, …, and edges `ne0`, `ne1`, …."""
+    graph = titled("", "")
+    graph.attr(rankdir="TB" if downward else "BT", **{**_SPACING, "ranksep": "0.3"})
+    with graph.subgraph(name="cluster") as cluster:
+        _panel(cluster, panel, "n", downward)
+    return str(graph.source)
+
+
 def legend(meanings: Mapping[str, str], items: Sequence[Node | Edge | Cell]) -> dict[str, str]:
     """The meanings of the styles that these use."""
     used = {item.style for item in items} | {"new" for item in items if item.new}
@@ -59,13 +69,19 @@ def _fill(graph: Any, prefix: str, cells: int) -> None:
         graph.node(f"{prefix}_gap{number}", "", shape="point", style="invis")
 
 
-def _node_label(node: Node) -> str:
+def node_lines(node: Node) -> tuple[list[str], list[str]]:
+    """The lines of a node's label, and of its small print."""
     if node.style == "dot":
-        return ""
+        return [], []
     lines = wrap(node.label, 24, 8 if "\n" in node.label else 4)
     if node.stamp is not None:
         lines[-1] += superscript(node.stamp)
-    return label(row(lines, 14, style.INK), row(wrap(node.detail, 28, 2), 10, style.MUTED))
+    return lines, wrap(node.detail, 28, 2)
+
+
+def _node_label(node: Node) -> str:
+    lines, small = node_lines(node)
+    return label(row(lines, 14, style.INK), row(small, 10, style.MUTED))
 
 
 def _panel(cluster: Any, panel: Panel, prefix: str, downward: bool) -> None:
@@ -82,8 +98,8 @@ def _panel(cluster: Any, panel: Panel, prefix: str, downward: bool) -> None:
     rising = upward(panel)
     longer = lengths([edge for edge in rising if edge.style not in ("faint", "marked")])
     ranking = set(rising)
-    for edge in panel.edges:
-        attributes = style.edge(edge.style, edge.new)
+    for number, edge in enumerate(panel.edges):
+        attributes = {"id": f"{prefix}e{number}", **style.edge(edge.style, edge.new)}
         if edge in ranking and edge.style != "faint":
             attributes["weight"] = "300"  # outweighs the pull of the frame, which slants arrows
         if edge in longer:

@@ -57,6 +57,9 @@ class Audit:
         failing = (record for record in self._records() if badness(record))
         return [record.rows("dialogue")[0] for record in nlargest(count, failing, key=badness)]
 
+    def _ranked(self) -> list[Record]:
+        return sorted(self._records(), key=badness, reverse=True)
+
     def write(self, path: PathLike) -> None:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""
         write_rows(self._records, self._per, path)

@@ -10,8 +10,6 @@ from ..check import Result, check
 Row = dict[str, Any]
 
 _OURS = frozenset({"id", "source", "warnings", "error"})
-_SHARED = ("category-laws", "pareto-public", "pareto-private", "pareto-space")
-"""Checks of the outcome or the semantics, for which no one agent is to blame."""
 
 
 class Part(NamedTuple):
@@ -93,7 +91,7 @@ def _dialogue(result: Result) -> Part:
         "moves": len(transcript.moves),
         "talk": [move.act for move in transcript.moves].count("say"),
     }
-    names = ("legal", *transcript.protocol.check_names)
+    names = ("legal", *transcript.protocol.questions)
     values = transcript.protocol.columns(result.trace, result.details)
     return _part(transcript, head, result.details, names, values, transcript.fields)
 
@@ -105,7 +103,8 @@ def _own(check: Check, agent: str) -> Check:
 
 def _agents(result: Result) -> tuple[Part, ...]:
     transcript, values = result.trace.transcript, result.trace.protocol.agent_columns(result.trace)
-    names = [name for name in ("legal", *transcript.protocol.check_names) if name not in _SHARED]
+    protocol = transcript.protocol
+    names = [name for name in ("legal", *protocol.questions) if name not in protocol.collective]
     common, own = dict[str, str](), {agent: dict[str, str]() for agent in transcript.agents}
     for name, text in transcript.fields.items():
         agent, _, key = name.rpartition(".")

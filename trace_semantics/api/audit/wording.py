@@ -109,3 +109,11 @@ def sections(summary: Figures) -> list[Section]:
     found.append(Section(("worst dialogues", "loss", "left on table", "fails"), worst, (0, 3)))
     found += _split(summary["by"]) if "by" in summary else ()
     return [section for section in found if section.rows]
+
+
+def notices(summary: Figures) -> Iterator[tuple[str, str]]:
+    """Each `warning` and `error` that the summary kept, and how many more there were."""
+    for kind, total in ("warning", summary["warned"]), ("error", summary["unreadable"]):
+        shown = summary[f"{kind}s"]
+        more = [f"… and {total - len(shown):,} more; see the rows"] * (total > len(shown))
+        yield from ((kind, text) for text in (*shown, *more))

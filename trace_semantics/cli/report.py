@@ -1,0 +1,68 @@
+"""The command `report`."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import click
+
+import trace_semantics as api
+
+from ..api.load import select
+from ..api.report import page_path
+from . import options, screen
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True)
+@click.option("-o", "--output", metavar="FILE.html", required=True, help="The page to write.")
+@click.option("--id", "ids", multiple=True, metavar="ID", help="Pick one dialogue, or two.")
+@click.option("--versus", metavar="PROTOCOL", help="Set it beside its replay under this protocol.")
+@click.option(
+    "--top",
+    type=click.IntRange(0),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="Of a corpus, how many of the worst dialogues open.",
+)
+@options.by
+@options.jobs
+@options.reading
+def report(
+    paths: Sequence[str],
+    output: str,
+    ids: Sequence[str],
+    versus: str | None,
+    top: int,
+    by: Sequence[str],
+    jobs: int,
+    **reading: Any,
+) -> None:
+    """Write a page to step through a dialogue, two side by side, or a corpus.
+
+    \b
+    Example:
+      tracesem report dialogues/supply-contract.dlg -o contract.html
+    """
+    page_path(output)
+
+    def picked(how: Any) -> list[Any]:
+        wanted: Sequence[str | None] = ids or (None,)
+        return [entry for id in wanted for entry in islice(select(paths, id, how), 3)]
+
+    found = picked(reading)
+    if versus:
+        if len(found) > 1:
+            raise click.UsageError("--versus is for one dialogue; pick it with --id.")
+        found += picked({**reading, "protocol": versus})
+    if len(found) > 2 and not ids:
+        with screen.progress("dialogues") as progress:
+            api.report(
+                api.audit(paths, by=by, jobs=jobs, progress=progress, **reading), output, top=top
+            )
+        return
+    transcripts = [entry.load() for entry in found]
+    for transcript in transcripts:
+        screen.warnings(transcript)
+    api.report(transcripts, output)

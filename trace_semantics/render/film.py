@@ -1,0 +1,65 @@
+"""The frames of one view as JSON values, for the page's script to draw."""
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from itertools import zip_longest
+from typing import Any
+
+from ..dialogue import Frame, Graph, Panel, Plot, Table, View
+from .dot import node_lines
+from .picture import render
+from .sheets import geometry, runs, slot
+from .text import wrap
+
+Json = dict[str, Any]
+
+
+def film(frames: Sequence[Frame]) -> Json:
+    """`frames` name their `panels` by number, and those their `sheets`, so nothing is repeated."""
+    graphs = [view for _, view in frames if isinstance(view, Graph)]
+    downward = any(graph.downward for graph in graphs)
+    sheets: list[Json] = []
+    panels: dict[tuple[int, Panel], int] = {}
+    unions: list[Panel] = []
+    tracks: list[list[int]] = []
+    for track in zip_longest(*(graph.panels for graph in graphs), fillvalue=Panel("", (), ())):
+        tracks.append([])
+        for sheet, run in runs(track):
+            tracks[-1] += [panels.setdefault((len(sheets), panel), len(panels)) for panel in run]
+            sheets.append(geometry(sheet, downward))
+            unions.append(sheet)
+    numbers = iter(zip(*tracks, strict=True))
+    lines = lru_cache(maxsize=1024)(node_lines)
+    return {
+        "sheets": sheets,
+        "panels": [_panel(panel, number, unions[number], lines) for number, panel in panels],
+        "frames": [
+            {"time": time, **_frame(view, next(numbers, ()) if isinstance(view, Graph) else ())}
+            for time, view in frames
+        ],
+    }
+
+
+def _frame(view: View, panels: Sequence[int]) -> Json:
+    if isinstance(view, Plot):
+        drawn = render(view, "svg").decode()
+        return {"svg": drawn[drawn.index("<svg") :], "title": view.title}
+    common = {"title": view.title, "note": view.note, "legend": dict(view.legend)}
+    if isinstance(view, Table):
+        return {**common, "headings": view.headings, "rows": view.rows, "times": view.times}
+    return {**common, "columns": view.columns, "panels": panels[: len(view.panels)]}
+
+
+def _panel(panel: Panel, number: int, sheet: Panel, lines: Any) -> Json:
+    at: dict[Hashable, int] = {node.key: k for k, node in enumerate(sheet.nodes)}
+    at |= {slot(edge): k for k, edge in enumerate(sheet.edges)}
+    return {
+        "sheet": number,
+        "title": panel.title,
+        "note": panel.note,
+        "nodes": [[at[n.key], n.key, n.style, n.new, n.stamp, *lines(n)] for n in panel.nodes],
+        "edges": [
+            [at[slot(e)], e.source, e.target, e.style, e.new, e.label and wrap(e.label, 20, 3)]
+            for e in panel.edges
+        ],
+    }

@@ -1,0 +1,192 @@
+// Draws one frame of a film, in the styles that printed figures have. Text is only ever text.
+
+let looks;
+
+function make(tag, attributes = {}, ...children) {
+  const element = tag.startsWith("svg:")
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag.slice(4))
+    : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value) element.setAttribute(name, value);
+  }
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+
+function outline(look, w, h, paint) {
+  if (["ellipse", "point"].includes(look.shape)) {
+    return make("svg:ellipse", { rx: w / 2, ry: h / 2, ...paint });
+  }
+  if (look.shape === "octagon") {
+    const [x, y, c] = [w / 2, h / 2, Math.min(10, h / 3)];
+    const half = [[c - x, -y], [x - c, -y], [x, c - y], [x, y - c]];
+    return make("svg:polygon", { points: [...half, ...half.map(([a, b]) => [-a, -b])].join(" "), ...paint });
+  }
+  const rx = look.style.includes("rounded") ? 8 : 0;
+  return make("svg:rect", { x: -w / 2, y: -h / 2, width: w, height: h, rx, ...paint });
+}
+
+function shapes(style, fresh, evidence, w, h) {
+  const own = looks.nodes[style];
+  // A new node keeps the fill that gives its style, unless it has none.
+  const look = { ...own, ...(fresh && looks.newNode), ...(style !== "plain" && { fillcolor: own.fillcolor }) };
+  if (look.shape === "point") w = h = 7;
+  const paint = { fill: look.fillcolor, stroke: look.color, "stroke-width": look.penwidth };
+  if (look.style.includes("dashed")) paint["stroke-dasharray"] = "5 2";
+  const ring = { fill: "none", stroke: "var(--blue)", "stroke-width": 2, "stroke-dasharray": "6 3" };
+  return [
+    evidence && outline(looks.nodes.plain, w + 9, h + 9, ring),
+    outline(look, w, h, paint),
+    look.peripheries && outline(look, w - 7, h - 7, { fill: "none", stroke: own.color }),
+  ];
+}
+
+function words(lines, small, x = 0, y = 0) {
+  const rows = [...lines.map((line) => [line, 14]), ...small.map((line) => [line, 10])];
+  const written = rows.filter(([line]) => line);
+  let top = y - written.reduce((sum, [, size]) => sum + size + 1, 0) / 2;
+  return written.map(([line, size]) => {
+    top += size + 1;
+    const fill = size < 14 ? "var(--muted)" : "var(--ink)";
+    return make("svg:text", { x, y: top - size / 4, "font-size": size, "text-anchor": "middle", fill }, line);
+  });
+}
+
+const HEADS = { tee: "M0,-5V5", odot: "M0,0a4,4 0 1 0 -8,0a4,4 0 1 0 8,0" };
+
+function arrow(style, fresh, [[x, y, ...curve], tip, middle], label = "") {
+  if (x === undefined) return null;
+  const look = { ...looks.edges[style], ...(fresh && looks.newEdge) };
+  const [stroke, ...doubled] = look.color.split(":");
+  const width = Number(look.penwidth);
+  const d = `M${x},${y}C${curve.join(" ")}${tip.length && look.arrowhead === "tee" ? `L${tip}` : ""}`;
+  const line = (paint) => make("svg:path", { d, fill: "none", stroke, ...paint });
+  const parts = doubled.length
+    ? [line({ "stroke-width": 2 * width + 2 }), line({ stroke: "var(--panel)", "stroke-width": 2 })]
+    : [line({ "stroke-width": width, "stroke-dasharray": look.style === "dashed" && "5 3" })];
+  if (tip.length && look.dir !== "none") {
+    const [dx, dy] = [tip[0] - curve.at(-2), tip[1] - curve.at(-1)];
+    parts.push(make("svg:path", {
+      d: HEADS[look.arrowhead] ?? "M0,0L-8,3.2V-3.2Z",
+      transform: `translate(${tip}) rotate(${Math.atan2(dy, dx) * 180 / Math.PI})`,
+      fill: look.arrowhead ? "white" : stroke,
+      stroke,
+      "stroke-width": look.arrowhead === "tee" ? 2.5 : Math.min(width, 1.5),
+    }));
+  }
+  const text = label && middle.length ? words([], label, ...middle) : [];
+  return make("svg:g", { class: classes({ edge: true, [style]: true, new: fresh }) }, ...parts, ...text);
+}
+
+// What this step changed. Shortening brings old objects and composites into view, and those are not new.
+function news(panel, before, time) {
+  const old = new Map(before.nodes.map((node) => [node[1], node]));
+  const nodes = new Set();
+  for (const [, key, style, marked, stamp, lines] of panel.nodes) {
+    const was = old.get(key);
+    const changed = was ? was[2] !== style || String(was[5]) !== String(lines) : (stamp ?? time) === time;
+    if (marked || changed) nodes.add(key);
+  }
+  const reaches = (from, to, style) => {
+    const seen = new Set([from]);
+    for (const key of seen) {
+      for (const [, a, b, kind] of before.edges) {
+        if (a === key && (kind === style || kind === "level")) seen.add(b);
+        if (b === key && kind === "level") seen.add(a);
+      }
+    }
+    return seen.has(to) && from !== to;
+  };
+  const known = (key) => old.has(key) || nodes.has(key);
+  const edges = panel.edges.filter(([, a, b, style, marked]) =>
+    marked || (known(a) && known(b) && !reaches(a, b, style) && !before.edges.some(
+      ([, c, d, kind]) => a === c && b === d && kind === style)));
+  return { nodes, edges: new Set(edges) };
+}
+
+function figure(film, panel, before, { time, evidence }, used) {
+  const sheet = film.sheets[panel.sheet];
+  const fresh = news(panel, before ?? panel, time);
+  const edges = panel.edges.map((edge) => {
+    used.edges.add(edge[3]);
+    return arrow(edge[3], fresh.edges.has(edge), sheet.edges[edge[0]], edge[5]);
+  });
+  const nodes = panel.nodes.map(([at, key, style, , stamp, lines, small]) => {
+    const [x, y, w, h] = sheet.nodes[at];
+    const flags = { node: true, [style]: true, new: fresh.nodes.has(key), evidence: evidence.has(stamp) };
+    used.nodes.add(style);
+    used.evidence ||= flags.evidence;
+    return make("svg:g", { class: classes(flags), "data-key": key, transform: `translate(${x},${y})` },
+      ...shapes(style, flags.new, flags.evidence, w, h), ...words(lines, small));
+  });
+  const [width, height] = sheet.size;
+  const box = { width, height, viewBox: `0 0 ${width} ${height}`, style: `min-width:${width * 0.6}px` };
+  const drawing = make("svg:svg", { ...box, role: "img", "aria-label": panel.title }, ...edges, ...nodes);
+  return make("figure", {}, make("figcaption", {}, panel.title),
+    make("div", { class: "scroll" }, width && drawing),
+    make("p", { class: "note" }, panel.nodes.length ? panel.note : `(empty) ${panel.note}`));
+}
+
+function graph(film, frame, previous, moment) {
+  const used = { nodes: new Set(), edges: new Set(), evidence: false };
+  const figures = frame.panels.map((number, k) =>
+    figure(film, film.panels[number], film.panels[previous?.panels?.[k]], moment, used));
+  const rows = [];
+  while (figures.length) rows.push(make("div", {}, ...figures.splice(0, frame.columns)));
+  const key = (meaning, ...parts) =>
+    make("li", {}, make("svg:svg", { width: 38, height: 26, viewBox: "-19 -13 38 26" }, ...parts), meaning);
+  const sample = [[-17, 0, 0, 0, 0, 0, 9, 0], [17, 0], []];
+  const keys = Object.entries(frame.legend).map(([style, meaning]) =>
+    used.nodes.has(style) ? key(meaning, ...shapes(style, false, false, 28, 17))
+      : used.edges.has(style) && key(meaning, arrow(style, false, sample)));
+  const legend = make("ul", { class: "legend" }, ...keys,
+    frame.time !== null && key("bold: changed at this step", ...shapes("plain", true, false, 28, 17)),
+    used.evidence && key("evidence", ...shapes("plain", false, true, 24, 13)));
+  return [legend, make("div", { class: "panels" }, ...rows)];
+}
+
+function table(frame, previous, { time, evidence }) {
+  const tint = (style) => style !== "plain" && style !== "dot" && `background:${looks.nodes[style].fillcolor}`;
+  const rows = frame.rows.map((cells, r) => {
+    const at = frame.times[r];
+    const before = previous?.rows?.find((row) => row[0][0] === cells[0][0]);
+    return make("tr", { class: classes({ now: at === time, later: at > time, evidence: evidence.has(at) }) },
+      ...cells.map(([text, style, marked], c) => {
+        const changed = previous && (before?.[c]?.[0] !== text || before[c][1] !== style);
+        return make("td", { class: classes({ new: marked || changed }), style: tint(style) }, `${looks.signs[style]} ${text}`.trim());
+      }));
+  });
+  const used = new Set(["new", ...frame.rows.flat().map((cell) => cell[1])]);
+  const keys = Object.entries(frame.legend).filter(([style]) => used.has(style))
+    .map(([style, meaning]) => make("li", {}, `${looks.signs[style] ?? ""} ${meaning}`));
+  const head = make("thead", {}, make("tr", {}, ...frame.headings.map((text) => make("th", {}, text))));
+  return [
+    make("ul", { class: "legend" }, ...keys),
+    make("div", { class: "scroll" }, make("table", {}, head, make("tbody", {}, ...rows))),
+  ];
+}
+
+function plot(frame, { time }) {
+  frame.drawing ??= new DOMParser().parseFromString(frame.svg, "image/svg+xml").documentElement;
+  for (const mark of frame.drawing.querySelectorAll("[class*='at-']")) {
+    const at = Number(/at-(\d+)/.exec(mark.getAttribute("class"))[1]);
+    mark.classList.toggle("later", at > time);
+    mark.classList.toggle("now", at === time);
+  }
+  return make("div", { class: "plot" }, frame.drawing);
+}
+
+function picture(film, moment) {
+  const at = film.frames.findLastIndex((frame) => frame.time <= moment.time);
+  const frame = film.frames[at];
+  if (frame.svg) return [plot(frame, moment)];
+  const stale = frame.time !== null && frame.time !== moment.time;
+  const previous = stale ? undefined : film.frames[at - 1];
+  const note = `${frame.note} ${stale ? "In a dialogue this long, this view is redrawn only every few moves." : ""}`;
+  return [
+    make("h3", {}, frame.title, " ", make("span", { class: "note" }, note)),
+    ...(frame.rows ? table(frame, previous, moment) : graph(film, frame, previous, moment)),
+  ];
+}
