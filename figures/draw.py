@@ -15,6 +15,8 @@ GALLERY = {
     "council.svg": ("council", "stores"),
     "change-of-mind-filmstrip.svg": ("change-of-mind", "filmstrip"),
     "change-of-mind-preferences.svg": ("change-of-mind", "preferences"),
+    "job-offer-outcomes.svg": ("job-offer", "outcomes"),
+    "wind-farm-outcomes.svg": ("wind-farm", "outcomes"),
     "car-insurance-timeline.svg": ("car-insurance", "timeline"),
     "car-insurance-bilattice.svg": ("car-insurance", "bilattice"),
     "car-insurance-states.svg": ("car-insurance", "states"),

@@ -7,7 +7,6 @@ from fractions import Fraction
 from random import Random
 
 from ..dialogue import Focus, InputError, Move, Plot, Point, Series, Trace
-from ..dialogue.numbers import Number
 from ..dialogue.wording import listing
 from . import pareto, space
 from .checks import ending
@@ -39,7 +38,9 @@ def outcomes(trace: Trace, focus: Focus) -> Plot:
         sheet.note(f"No utility is declared for {listing(others)}.")
     ends = list(_ends(sheet, result, setup.issues)) if result else []
     if len(parties) != 2:
-        series = tuple(one for party in sheet.parties for one in _course(sheet, party, offers, ends))
+        series = tuple(
+            one for party in sheet.parties for one in _course(sheet, party, offers, ends)
+        )
         title = f"What each offer is worth, up to time {now}"
         return Plot(title, "Time", "Utility", series, sheet.notes)
     if len(trace.protocol.agents) > 2 and setup.issues:
@@ -195,23 +196,23 @@ def _frontier(sheet: _Sheet, issues: Issues) -> list[space.Gains]:
     budget = space.Budget(_FRONTIER_STEPS)
     starts, lines = space.efficient(issues, sheet.parties, sheet.now, budget)
     # Set each line where the second agent likes it. The rest is trades, the cheapest first.
-    trades = []
+    trades: list[tuple[Fraction, Fraction, Fraction, bool]] = []
     for _, domain, (a, b) in lines:
         length = domain.high - domain.low
         if (b, a) > (0, 0):
             starts = [(x + a * length, y + b * length) for x, y in starts]
         if a * b < 0:
-            trades.append((abs(a), abs(b), length, domain.continuous))
+            trades.append((abs(Fraction(a)), abs(Fraction(b)), Fraction(length), domain.continuous))
     trades.sort(key=lambda trade: trade[1] / trade[0])
     if not trades:
         return starts
 
-    def best(start: space.Gains, least: Number) -> Iterator[space.Gains]:
+    def best(start: space.Gains, least: Fraction) -> Iterator[space.Gains]:
         """The best for the second agent that gives the first at least this, as (second, first)."""
-        x, y = map(Fraction, start)
+        x, y = (Fraction(worth) for worth in start)
         for gain, cost, length, continuous in trades:
-            needed = max(0, least - x) / gain
-            units = min(length, needed if continuous else math.ceil(needed))
+            needed = (max(x, least) - x) / gain
+            units = min(length, needed if continuous else Fraction(math.ceil(needed)))
             x, y = x + gain * units, y - cost * units
         if x >= least:
             yield y, x

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from ..dialogue import Plot, Point, Series
 from ..dialogue.numbers import rounded
 from .style import BLUE, FONT, GREEN, INK, LINE, MUTED, ORANGE, PANEL, VERMILION
-from .text import label, row, width, wrap
+from .text import label, row, wrap
 
-WIDTH, MOST_TIMED = 440, 900
-_TALL, _STRIP, _INSET, _SPARSE = 300, 62, 10, 30
+WIDTH, MOST_TIMED = 440, 600
+_TALL, _STRIP, _INSET, _SPARSE = 300, 72, 10, 30
 
 Place = tuple[float, float]
 
@@ -34,14 +34,14 @@ class Look(NamedTuple):
 
 
 LOOKS = {
-    "cloud": Look("#c3cbd4", "circle", 2.6),
+    "cloud": Look("#c3cbd4", "speck", 2.4),
     "frontier": Look(INK, "square", 2.6, "solid", 0.9),
     "baseline": Look(LINE, dash="dotted", pen=1.5),
     "first": Look(BLUE, "circle", 6.5, "solid", arrows=True),
     "second": Look(VERMILION, "triangle", 9, "dashed", fill="white", arrows=True),
     "course": Look(BLUE, "circle", 4, "solid"),
     "own": Look(VERMILION, "triangle", 10, fill="white"),
-    "chosen": Look(GREEN, "doublecircle", 10, pen=1.6, fill="none"),
+    "chosen": Look(GREEN, "circle", 15, pen=2.2, fill="none"),
     "better": Look(INK, "star", 16, pen=0.8, fill=ORANGE),
 }
 _GRID, _FRAME = Look("#e9edf1", dash="solid", pen=0.6), Look(PANEL["color"], dash="solid")
@@ -91,15 +91,18 @@ class Canvas:
         self.graph = Digraph("view", node_attr=fixed, edge_attr={"arrowsize": "0.6"})
         self.graph.attr(layout="nop2", pad="0.14")
         self.y = 0.0
-        self._ids = count()
+        self._ids, self._anchor = count(), ""
 
     def _node(self, at: Place, **attributes: str) -> str:
-        name = f"n{next(self._ids)}"
+        name, self._anchor = f"n{next(self._ids)}", ""
         self.graph.node(name, pos=_pos(at), **attributes)
         return name
 
     def mark(self, at: Place, look: Look, time: int | None = None) -> None:
-        if look.shape:
+        if look.shape == "speck":  # a stroke, since pygraphviz warns of more than 1,000 nodes
+            ends = [(at[0] + side * look.size / 2, at[1]) for side in (-1, 1)]
+            self.line(ends, Look(look.colour, dash="solid", pen=look.size), time)
+        elif look.shape:
             size, fill = f"{look.size / 72:.3f}", look.fill or look.colour
             filled = {} if fill == "none" else {"style": "filled", "fillcolor": fill}
             self._node(
@@ -108,7 +111,7 @@ class Canvas:
             )  # fmt: skip
 
     def line(self, places: Sequence[Place], look: Look, time: int | None = None) -> None:
-        """A loop on an unseen node, whose spline is given."""
+        """A loop on an unseen node, whose spline is given. A run of lines shares the node."""
         if not look.dash or len(set(places)) < 2:
             return
         head, length = "", math.dist(*places[-2:])
@@ -117,7 +120,7 @@ class Canvas:
             tip, base = ((u + (x - u) * d / length, v + (y - v) * d / length) for d in (5, 11))
             head, places = f"e,{_pos(tip)} ", [*places[:-1], base]
         spline = [places[0], *(at for a, b in pairwise(places) for at in (a, b, b))]
-        anchor = self._node(places[0], shape="point", style="invis")
+        self._anchor = anchor = self._anchor or self._node(places[0], shape="point", style="invis")
         self.graph.edge(
             anchor, anchor, pos=head + " ".join(map(_pos, spline)), color=look.colour,
             dir="forward" if head else "none", style=look.dash, penwidth=str(look.pen),
@@ -134,9 +137,15 @@ class Canvas:
 
     def paragraph(self, text: str, size: int, most: int, align: str, colour: str = INK) -> None:
         columns = int(WIDTH / size / (0.66 if size > 12 else 0.56))
-        for line in wrap(text, columns, most) if text else ():
+        for line in _wrapped(text, columns, most) if text else ():
             self.text(line, (WIDTH / 2, self.y - size * 0.65), WIDTH, align, size, colour)
             self.y -= size * 1.3
+
+
+def _wrapped(text: str, columns: int, most: int) -> list[str]:
+    """Fewer to a line where the letters are broad, since nothing makes room for them."""
+    extra = sum(0.7 if c in "MWmw@%" else 0.25 * c.isupper() for c in text)
+    return wrap(text, round(columns / (1 + extra / (len(text) or 1))), most)
 
 
 def _pos(at: Place) -> str:
@@ -154,7 +163,7 @@ def plot_to_dot(view: Plot) -> str:
     for one in series:
         strips.setdefault(one.strip or view.y, []).append(one)
     strips = strips or {view.y: []}
-    tall, ticks = (_TALL, 8) if len(strips) == 1 else (_STRIP, 4)
+    tall, ticks = (_TALL, 8) if len(strips) == 1 else (_STRIP, 5)
     ys = [axis((p.y for one in strip for p in one.points), ticks) for strip in strips.values()]
     left = 8 + 6.5 * max((len(text) for y in ys for text in y.ticks.values()), default=0)
     xs = [p.x for one in series for p in one.points]
@@ -178,15 +187,18 @@ def plot_to_dot(view: Plot) -> str:
 
 
 def _shortened(series: Sequence[Series]) -> tuple[list[Series], str]:
-    """What can be drawn, with long paths thinned evenly from their ends, and a note if any is."""
+    """What can be drawn, with long paths thinned, and a note if any is."""
     timed = [sum(point.time is not None for point in one.points) for one in series]
-    stride = math.ceil(sum(timed) / MOST_TIMED)
+    run = 2 * math.ceil(sum(timed) / MOST_TIMED)
     kept, note = [], ""
     for one, many in zip(series, timed, strict=True):
         points = [p for p in one.points if not (math.isnan(p.x) or math.isnan(p.y))]
-        if stride > 1 and many > _SPARSE:
-            points = [*points[:1], *points[:0:-stride][::-1]]
-            note = f"Long paths are shortened to one point in {stride}."
+        if run > 2 and many > _SPARSE:
+            # Every nth point would fall in step with the turns, and could show just one speaker.
+            runs = (points[start : start + run] for start in range(0, len(points), run))
+            shown = {pick(some, key=lambda p: p.y) for some in runs for pick in (min, max)}
+            points = [p for p in points if p in shown or p in (points[0], points[-1])]
+            note = f"Long paths are shortened to the highest and lowest of every {run:,} points."
         if points:
             kept.append(one._replace(points=tuple(points)))
     return kept, note
@@ -222,8 +234,9 @@ def _strip(canvas: Canvas, series: list[Series], x: Axis, y: Axis, left: float, 
             marks += [(at, look, time) for at, time in zip(places, times, strict=True)]
         else:
             canvas.line(places, look)
-            for at in {(a // 2, b // 2): (a, b) for a, b in places}.values():
-                canvas.mark(at, look)
+            if not look.dash or len(places) <= 2 * _SPARSE:  # or they would only thicken the line
+                for at in {(a // 2, b // 2): (a, b) for a, b in places}.values():
+                    canvas.mark(at, look)
     for mark in marks:
         canvas.mark(*mark)
 
@@ -233,9 +246,9 @@ def _legend(canvas: Canvas, series: Sequence[Series]) -> None:
     canvas.y -= 6
     free = False  # whether the last row has room on its right
     keys = dict.fromkeys((one.name, one.style) for one in series if one.name)
-    for name, style in sorted(keys, key=lambda key: width(key[0]) > 28):
-        lines, look = wrap(name, 62, 4), LOOKS[style]._replace(arrows=False)
-        short = len(lines) == 1 and width(lines[0]) <= 28
+    for name, style in sorted(keys, key=lambda key: len(_wrapped(key[0], 30, 2))):
+        lines, look = _wrapped(name, 66, 4), LOOKS[style]._replace(arrows=False)
+        short = len(_wrapped(name, 30, 2)) == 1
         left = WIDTH / 2 if free and short else 0
         canvas.y += 19 if left else 0
         free, room = short and not left, (WIDTH / 2 if short else WIDTH) - 38
