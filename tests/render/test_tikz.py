@@ -125,7 +125,7 @@ def test_only_a_character_that_the_fonts_lack_becomes_its_number():
 
 def test_every_view_can_be_put_in_a_paper(pdflatex, tmp_path):
     pictures = []
-    for name in "concession", "two-disputes":
+    for name in "job-offer", "car-insurance":
         dialogue = ts.load(DIALOGUES / f"{name}.dlg")
         for view in ts.views(dialogue):
             ts.draw(dialogue, tmp_path / f"{name}-{view}.tikz", view=view)
@@ -135,7 +135,7 @@ def test_every_view_can_be_put_in_a_paper(pdflatex, tmp_path):
 
 
 def test_a_picture_too_long_for_tex_is_scaled_down(pdflatex):
-    view = table(["wide " * 8] * 80, across=80)
+    view = table(["wide " * 8] * 64, across=64)
     corners = re.search(r"boundingbox \((.*),.*\) rectangle \((.*),.*\);", tikz(view))
     assert float(corners[2]) - float(corners[1]) == pytest.approx(LONGEST_SIDE, abs=0.1)
     assert "(1 page" in pdflatex(render(view, "tex"))
@@ -149,6 +149,19 @@ def test_an_edge_keeps_its_style(name, mark):
 
     assert mark in drawn(name)
     assert mark not in drawn("arrow")
+
+
+def test_a_path_is_drawn_over_an_earlier_marker():
+    marker = Series("", "own", (Point(0.5, 0.5),))
+    path = Series("", "first", (Point(0, 0, 1), Point(1, 1, 2)))
+    drawn = tikz(Plot("", "", "", (marker, path)))
+    assert drawn.index("draw=tsVermilion") < drawn.index("draw=tsBlue")
+
+
+def test_the_lines_of_a_plots_note_start_at_one_margin():
+    drawn = tikz(Plot("", "", "", (), "short\na rather longer line"))
+    first, second = map(float, re.findall(r"anchor=base west\] at \(([-\d.]+),", drawn))
+    assert first == pytest.approx(second, abs=0.5)
 
 
 def test_the_command_writes_a_document_round_the_bare_picture(run, tmp_path):

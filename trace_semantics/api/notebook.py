@@ -57,7 +57,7 @@ def _store(store: Category[Any]) -> str | None:
         notes.append("This breaks the category laws, so every arrow but the identities is drawn.")
     edges = tuple(Edge(keys[a], keys[b]) for a, b in (shown.hasse() if lawful else shown.arrows()))
     panel = Panel(counted(total, "object"), nodes, edges, "\n".join(notes))
-    legend = {"baseline": "ND: no deal", "goal": "FP: future prospects"}
+    legend = {"arrow": "to the greater", "baseline": "ND: no deal", "goal": "FP: future prospects"}
     try:
         return _svg(Graph("", (panel,), legend, 1))
     except InputError:
@@ -140,15 +140,12 @@ def _result(result: Result) -> str:
 
 
 def _audit(audit: Audit) -> str:
-    from .audit.wording import headline, sections
+    from .audit.wording import headline, notices, sections
 
-    summary, notices = audit.summary, []
-    for kind, total in ("warning", summary["warned"]), ("error", summary["unreadable"]):
-        shown = summary[f"{kind}s"]
-        more = [f"… and {total - len(shown):,} more; see the rows"] * (total > len(shown))
-        notices += [f"{kind}: {text}" for text in (*shown, *more)]
+    summary = audit.summary
+    said = _paragraphs(f"{kind}: {text}" for kind, text in notices(summary))
     tables = "".join(_table(*section) for section in sections(summary))
-    return f"<p><b>{_text(headline(summary))}</b></p>{tables}{_paragraphs(notices)}"
+    return f"<p><b>{_text(headline(summary))}</b></p>{tables}{said}"
 
 
 def _heading(trace: Trace) -> str:

@@ -111,7 +111,7 @@ def _character(character: str) -> str:
 
 def _accented(character: str) -> str | None:
     """A Latin letter with at most one accent above and one below, which is all that TeX sets."""
-    letter, *marks = normalize("NFD", character)
+    letter, *marks = list(normalize("NFD", character))
     above = [_ABOVE[mark] for mark in marks if mark in _ABOVE]
     below = [_BELOW[mark] for mark in marks if mark in _BELOW]
     if not (letter.isascii() and letter.isalpha()) or len(above[:1] + below[:1]) < len(marks):

@@ -34,7 +34,8 @@ _BOLD = 1
 
 _OPENING = r"""\begin{tikzpicture}[x=1bp, y=1bp, line width=1bp,
   ts dashed/.style={dash pattern=on 5bp off 2bp},
-  ts text/.style={anchor=base, inner sep=0pt, font=\normalfont\sffamily\fontsize{10}{12}\selectfont}]
+  ts text/.style={anchor=base, inner sep=0pt,
+    font=\normalfont\sffamily\fontsize{10}{12}\selectfont}]
 % Text that would be wider than its room is narrowed.
 \def\tsfit#1#2{\sbox0{#2}\ifdim\wd0>#1\resizebox{#1}{\height}{\usebox0}\else\usebox0\fi}"""
 
@@ -76,10 +77,28 @@ def document(picture: str) -> str:
 
 
 def _layers(graph: Mapping[str, Any]) -> Iterator[Sequence[Operation]]:
-    """From the back: the graph, its clusters, the edges and the nodes."""
+    """From the back: the graph, its clusters, then the nodes, with each edge after its ends."""
     objects, clusters = graph.get("objects", []), graph["_subgraph_cnt"]
-    for item in graph, *objects[:clusters], *graph.get("edges", []), *objects[clusters:]:
-        yield [operation for layer in _LAYERS for operation in item.get(layer, ())]
+    rest = sorted(
+        [*objects[clusters:], *graph.get("edges", [])],
+        key=lambda item: max(item["tail"], item["head"]) if "tail" in item else item["_gvid"],
+    )
+    for item in graph, *objects[:clusters], *rest:
+        side = _side(item)
+        yield [{**op, "side": side} for layer in _LAYERS for op in item.get(layer, ())]
+
+
+def _side(item: Mapping[str, Any]) -> int:
+    """-1 or 1 for a node whose one line is flush left or right, which the operations do not say."""
+    lines = [op for op in item.get("_ldraw_", ()) if op["op"] == "T"]
+    if len(lines) != 1 or "width" not in item:
+        return 0
+    offset = _middle(lines[0]) - float(item["pos"].split(",")[0])
+    return (offset > 1) - (offset < -1)
+
+
+def _middle(text: Operation) -> float:
+    return float(text["pt"][0] + text["width"] * {"l": 0.5, "c": 0, "r": -0.5}[text["align"]])
 
 
 def _number(value: float) -> str:
@@ -167,14 +186,15 @@ class _Canvas:
         return " -- ".join([*points, "cycle"] if kind == "p" else points)
 
     def _text(self, operation: Operation, pen: _Pen) -> str:
-        """Centred in the room that Graphviz measured, since TeX's font is not the same."""
-        (x, y), room = operation["pt"], operation["width"]
-        x += room * {"l": 0.5, "c": 0, "r": -0.5}[operation["align"]]
+        """Within the room that Graphviz measured, since TeX's font is not the same."""
+        room, side = operation["width"], operation["side"]
+        x, y = _middle(operation) + side * room / 2, operation["pt"][1]
         text = operation["text"].replace(_BACKSLASH, "\\")
         face = r"\bfseries\boldmath " * bool(pen.face & _BOLD)
         # Computer Modern comes in few sizes, so one size is scaled.
         zoom = pen.size / 10
         options = ["ts text", *self._ink("text", pen.colour), f"scale={self.length(zoom)}"]
+        options += [f"anchor=base {'east' if side > 0 else 'west'}"] * abs(side)
         fitted = rf"\tsfit{{{_number(max(room, 1) / zoom)}bp}}{{{face}{escape(text)}}}"
         remark = f" % {text}" if r"\tschar" in fitted else ""
         return rf"\node[{', '.join(options)}] at {self.point((x, y))} {{{fitted}}};{remark}"
