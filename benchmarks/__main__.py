@@ -7,10 +7,12 @@ from pathlib import Path
 
 import trace_semantics
 
-from . import audit, beliefs, deals, monitor
+from . import audit, beliefs, deals, monitor, report
 
 BENCHMARKS = {
-    job.__name__: job for module in (deals, beliefs, audit, monitor) for job in module.BENCHMARKS
+    job.__name__: job
+    for module in (deals, beliefs, audit, monitor, report)
+    for job in module.BENCHMARKS
 }
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

@@ -1,8 +1,10 @@
 """Draw the gallery from dialogues/: `python figures/draw.py`."""
 
 from pathlib import Path
+from shutil import which
+from tempfile import TemporaryDirectory
 
-from trace_semantics import draw, load
+from trace_semantics import draw, load, report
 
 HERE = Path(__file__).resolve().parent
 
@@ -22,7 +24,25 @@ GALLERY = {
     "car-insurance-states.svg": ("car-insurance", "states"),
 }
 
+
+def screenshot(dialogue: str, picture: Path) -> None:
+    """The page at a followed finding. This needs Chromium, and Playwright from the test extra."""
+    from playwright.sync_api import sync_playwright
+
+    with TemporaryDirectory() as scratch, sync_playwright() as driver:
+        report(load(HERE.parent / "dialogues" / f"{dialogue}.dlg"), path := Path(scratch, "a.html"))
+        browser = driver.chromium.launch(executable_path=which("chromium"), args=["--no-sandbox"])
+        page = browser.new_page(viewport={"width": 1200, "height": 960})
+        page.goto(path.as_uri())
+        page.wait_for_selector("body.ready")
+        page.click(".finding")
+        page.evaluate("scrollTo(0, 0)")
+        page.screenshot(path=picture)
+
+
 if __name__ == "__main__":
     for name, (dialogue, view) in GALLERY.items():
         draw(load(HERE.parent / "dialogues" / f"{dialogue}.dlg"), HERE / name, view=view)
         print(name)
+    if which("chromium"):
+        screenshot("dinner", HERE / "report.png")

@@ -15,7 +15,7 @@ from .stores import rules, stamps
 from .views import LEGEND, cast
 
 WINDOW = 16
-_LINES, _FEWEST = 36, 6
+_LINES, _FEWEST = 28, 6
 """A panel has about this many lines of text, unless that would leave too few objects."""
 
 

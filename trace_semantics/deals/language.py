@@ -38,9 +38,9 @@ class DealLanguage(Protocol[State]):
         "sincere": "Did everyone state only preferences that they held?",
         "serious": "Did everyone bargain seriously, with a private reason for each move?",
         "rational": "Was the deal at least as good as no deal for each party?",
-        "pareto-public": "By what was said, is the deal beaten by no other proposal?",
-        "pareto-private": "By private preferences, is the deal beaten by no other proposal?",
-        "pareto-space": "Is the deal beaten by no possible outcome, proposed or not?",
+        "pareto-public": "Is the deal unbeaten by any proposal, going by what was said?",
+        "pareto-private": "Is the result unbeaten by any proposal, going by private preferences?",
+        "pareto-space": "Is the result unbeaten by any possible outcome, proposed or not?",
     }
     collective = ("category-laws", "pareto-public", "pareto-private", "pareto-space")
     concessive: ClassVar[bool] = False

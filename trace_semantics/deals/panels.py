@@ -17,7 +17,7 @@ from .shorten import shorten
 
 MOST_OBJECTS = 12
 MOST_DROPPED = 8
-_MOST_EXPECTED = 3
+_MOST_EXPECTED, _COLUMNS = 3, 22
 
 
 def deal_at(trace: Trace, at: float) -> Proposal | None:
@@ -93,10 +93,13 @@ def key(item: Object | Proposal) -> str:
 
 
 def label(proposal: Proposal) -> str:
-    """A name, or one issue a line. The braces keep a stamp from reading as an exponent."""
+    """A name, or short lines of issues. The braces keep a stamp from reading as an exponent."""
     if not isinstance(proposal, Terms):
         return proposal
-    return "{" + ",\n".join(repr(Terms([pair]))[1:-1] for pair in proposal.values.items()) + "}"
+    pairs = [repr(Terms([pair]))[1:-1] for pair in proposal.values.items()]
+    across = max(1, _COLUMNS // (max(map(len, pairs)) + 2)) if len(pairs) > 3 else 1
+    lines = (", ".join(pairs[at : at + across]) for at in range(0, len(pairs), across))
+    return "{" + ",\n".join(lines) + "}"
 
 
 def _node(item: Object, deal: Proposal | None, expected: bool = False) -> Node:

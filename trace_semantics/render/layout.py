@@ -1,5 +1,6 @@
 """Laying out DOT with the Graphviz inside pygraphviz's wheel, never with a system `dot`."""
 
+import json
 import math
 import os
 import re
@@ -47,6 +48,13 @@ def draw(source: str, columns: int | None, format: str) -> bytes:
             graph.graph_attr["dpi"] = str(resolution(width + _PAD, height + _PAD))
         picture = bytes(graph.draw(format=format, prog="nop2"))
     return _undated(picture) if format == "pdf" else picture
+
+
+def positions(source: str) -> Any:
+    """Where `dot` puts everything, as Graphviz's JSON."""
+    pygraphviz = engine()
+    with _ONE_AT_A_TIME, _without_font_warnings():
+        return json.loads(pygraphviz.AGraph(string=source).draw(format="json0", prog="dot"))
 
 
 def _undated(pdf: bytes) -> bytes:

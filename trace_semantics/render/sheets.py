@@ -4,17 +4,16 @@ A sheet is the union of the panels in its run. A new one starts when the union w
 many gaps, or could not keep every arrow pointing up.
 """
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..category import Category
 from ..dialogue import Edge, Node, Panel
 from .dot import node_lines, sheet_to_dot
-from .layout import draw
+from .layout import positions
 from .text import width
 
-SPARE = 4
+SPARE = 3
 """How many more nodes a sheet may have than the largest of its panels."""
 
 Slot = tuple[str, str, bool]
@@ -77,7 +76,7 @@ def geometry(sheet: Panel, downward: bool) -> dict[str, Any]:
     """A sheet's size, the box of each node and the curve of each edge, with y growing downwards."""
     if not sheet.nodes:
         return {"size": [0, 0], "nodes": [], "edges": []}
-    placed = json.loads(draw(sheet_to_dot(sheet, downward), None, "json0"))
+    placed = positions(sheet_to_dot(sheet, downward))
     found = {item["name"]: item for item in placed["objects"]}
     lines = {edge["id"]: edge for edge in placed.get("edges", ()) if edge.get("id")}
     left, bottom, right, top = map(float, found["cluster"]["bb"].split(","))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape
 from unicodedata import category, east_asian_width
 
@@ -23,6 +24,7 @@ def superscript(number: int) -> str:
     return str(number).translate(_SUPERSCRIPTS)
 
 
+@lru_cache(maxsize=4096)
 def width(text: str) -> int:
     """In columns: two for an ideograph, none for an accent."""
     return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) != "Mn")

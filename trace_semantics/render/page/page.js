@@ -47,6 +47,7 @@
     active.move(keys[event.key]);
   });
   addEventListener("hashchange", open);
+  addEventListener("resize", () => steppers.forEach(({ article }, k) => article.hidden || show(k)));
   if (overview) await corpus(overview, new Set(steppers.map(({ article }) => article.dataset.id)));
   await open();
   document.body.classList.add("ready");

@@ -122,19 +122,30 @@ function figure(film, panel, before, { time, evidence }, used) {
       ...shapes(style, flags.new, flags.evidence, w, h), ...words(lines, small));
   });
   const [width, height] = sheet.size;
-  const box = { width, height, viewBox: `0 0 ${width} ${height}`, style: `min-width:${width * 0.6}px` };
+  const box = { width, height, viewBox: `0 0 ${width} ${height}`, style: `min-width:${width * 0.55}px` };
   const drawing = make("svg:svg", { ...box, role: "img", "aria-label": panel.title }, ...edges, ...nodes);
   return make("figure", {}, make("figcaption", {}, panel.title),
     make("div", { class: "scroll" }, width && drawing),
     make("p", { class: "note" }, panel.nodes.length ? panel.note : `(empty) ${panel.note}`));
 }
 
+// Columns keep their widths through the film. Several rows share a line where there is room.
+function grid(film, frame, room) {
+  film.widths ??= Array.from({ length: frame.columns }, (_, column) => {
+    const own = film.frames.flatMap((each) => each.panels.filter((_, k) => k % frame.columns === column));
+    const widths = own.map((number) => film.sheets[film.panels[number].sheet].size[0]).sort((a, b) => a - b);
+    return Math.max(150, widths[Math.floor(widths.length * 0.75)] ?? 0) + 20;
+  });
+  const rows = room / film.widths.reduce((a, b) => a + b);
+  const abreast = Math.min(Math.max(1, Math.floor(rows / 0.8)), Math.ceil(frame.panels.length / frame.columns));
+  const line = film.widths.map((width) => `minmax(0,${width}fr)`).join(" ");
+  return rows > 0.72 && `grid-template-columns:repeat(${abreast},${line})`;
+}
+
 function graph(film, frame, previous, moment) {
   const used = { nodes: new Set(), edges: new Set(), evidence: false };
   const figures = frame.panels.map((number, k) =>
     figure(film, film.panels[number], film.panels[previous?.panels?.[k]], moment, used));
-  const rows = [];
-  while (figures.length) rows.push(make("div", {}, ...figures.splice(0, frame.columns)));
   const key = (meaning, ...parts) =>
     make("li", {}, make("svg:svg", { width: 38, height: 26, viewBox: "-19 -13 38 26" }, ...parts), meaning);
   const sample = [[-17, 0, 0, 0, 0, 0, 9, 0], [17, 0], []];
@@ -144,7 +155,7 @@ function graph(film, frame, previous, moment) {
   const legend = make("ul", { class: "legend" }, ...keys,
     frame.time !== null && key("bold: changed at this step", ...shapes("plain", true, false, 28, 17)),
     used.evidence && key("evidence", ...shapes("plain", false, true, 24, 13)));
-  return [legend, make("div", { class: "panels" }, ...rows)];
+  return [legend, make("div", { class: "panels", style: grid(film, frame, moment.width) }, ...figures)];
 }
 
 function table(frame, previous, { time, evidence }) {

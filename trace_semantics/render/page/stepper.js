@@ -45,7 +45,8 @@ function stepper(article, go) {
     one(".changes").replaceChildren(...said.map((text) => make("li", {}, text)));
     const name = Object.hasOwn(films, view) ? view : Object.keys(films)[0];
     for (const tab of tabs) tab.setAttribute("aria-selected", tab.textContent === name);
-    if (name) one(".picture").replaceChildren(...picture(films[name], { time: times[step], evidence }));
+    const moment = { time: times[step], evidence, width: one(".picture").clientWidth };
+    if (name) one(".picture").replaceChildren(...picture(films[name], moment));
   }
 
   lines.forEach((line, k) => line.addEventListener("click", () => to(k)));

@@ -1,0 +1,69 @@
+import pytest
+
+import trace_semantics as ts
+from trace_semantics.api import story
+from trace_semantics.dialogue import Edge, Node, Panel
+from trace_semantics.dialogue.frames import MOST_FRAMES
+from trace_semantics.render.sheets import SPARE, runs
+
+
+def panel(keys, *arrows):
+    return Panel("", tuple(Node(k, k) for k in keys), tuple(Edge(*pair) for pair in arrows))
+
+
+def test_a_growing_panel_has_one_sheet():
+    assert len(list(runs(panel("abcdefgh"[:size]) for size in range(9)))) == 1
+
+
+def test_a_sliding_panel_leaves_few_gaps():
+    sheets = list(runs(panel("abcdefghijkl"[at : at + 3]) for at in range(10)))
+    assert max(len(sheet.nodes) for sheet, _ in sheets) == 3 + SPARE
+    assert sum(len(run) for _, run in sheets) == 10
+
+
+def test_a_reversed_arrow_starts_a_sheet_but_a_real_cycle_does_not():
+    assert len(list(runs([panel("ab", "ab"), panel("ab", "ba")]))) == 2
+    assert len(list(runs([panel("ab", "ab"), panel("ab", "ab", "ba")]))) == 1
+
+
+def test_a_long_dialogue_has_every_store_and_a_sample_of_other_views():
+    trace = ts.replay(ts.build(("ab"[k % 2], "propose", f"p{k}") for k in range(300)))
+    assert [f.time for f in trace.protocol.frames(trace, "stores")] == list(range(301))
+    times = [frame.time for frame in trace.protocol.frames(trace, "preferences")]
+    assert (times[0], times[-1]) == (0, 300) and len(times) <= MOST_FRAMES + 1
+
+
+@pytest.mark.parametrize(
+    "arguments, articles, corpus",
+    [
+        (["dialogues/dinner.dlg"], 1, False),
+        (["dialogues/dinner.dlg", "dialogues/bluff.dlg"], 2, False),
+        (["dialogues", "--id", "dinner", "--id", "bluff"], 2, False),
+        (["dialogues/supply-contract.dlg", "--versus", "alternating"], 2, False),
+        (["dialogues", "--top", 3], 3, True),
+    ],
+)
+def test_the_command_picks_the_kind_of_page(run, tmp_path, arguments, articles, corpus):
+    assert run("report", *arguments, "-o", tmp_path / "a.html").exit_code == 0
+    html = (tmp_path / "a.html").read_text()
+    assert (html.count("<article"), 'id="corpus"' in html) == (articles, corpus)
+
+
+def test_an_unreadable_file_has_a_row_and_costs_no_other(run, tmp_path):
+    for name, text in ("a", "a: propose x"), ("b", "b: propose y"), ("c", "a: frobnicate"):
+        (tmp_path / f"{name}.dlg").write_text(text)
+    assert run("report", tmp_path, "-o", tmp_path / "all.html").exit_code == 0
+    html = (tmp_path / "all.html").read_text()
+    assert html.count("<article") == 2 and "frobnicate" in html
+
+
+def test_a_page_never_overwrites_a_transcript(run, tmp_path):
+    (path := tmp_path / "a.dlg").write_text("a: propose x")
+    assert run("report", path, "-o", path).exit_code == 2
+    assert path.read_text() == "a: propose x"
+
+
+def test_a_dialogue_past_the_limit_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setattr(story, "MOST_MOVES", 1)
+    with pytest.raises(ts.InputError, match="at most 1 moves"):
+        ts.report(ts.loads("a: propose x\nb: accept"), tmp_path / "a.html")
