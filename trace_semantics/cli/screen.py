@@ -145,6 +145,9 @@ def _finding(finding: Finding, trace: Trace) -> Iterator[str]:
         mark = ">" if move.time == finding.time else "|"
         gutter = _dim(f" {move.line or '':>{width}} {mark} t={move.time:<{len(str(times[-1]))}}")
         yield f"{gutter}  {_clipped(_source(move, transcript))}"
+    if (instead := (finding.details or {}).get("instead")) is not None:
+        yield f"{'':{width}}  {_dim('=')} open instead:{'' if instead else ' no move'}"
+        yield from (f"{'':{width}}      {_clipped(text)}" for text in instead)
 
 
 def _source(move: Move, transcript: Transcript) -> str:

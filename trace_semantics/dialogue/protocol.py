@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from .errors import InputError, suggestion
@@ -17,16 +18,31 @@ from .view import Focus, View
 if TYPE_CHECKING:
     from .trace import Referee, Trace
 
+MOST_OPEN = 12
+
 State = TypeVar("State")
 Views = Mapping[str, Callable[["Trace", Focus], View]]
 
 
 class Breach(NamedTuple):
-    """A rule that a move breaks, in a sentence, with the times of the moves that show it."""
+    """A rule that a move breaks, in a sentence, with the times of the moves that show it.
+
+    `instead` has the moves that were open, as a transcript would, with … for a free choice.
+    """
 
     rule: str
     message: str
     evidence: tuple[int, ...] = ()
+    instead: tuple[str, ...] | None = None
+
+
+def offering(breaches: Iterable[Breach], open_moves: Iterable[str]) -> tuple[Breach, ...]:
+    """The breaches, with the first of the moves that were open. Those are read only if needed."""
+    if not (breaches := tuple(breaches)):
+        return ()
+    first = tuple(islice(open_moves, MOST_OPEN + 1))
+    instead = (*first[:MOST_OPEN], "…") if first[MOST_OPEN:] else first
+    return tuple(breach._replace(instead=instead) for breach in breaches)
 
 
 class Change(NamedTuple):

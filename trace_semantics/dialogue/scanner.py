@@ -18,6 +18,7 @@ MAX_TIME = 10**15
 _QUOTES = '"“”„«»'
 # What other keyboards and autocorrection put in place of our punctuation.
 _LOOKALIKES = {"：": ":", "，": ",", "（": "(", "）": ")", "−": "-", "→": "->", "…": "..", "×": "*"}
+_LOOKALIKES |= {"¬": "~", "～": "~", "∼": "~", "∧": "&", "∨": "|", "⊃": "->", "⇒": "=>", "←": "<-"}
 # Not \w, which leaves out the vowel signs of many scripts.
 _LETTER = rf"[^\s\x00-/:-@\[-^`{{-\x9f{_QUOTES}‘’–—\u200b\ufeff{''.join(_LOOKALIKES)}]"
 _NAME = re.compile(rf"{_LETTER}+(?:-+{_LETTER}+)*")

@@ -97,8 +97,10 @@ class Rechecker:
 
 def illegal(move: Move, breaches: tuple[Breach, ...]) -> Iterator[Finding]:
     """The findings for the rules that one move broke."""
-    for rule, message, evidence in breaches:
-        yield Finding("legal", "fails", rule, move.speaker, move.time, move.line, evidence, message)
+    where = move.speaker, move.time, move.line
+    for rule, message, evidence, instead in breaches:
+        details = None if instead is None else {"instead": list(instead)}
+        yield Finding("legal", "fails", rule, *where, evidence, message, details)
 
 
 def legal(trace: Trace) -> Check:

@@ -1,0 +1,1 @@
+"""Arguments apart from any game: reply trees, in and out, and grounded semantics."""

@@ -1,0 +1,1 @@
+"""Persuasion dialogues: the systems of Prakken's chapter."""

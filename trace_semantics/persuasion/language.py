@@ -1,0 +1,89 @@
+"""What the persuasion systems share: their locutions, and what follows from their commitments."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from ..dialogue import Check, Move, Protocol, Scanner, Trace, Views, suggestion
+from .formulas import LOCUTIONS, Argument, Formula, parse_formula
+
+State = TypeVar("State")
+
+
+class Reply(NamedTuple):
+    """A move's place in the reply tree. One with no `target` is a root.
+
+    `kind` is `attack`, `surrender` (of the whole target), or `concession` (of a part of it).
+    """
+
+    move: Move
+    target: int | None = None
+    kind: str = "attack"
+
+
+@dataclass(frozen=True)
+class Persuasion(Protocol[State]):
+    """`since` holds an `Argument`, `resolve` and `say` nothing, and the others a formula."""
+
+    questions: ClassVar[Mapping[str, str]] = {}
+    store_names: ClassVar[tuple[str, ...]] = ("commitments",)
+    defeasible: ClassVar[bool] = False
+    """Whether formulas may hold defeasible rules and priorities."""
+
+    def formula(self, scanner: Scanner) -> Formula:
+        return parse_formula(scanner, rules=self.defeasible)
+
+    def formulas(self, scanner: Scanner) -> tuple[Formula, ...]:
+        """A set in the order written, with or without braces."""
+        braced = scanner.take("{")
+        found = tuple(dict.fromkeys(scanner.listed(lambda: self.formula(scanner))))
+        if braced:
+            scanner.expect("}")
+        return found
+
+    def parse(self, scanner: Scanner) -> tuple[str, Any]:
+        start, word = scanner.at, scanner.peek()
+        if word in LOCUTIONS and word not in self.acts:
+            hint = f"it has {', '.join(self.acts)}"
+            raise scanner.error(f"{self.name} has no locution {word}", hint=hint)
+        if act := scanner.keyword(*(act for act in self.acts if act != "since")):
+            return act, None if act in ("say", "resolve") else self.formula(scanner)
+        conclusion = self.formula(scanner)
+        if not scanner.keyword("since"):
+            hint = suggestion(word, self.acts)
+            raise scanner.error("expected a locution, or CONCLUSION since PREMISES", start, hint)
+        if "since" not in self.acts:
+            raise scanner.error(f"{self.name} has no locution since", start)
+        return "since", Argument(conclusion, self.formulas(scanner))
+
+    def content(self, act: str, value: Any) -> Any:
+        """An argument is given as its whole text, such as "safe since airbag"."""
+        return super().content("" if act == "since" else act, value)
+
+    def show(self, move: Move) -> str:
+        if move.act == "since":
+            return str(move.content)
+        return move.act if move.content is None else f"{move.act} {move.content}"
+
+    @abstractmethod
+    def replies(self, trace: Trace) -> Iterable[Reply]:
+        """The moves that took effect, in order. Where targets are not written, they are inferred."""
+
+    def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
+        return ()
+
+    def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+        """From `changes`, in which what is held from the start is added at time 0."""
+        held = {agent: {name: dict[str, None]() for name in self.store_names} for agent in agents}
+        for time, agent, store, change, item, _ in self.changes(trace):
+            if time <= at and agent in held and change == "added":
+                held[agent][store][item] = None
+            elif time <= at and agent in held:
+                del held[agent][store][item]
+        return {"agents": {a: {k: list(v) for k, v in own.items()} for a, own in held.items()}}
+
+    def views(self) -> Views:
+        return {}
