@@ -7,10 +7,13 @@ from trace_semantics.persuasion.formulas import Formula, atom, parse_formula
 
 names = st.sampled_from(["a", "r-1", "not", "since", "two words", "¬b"])
 formulas = st.recursive(
-    names.map(atom) | st.builds(Formula, st.just(">"), st.tuples(names.map(atom), names.map(atom))),
+    names.map(atom)
+    | st.builds(Formula, st.just(">"), st.tuples(names.map(atom), names.map(atom)), st.just("")),
     lambda part: (
-        st.builds(Formula, st.just("~"), st.tuples(part))
-        | st.builds(Formula, st.sampled_from(["&", "|", "->", "=>"]), st.tuples(part, part))
+        st.builds(Formula, st.just("~"), st.tuples(part), st.just(""))
+        | st.builds(
+            Formula, st.sampled_from(["&", "|", "->", "=>"]), st.tuples(part, part), st.just("")
+        )
         | st.builds(Formula, st.just("=>"), st.tuples(part, part), names)
     ),
 )

@@ -70,7 +70,7 @@ class Persuasion(Protocol[State]):
 
     @abstractmethod
     def replies(self, trace: Trace) -> Iterable[Reply]:
-        """The moves that took effect, in order. Where targets are not written, they are inferred."""
+        """The moves that took effect, in order. A target that is not written is inferred."""
 
     def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
         return ()
