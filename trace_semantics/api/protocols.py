@@ -16,6 +16,10 @@ _CLASSES = {
     "dutch": "deals.examples.Dutch",
     "english": "deals.examples.English",
     "agree-to-disagree": "beliefs.game.AgreeToDisagree",
+    "persuasion": "persuasion.general.General",
+    "ppd": "persuasion.ppd.game.PPD",
+    "pwa": "persuasion.pwa.game.PWA",
+    "prakken-2005": "persuasion.prakken.Prakken2005",
 }
 
 

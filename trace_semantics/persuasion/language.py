@@ -5,10 +5,14 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
-from ..dialogue import Check, Move, Protocol, Scanner, Trace, Views, suggestion
+from ..argument.tree import Link
+from ..dialogue import Check, Frame, Move, Protocol, Scanner, Trace, Views, suggestion
 from .formulas import LOCUTIONS, Argument, Formula, parse_formula
+
+if TYPE_CHECKING:
+    from .structure import Refutation
 
 State = TypeVar("State")
 
@@ -22,6 +26,14 @@ class Reply(NamedTuple):
     move: Move
     target: int | None = None
     kind: str = "attack"
+
+
+def links(replies: Sequence[Reply]) -> list[Link]:
+    """The bare tree. A reply to something that is not in it, such as a declaration, is a root."""
+    found: dict[int | None, Link] = {}
+    for move, target, kind in replies:
+        found[move.time] = Link(move.time, target if target in found else None, kind)
+    return list(found.values())
 
 
 @dataclass(frozen=True)
@@ -85,5 +97,37 @@ class Persuasion(Protocol[State]):
                 del held[agent][store][item]
         return {"agents": {a: {k: list(v) for k, v in own.items()} for a, own in held.items()}}
 
+    # The modules below read traces of this class, so they are imported late.
+
+    def _structure(self, trace: Trace) -> Mapping[str, Refutation | None]:
+        from .structure import structure
+
+        return structure(list(self.replies(trace)))
+
+    def measures(self, trace: Trace) -> Mapping[str, Any]:
+        return {
+            "structure": {
+                name: {"holds": not found, "refuted_by": list(found.times if found else ())}
+                for name, found in self._structure(trace).items()
+            }
+        }
+
+    def columns(self, trace: Trace, checks: Sequence[Check]) -> Mapping[str, Any]:
+        return {name: not found for name, found in self._structure(trace).items()}
+
+    def remarks(self, trace: Trace) -> Iterable[str]:
+        lines = (
+            f"Not {name}: {found.reason}." if found else f"{name.capitalize()}: no move refutes it."
+            for name, found in self._structure(trace).items()
+        )
+        return ["\n".join(lines)] if trace.steps else []
+
     def views(self) -> Views:
-        return {}
+        from .views import VIEWS
+
+        return VIEWS
+
+    def frames(self, trace: Trace, view: str) -> Iterable[Frame]:
+        from .views import commitment_frames
+
+        return commitment_frames(trace) if view == "commitments" else super().frames(trace, view)

@@ -1,0 +1,252 @@
+"""The protocol `prakken-2005`: the current loser moves, relevantly. An illegal move does nothing."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any, Self
+
+from ..argument.tree import labels
+from ..dialogue import (
+    Breach,
+    Change,
+    Check,
+    Declaration,
+    InputError,
+    Move,
+    Outcome,
+    Protocol,
+    Trace,
+    offering,
+)
+from .formulas import Argument, Formula
+from .language import Persuasion, Reply, links
+from .prakken_logic import follows
+from .prakken_rules import State, after, defeat_by, irrelevant, kind_of, misplaced, unsound
+
+MOST_WINNERS, MOST_TARGETS = 30, 20
+
+
+@dataclass(frozen=True)
+class Prakken2005(Persuasion[State]):
+    """`arguments` and `uttered` are what each agent can use in `moves`. Legality ignores them."""
+
+    arguments: tuple[tuple[str, Argument], ...] = ()
+    undercuts: tuple[tuple[Formula, Formula], ...] = ()
+    uttered: tuple[tuple[str, Argument], ...] = field(default=(), compare=False, repr=False)
+
+    name = "prakken-2005"
+    acts = ("claim", "why", "since", "concede", "retract", "say")
+    keywords = ("argument", "undercuts")
+    envelope = ("target",)
+    defeasible = True
+
+    # Syntax
+
+    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
+        arguments, undercuts = [], []
+        for keyword, scanner in declarations:
+            if keyword == "argument":
+                agent = scanner.among("an agent", agents)
+                scanner.expect(":")
+                start, (act, argument) = scanner.at, self.parse(scanner)
+                if act != "since":
+                    raise scanner.error("expected CONCLUSION since PREMISES", start)
+                if not follows(argument):
+                    raise scanner.error("these rules and premises do not give this", start)
+                arguments.append((agent, argument))
+            else:
+                conclusion = self.formula(scanner)
+                scanner.expect(":")
+                start, rule = scanner.at, self.formula(scanner)
+                if rule.connective not in ("", "=>"):
+                    raise scanner.error("expected a defeasible rule, or the name of one", start)
+                undercuts.append((conclusion, rule))
+        return replace(
+            self._between(agents), arguments=tuple(arguments), undercuts=tuple(undercuts)
+        )
+
+    def _between(self, agents: tuple[str, ...]) -> Self:
+        if len(agents) != 2:
+            message = f"{self.name} is for two agents, and this has {len(agents)}"
+            raise InputError(message, hint="name both, as in `agents: paul, olga`")
+        return replace(self, agents=agents)
+
+    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
+        return [copy(s).name("an agent") for keyword, s in declarations if keyword == "argument"]
+
+    def declarations(self) -> Iterator[str]:
+        yield from (f"argument {self.quoted(a)}: {argument}" for a, argument in self.arguments)
+        yield from (f"undercuts {conclusion}: {rule}" for conclusion, rule in self.undercuts)
+
+    def adopt(self, other: Protocol[Any]) -> Self:
+        if isinstance(other, type(self)):
+            return other
+        return (
+            self._between(other.agents) if isinstance(other, Persuasion) else super().adopt(other)
+        )
+
+    # The game
+
+    def start(self, moves: Sequence[Move]) -> State:
+        return State()
+
+    def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
+        if move.act in ("say", "end"):
+            return state, ()
+        if not (breach := misplaced(state, move)) and move.target:
+            tree, obstacle = state.tree.reach(move.target)
+            state = replace(state, tree=tree)  # an equal state, in which this search is not redone
+            if obstacle is None:
+                breach = unsound(state, move, self.undercuts)
+            else:
+                breach = irrelevant(state, move, obstacle)
+        if breach:
+            return state, offering([breach], self._open(state, move.time))
+        return after(state, move, self.agents[self.agents[0] == move.speaker]), ()
+
+    def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
+        winner = state.winner
+        if state.over:
+            return Outcome("won", state.time, f"{winner} won", {"winner": winner}), ()
+        summary = f"still open, with {winner} the current winner" if winner else "still open"
+        return Outcome("open", None, summary, {"winner": winner}), ()
+
+    def _plain(self, state: State, time: int, target: int) -> Iterator[Move]:
+        """The legal replies to a relevant target, other than arguments."""
+        _, _, act, content, *_ = state.made[target].move
+        if act == "since":
+            replies = [("why", premise) for premise in content.premises]
+            replies += [("concede", part) for part in (*content.premises, content.conclusion)]
+        else:
+            replies = [(a, content) for a in (("retract",) if act == "why" else ("why", "concede"))]
+        moves = (Move(time, state.sides[1], *r, target=target) for r in dict.fromkeys(replies))
+        return (move for move in moves if not unsound(state, move, self.undercuts))
+
+    def _open(self, state: State, time: int) -> Iterator[str]:
+        if not state.sides:
+            yield from (f"{self.quoted(agent)}: claim …" for agent in self.agents)
+            return
+        for target in state.tree.targets():
+            head, move = f"{self.quoted(state.sides[1])} [{target}]:", state.made[target].move
+            if move.act != "claim":
+                yield f"{head} {move.content if move.act == 'why' else '…'} since …"
+            yield from (f"{head} {self.show(reply)}" for reply in self._plain(state, time, target))
+
+    # Exploring
+
+    def finite(self, moves: Sequence[Move]) -> Self:
+        if not self.arguments and not any(move.act == "claim" for move in moves):
+            hint = "open with a claim, or declare `argument AGENT: CONCLUSION since PREMISES`"
+            raise InputError("there is nothing to argue about", hint=hint)
+        uttered = ((str(move.speaker), move.content) for move in moves if move.act == "since")
+        return replace(self, uttered=tuple(uttered))
+
+    @cached_property
+    def _stock(self) -> Mapping[tuple[str, Formula | None], Sequence[Argument]]:
+        """Each agent's arguments for each conclusion, and under `None` all of them."""
+        stock, seen = defaultdict(list), set()
+        for agent, argument in (*self.arguments, *self.uttered):
+            if (key := (agent, argument.conclusion, frozenset(argument.premises))) not in seen:
+                seen.add(key)
+                stock[agent, argument.conclusion].append(argument)
+                stock[agent, None].append(argument)
+        return stock
+
+    def _replies_to(self, state: State, time: int, target: int) -> Iterator[Move]:
+        """Nobody uses an argument twice on one line of the tree, so that every dialogue ends."""
+        yield from self._plain(state, time, target)
+        speaker, replied = state.sides[1], state.made[target].move
+        wanted = None if replied.act == "since" else replied.content
+        for argument in () if replied.act == "claim" else self._stock.get((speaker, wanted), ()):
+            move = Move(time, speaker, "since", argument, target=target)
+            if wanted is None and not (
+                follows(argument) and defeat_by(state, move, self.undercuts)
+            ):
+                continue
+            earlier = state.argued.get((speaker, argument), ())
+            if not any(state.tree.leads_to(used, target) for used in earlier):
+                yield from () if unsound(state, move, self.undercuts) else (move,)
+
+    def moves(self, state: State, time: int) -> Iterator[Move]:
+        if not state.sides:
+            claims = dict.fromkeys((agent, a.conclusion) for agent, a in self.arguments)
+            yield from (Move(time, agent, "claim", claim) for agent, claim in claims)
+            return
+        for target in sorted(state.tree.targets()):
+            yield from self._replies_to(state, time, target)
+
+    def position(self, state: State, time: int) -> Hashable:
+        return state.marks, state.winner, frozenset(state.conceded.keys())
+
+    def choices(self, state: State, time: int) -> Sequence[Move]:
+        """An agent attacks one of the nearest targets if it can, and otherwise surrenders."""
+        if not state.sides:
+            return list(self.moves(state, time))
+        kinds = defaultdict[str | None, list[Move]](list)
+        for target in islice(state.tree.targets(), MOST_TARGETS):
+            for move in self._replies_to(state, time, target):
+                kinds[kind_of(move, state.made[target].move)].append(move)
+        return kinds["attack"] or kinds["surrender"][:1]
+
+    # Reading a trace
+
+    def replies(self, trace: Trace) -> Iterator[Reply]:
+        for move, _, state, _ in trace.steps:
+            if state.time == move.time:
+                yield Reply(move, move.target, state.made[move.time].kind)
+
+    def changes(self, trace: Trace) -> Iterator[Change]:
+        held = set[tuple[str | None, Formula]]()
+        for (time, agent, act, content, *_), _, _ in self.replies(trace):
+            if act == "retract" and (agent, content) in held:
+                held.remove((agent, content))
+                yield Change(time, agent, "commitments", "dropped", str(content), act)
+            elif act in ("claim", "concede", "since"):
+                for item in (
+                    (*content.premises, content.conclusion) if act == "since" else [content]
+                ):
+                    if (agent, item) not in held:
+                        held.add((agent, item))
+                        yield Change(time, agent, "commitments", "added", str(item), act)
+
+    def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+        state = trace.state(at)
+        status = labels(links([reply for reply in self.replies(trace) if reply.move.time <= at]))
+        return {
+            **super().stores(trace, at, agents),
+            "labels": {str(time): "in" if is_in else "out" for time, is_in in status.items()},
+            "winner": state.winner,
+            "to_move": state.sides[1] if state.sides else None,
+            "relevant_targets": sorted(state.tree.targets()) if state.sides else [],
+        }
+
+    def measures(self, trace: Trace) -> Mapping[str, Any]:
+        counters = (
+            {"time": m.time, "target": m.target, "how": defeat_by(state, m, self.undercuts)}
+            for m, _, state, breaches in trace.steps
+            if m.act == "since" and not breaches and state.made[m.target].move.act == "since"
+        )
+        return {
+            "winners": [{"time": s.move.time, "winner": s.after.winner} for s in trace.steps],
+            "counterarguments": list(counters),
+            **super().measures(trace),
+        }
+
+    def columns(self, trace: Trace, checks: Sequence[Check]) -> Mapping[str, Any]:
+        return {"winner": trace.state().winner, **super().columns(trace, checks)}
+
+    def remarks(self, trace: Trace) -> Iterator[str]:
+        if shown := trace.steps[-MOST_WINNERS:]:
+            which = (
+                "each move"
+                if len(shown) == len(trace.steps)
+                else f"each of the last {len(shown)} moves"
+            )
+            winners = (f"{step.move.time} {step.after.winner or 'nobody'}" for step in shown)
+            yield f"The current winner after {which}: {', '.join(winners)}."
+        yield from super().remarks(trace)
