@@ -2,17 +2,27 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Unpack
+from typing import TextIO, Unpack
 
-from ..dialogue import InputError, Place, Transcript
-from ..formats import dlg
+from ..dialogue import InputError, Place, Transcript, replay
+from ..formats import apx, dlg
 from .corpus import Paths
 from .load import select
 from .options import Options, PathLike
 from .output import replacing
 
-_SUFFIXES = (".dlg", ".csv", ".tsv", ".jsonl", ".ndjson")
+_SUFFIXES = (".dlg", ".csv", ".tsv", ".jsonl", ".ndjson", ".apx")
+
+
+@contextmanager
+def _writing(path: PathLike) -> Iterator[TextIO]:
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        yield file
 
 
 def convert(
@@ -26,6 +36,7 @@ def convert(
     """Write dialogues in the format that `output`'s extension names, and return how many.
 
     `each` is called with every transcript. If one cannot be read, nothing is written.
+    Beside `X.apx` goes `X.apx.names`, which says what each argument is.
     """
     from ..formats.table_writer import write_delimited, write_json_lines
 
@@ -46,9 +57,10 @@ def convert(
                 wanted = target in named or os.path.realpath(source) != target
             if not wanted:
                 continue
-            if count and suffix == ".dlg":
+            if count and suffix in (".dlg", ".apx"):
                 hint = f"pick one with --id, such as {entry.id}, or write .jsonl or .csv"
-                raise InputError("a .dlg file holds one dialogue, and there are more", place, hint)
+                message = f"a {suffix} file holds one dialogue, and there are more"
+                raise InputError(message, place, hint)
             transcript, count = entry.load(), count + 1
             if each:
                 each(transcript)
@@ -56,12 +68,15 @@ def convert(
         if not count:
             raise InputError("there are no dialogues here but the output itself", place)
 
-    with (
-        replacing(output) as scratch,
-        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
+    with _writing(output) as file:
         if suffix == ".dlg":
             file.writelines(map(dlg.write, transcripts()))
+        elif suffix == ".apx":
+            (transcript,) = transcripts()
+            framework = transcript.protocol.framework(replay(transcript))
+            file.writelines(apx.facts(framework))
+            with _writing(f"{output}{apx.KEY_SUFFIX}") as beside:
+                beside.writelines(apx.key(framework))
         elif suffix in (".csv", ".tsv"):
             write_delimited(transcripts(), file, "," if suffix == ".csv" else "\t")
         else:

@@ -8,18 +8,19 @@ import click
 import trace_semantics as api
 
 from ..dialogue.wording import counted
+from ..formats.apx import KEY_SUFFIX
 from . import options, screen
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
 @click.option(
-    "-o", "--output", required=True, metavar="FILE", help="A .dlg, .csv, .tsv or .jsonl file."
+    "-o", "--output", required=True, metavar="FILE", help="A .dlg, .csv, .tsv, .jsonl or .apx file."
 )
 @options.id
 @options.reading
 def convert(paths: Sequence[str], output: str, **reading: Any) -> None:
-    """Write dialogues as .dlg, CSV or JSON Lines.
+    """Write dialogues as .dlg, CSV or JSON Lines, or their arguments as apx.
 
     \b
     Example:
@@ -27,3 +28,5 @@ def convert(paths: Sequence[str], output: str, **reading: Any) -> None:
     """
     count = api.convert(paths, output, each=screen.warnings, **reading)
     click.echo(f"Wrote {counted(count, 'dialogue')} to {output}")
+    if output.lower().endswith(".apx"):
+        click.echo(f"{output}{KEY_SUFFIX} says which argument is which")

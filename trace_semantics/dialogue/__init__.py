@@ -3,7 +3,7 @@
 from .errors import InputError, Place, suggestion
 from .finding import Check, Finding, Outcome, Verdict
 from .frames import Frame
-from .protocol import Breach, Change, Declaration, Protocol, Views, offering
+from .protocol import Breach, Change, Declaration, Framework, Protocol, Views, offering
 from .scanner import Scanner, quote
 from .trace import Step, Trace, replay
 from .transcript import Move, Transcript
@@ -19,6 +19,7 @@ __all__ = [
     "Finding",
     "Focus",
     "Frame",
+    "Framework",
     "Graph",
     "InputError",
     "Move",

@@ -28,12 +28,14 @@ class Breach(NamedTuple):
     """A rule that a move breaks, in a sentence, with the times of the moves that show it.
 
     `instead` has the moves that were open, as a transcript would, with … for a free choice.
+    `blames` is an earlier move that is at fault, as when a turn proves to have ended too soon.
     """
 
     rule: str
     message: str
     evidence: tuple[int, ...] = ()
     instead: tuple[str, ...] | None = None
+    blames: Move | None = None
 
 
 def offering(breaches: Iterable[Breach], open_moves: Iterable[str]) -> tuple[Breach, ...]:
@@ -54,6 +56,13 @@ class Change(NamedTuple):
     change: str
     item: str
     rule: str
+
+
+class Framework(NamedTuple):
+    """Numbered arguments, each described by JSON values, and which defeats which."""
+
+    arguments: Mapping[int, Mapping[str, Any]]
+    defeats: Sequence[tuple[int, int]]
 
 
 class Declaration(NamedTuple):
@@ -223,6 +232,10 @@ class Protocol(ABC, Generic[State]):
     @abstractmethod
     def changes(self, trace: Trace) -> Iterable[Change]:
         """What each move added to or dropped from the stores."""
+
+    def framework(self, trace: Trace) -> Framework:
+        """The dialogue's arguments and defeats, for an argumentation solver."""
+        raise InputError(f"a dialogue under {self.name} has no arguments to export")
 
     @abstractmethod
     def views(self) -> Views:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from ..argument.tree import Link
-from ..dialogue import Check, Frame, Move, Protocol, Scanner, Trace, Views, suggestion
+from ..dialogue import Check, Frame, Framework, Move, Protocol, Scanner, Trace, Views, suggestion
 from .formulas import LOCUTIONS, Argument, Formula, parse_formula
 
 if TYPE_CHECKING:
@@ -121,6 +121,22 @@ class Persuasion(Protocol[State]):
             for name, found in self._structure(trace).items()
         )
         return ["\n".join(lines)] if trace.steps else []
+
+    def framework(self, trace: Trace) -> Framework:
+        """The moves that assert or attack, by time. Nothing defeats a surrendered move."""
+        replies = list(self.replies(trace))
+        surrendered = {reply.target for reply in replies if reply.kind == "surrender"}
+        attacks = [reply for reply in replies if reply.kind == "attack"]
+        arguments = {
+            move.time: {"time": move.time, "speaker": move.speaker, "text": self.show(move)}
+            for move, *_ in attacks
+        }
+        defeats = {
+            (reply.move.time, reply.target)
+            for reply in attacks
+            if reply.target in arguments and reply.target not in surrendered
+        }
+        return Framework(arguments, sorted(defeats))
 
     def views(self) -> Views:
         from .views import VIEWS

@@ -1,0 +1,1 @@
+"""The persuasion system of Parsons, Wooldridge and Amgoud."""

@@ -1,0 +1,121 @@
+"""The arguments that a base yields, and how well each stands up.
+
+An argument is a minimal consistent set of premises that entails its conclusion. A counterargument
+negates a premise, so it is a conflict of the base with that premise left out.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import inf
+
+from ...argument.grounded import grounded
+from ..formulas import Formula, complement
+from .conflicts import STEP, Meter, bits, conflicts
+
+DEFAULT_LEVEL = 1
+
+Premises = tuple[Formula, ...]
+
+
+@dataclass(frozen=True)
+class Base:
+    """What an agent reasons from. Inside, a set of premises is a bitset of positions."""
+
+    formulas: Premises
+    levels: Sequence[int]
+    meter: Meter
+    _supports: dict[Formula, list[int]] = field(default_factory=dict)
+
+    def listed(self, premises: int) -> Premises:
+        return tuple(self.formulas[position] for position in bits(premises))
+
+    def strength(self, premises: int) -> float:
+        """The level of the weakest premise."""
+        return min((self.levels[position] for position in bits(premises)), default=inf)
+
+    def supports(self, conclusion: Formula) -> list[int]:
+        """The premises of each argument for a conclusion."""
+        if conclusion not in self._supports:
+            found = conflicts((complement(conclusion), *self.formulas), self.meter)
+            self._supports[conclusion] = sorted(each >> 1 for each in found if each & 1)
+        return self._supports[conclusion]
+
+    @cached_property
+    def conflicts(self) -> list[int]:
+        return sorted(conflicts(self.formulas, self.meter))
+
+    @cached_property
+    def counterarguments(self) -> list[tuple[int, int, float]]:
+        """The premises of each, the position that it negates, and its strength."""
+        self.meter.charge(STEP * sum(each.bit_count() ** 2 for each in self.conflicts))
+        pairs = ((each ^ 1 << at, at) for each in self.conflicts for at in bits(each))
+        return [(premises, at, self.strength(premises)) for premises, at in pairs]
+
+    @cached_property
+    def _strongest_against(self) -> Mapping[int, float]:
+        return {at: level for _, at, level in sorted(self.counterarguments, key=lambda c: c[2])}
+
+    @cached_property
+    def _doubted(self) -> frozenset[tuple[int, float]]:
+        """The premises that an argument of some strength cannot defend.
+
+        Arguments of one strength that share a premise share its defeaters. So the defeats go
+        through a pair of nodes, `holds` and `fails`, and are not listed for each two arguments.
+        """
+        levels = set(self.levels)
+        self.meter.charge(STEP * len(levels) * len(self.counterarguments))
+        stakes = [(at, level) for at in self._strongest_against for level in levels]
+
+        def defeats() -> Iterator[tuple[object, object]]:
+            yield from ((("holds", *stake), ("fails", *stake)) for stake in stakes)
+            for premises, at, strength in self.counterarguments:
+                yield from ((premises, ("holds", at, x)) for x in levels if x <= strength)
+                yield from ((("fails", own, strength), premises) for own in bits(premises))
+
+        nodes = [(side, *stake) for stake in stakes for side in ("holds", "fails")]
+        labels = grounded([*nodes, *(each[0] for each in self.counterarguments)], defeats())
+        return frozenset(stake for stake in stakes if labels["holds", *stake] != "in")
+
+    def unbeaten(self, premises: int) -> bool:
+        """Whether no counterargument is strictly stronger."""
+        strength, against = self.strength(premises), self._strongest_against
+        return all(against.get(at, -inf) <= strength for at in bits(premises))
+
+    def acceptable(self, premises: int) -> bool:
+        """Whether the argument is in the grounded extension."""
+        strength = self.strength(premises)
+        return all((at, strength) not in self._doubted for at in bits(premises))
+
+    def meets(self, attitude: str, premises: int) -> bool:
+        self.meter.charge(STEP * premises.bit_count())
+        return ATTITUDES[attitude][0](self, premises)
+
+    def allows(self, attitude: str, formula: Formula) -> bool:
+        return any(self.meets(attitude, premises) for premises in self.supports(formula))
+
+
+ASSERTION = ("confident", "careful", "thoughtful")
+ACCEPTANCE = ("credulous", "cautious", "skeptical")
+_DEMANDS: tuple[tuple[Callable[[Base, int], bool], str], ...] = (
+    (lambda base, premises: True, "argument"),
+    (Base.unbeaten, "argument free of stronger counterarguments"),
+    (Base.acceptable, "acceptable argument"),
+)
+ATTITUDES = dict(zip(ASSERTION + ACCEPTANCE, _DEMANDS * 2, strict=True))
+"""What each attitude asks of an argument, as a test and in words."""
+
+
+@dataclass(frozen=True)
+class Logic:
+    """The reasoning of one dialogue: each base is worked out once, and all share a limit."""
+
+    levels: Mapping[Formula, int]
+    meter: Meter = field(default_factory=Meter)
+    _bases: dict[Premises, Base] = field(default_factory=dict)
+
+    def base(self, formulas: Iterable[Formula]) -> Base:
+        if (key := tuple(dict.fromkeys(formulas))) not in self._bases:
+            levels = [self.levels.get(formula, DEFAULT_LEVEL) for formula in key]
+            self._bases[key] = Base(key, levels, self.meter)
+        return self._bases[key]
