@@ -60,12 +60,23 @@ def replay(transcript: Transcript) -> Trace:
     """Make each move in turn. What a breach does is for the protocol to say."""
     protocol = transcript.protocol
     start = state = protocol.start(transcript.moves)
-    steps = []
+    steps: list[Step] = []
     for move in transcript.moves:
         after, breaches = protocol.step(state, move)
+        if breaches:
+            breaches = _handed_back(breaches, steps)
         steps.append(Step(move, state, after, breaches))
         state = after
     return Trace(transcript, start, tuple(steps), *protocol.close(state, transcript.end))
+
+
+def _handed_back(breaches: tuple[Breach, ...], steps: list[Step]) -> tuple[Breach, ...]:
+    """Put each breach that blames an earlier move on that move's step, and return the rest."""
+    for breach in breaches:
+        if breach.blames:
+            at = bisect_right(steps, breach.blames.time, key=lambda step: step.move.time) - 1
+            steps[at] = steps[at]._replace(breaches=(*steps[at].breaches, breach))
+    return tuple(breach for breach in breaches if not breach.blames)
 
 
 class Referee(typing.Protocol):
@@ -97,8 +108,9 @@ class Rechecker:
 
 def illegal(move: Move, breaches: tuple[Breach, ...]) -> Iterator[Finding]:
     """The findings for the rules that one move broke."""
-    where = move.speaker, move.time, move.line
-    for rule, message, evidence, instead in breaches:
+    for rule, message, evidence, instead, blames in breaches:
+        blamed = blames or move
+        where = blamed.speaker, blamed.time, blamed.line
         details = None if instead is None else {"instead": list(instead)}
         yield Finding("legal", "fails", rule, *where, evidence, message, details)
 

@@ -1,0 +1,1 @@
+"""Walton and Krabbe's permissive persuasion dialogue."""

@@ -1,0 +1,67 @@
+"""Topics, the roles towards them, and the outcome of pure persuasion (Definitions 4 and 5)."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from typing import NamedTuple, NoReturn
+
+from ..dialogue import Declaration, InputError, Outcome
+from ..dialogue.wording import listing
+from .formulas import Formula
+
+Committed = Callable[[str, Formula], bool]
+MOST_TOLD = 6
+
+
+class Topic(NamedTuple):
+    """Whoever is on neither side is neutral. Nobody wins a topic before it is `asserted`."""
+
+    formula: Formula
+    proponents: tuple[str, ...] = ()
+    opponents: tuple[str, ...] = ()
+    asserted: bool = False
+
+    def winners(self, committed: Committed) -> tuple[str, ...]:
+        """The proponents if every adversary is committed to it, the opponents if none is."""
+        held = {committed(agent, self.formula) for agent in (*self.proponents, *self.opponents)}
+        if not self.asserted or len(held) != 1:
+            return ()
+        return self.proponents if True in held else self.opponents
+
+
+def outcome(
+    topics: Sequence[Topic], committed: Committed, time: int | None, *, over: bool = False
+) -> Outcome:
+    """`won` if the same agents win every topic, and `split` if each has winners but they differ."""
+    winners = [topic.winners(committed) for topic in topics]
+    table = {
+        str(topic.formula): {
+            "proponents": list(topic.proponents),
+            "opponents": list(topic.opponents),
+            "winners": list(won),
+        }
+        for topic, won in zip(topics, winners, strict=True)
+    }
+    told = [_told(topic, won) for topic, won in zip(topics[:MOST_TOLD], winners, strict=False)]
+    summary = ", ".join([*told, "…"] if topics[MOST_TOLD:] else told) or "no topic"
+    details = {"winner": None, "topics": table}
+    if not winners or not all(winners):
+        status = "undecided" if over else "open"
+        return Outcome(status, time if over else None, f"{status}: {summary}", details)
+    if len(set(map(frozenset, winners))) > 1:
+        return Outcome("split", time, summary, details)
+    sole = winners[0][0] if len(winners[0]) == 1 else None
+    return Outcome("won", time, summary, {**details, "winner": sole})
+
+
+def _told(topic: Topic, winners: Sequence[str]) -> str:
+    return f"{listing(winners)} {'win' if winners[1:] else 'wins'} on {topic.formula}"
+
+
+def named(declarations: Iterable[Declaration], keywords: Sequence[str]) -> Iterator[str]:
+    """The agent that each declaration with one of these keywords starts with."""
+    return (copy(d.scanner).name("an agent") for d in declarations if d.keyword in keywords)
+
+
+def refuse_to_go_on(name: str) -> NoReturn:
+    message = f"under {name} an agent may bring up any formula, so the moves cannot be listed"
+    raise InputError(message, hint="pwa gives its agents beliefs, and can be explored and played")
