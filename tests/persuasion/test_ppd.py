@@ -57,7 +57,7 @@ ASKED = "W: concede d; W: question q"
         ("listener-committed", "W: why d", "W: question q", "W: question d"),
         ("listener-committed", "W: concede d", "B: question q", "B: d since h"),
         ("counterargument", ARGUED, "B: h since k", "B: ~q since k"),
-        ("unasked", ASKED + "; B: retract q", "B: claim q", "B: claim r"),
+        ("unasked", ASKED + "; B: concede q", "B: claim q", "B: claim r"),
         ("no-conflict", "concessions W: p, ~p; W: concede d", "B: resolve", "W: resolve"),
         ("implied", "concessions W: p, p -> d; W: why d", "W: retract p", "W: question q"),
         ("implied", "concessions W: p & d; W: why d", "W: concede d", "W: question q"),

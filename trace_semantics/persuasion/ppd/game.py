@@ -132,11 +132,12 @@ class PPD(Persuasion[State]):
         )
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
+        held = {(agent, f) for (_, agent), formulas in self.initial.items() for f in formulas}
         topics = [
             Topic(formula, (agent,), (other,), asserted=True)
             for agent, other in (self.agents, self.agents[::-1])
             for formula in self._declared("assertions", agent)
-            if not any(formula in self._declared(store, other) for store in STORES)
+            if (other, formula) not in held
         ]
         last = state.turn.last
         over = bool(last) and state.turn.number == self.turns

@@ -13,8 +13,8 @@ from rpds import HashTrieMap, HashTrieSet, List
 
 from ..formulas import Formula, complement
 
-CONFLICT = Formula("conflict")
-"""Follows from a formula and its negation. Nothing follows from it."""
+CONFLICT = Formula("")
+"""Follows from a formula and its negation. It is the one atom that no transcript can name."""
 
 
 class Clause(NamedTuple):

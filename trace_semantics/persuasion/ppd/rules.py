@@ -92,7 +92,7 @@ def turn_breaches(state: State) -> Iterator[tuple[Breach, list[Option]]]:
             "why": "defending or retracting {}",
             "question": "answering the question about {}",
             "resolve": "retracting one of the commitments that conflict",
-        }[duty.kind].format("" if duty.kind == "resolve" else duty.formula)
+        }[duty.kind].format(duty.formula)
         rule, evidence = ("unanswered", (time,)) if time else ("opening", ())
         yield Breach(rule, f"{me} ends the turn without {what}.", evidence), _answers(state, duty)
 
