@@ -123,18 +123,18 @@ class Persuasion(Protocol[State]):
         return ["\n".join(lines)] if trace.steps else []
 
     def framework(self, trace: Trace) -> Framework:
-        """The moves that assert or attack, by time. Nothing defeats a surrendered move."""
+        """The moves that are in or out, by time. Nothing defeats a surrendered move."""
         replies = list(self.replies(trace))
         surrendered = {reply.target for reply in replies if reply.kind == "surrender"}
-        attacks = [reply for reply in replies if reply.kind == "attack"]
         arguments = {
             move.time: {"time": move.time, "speaker": move.speaker, "text": self.show(move)}
-            for move, *_ in attacks
+            for move, target, kind in replies
+            if target is None or kind not in ("surrender", "concession")
         }
         defeats = {
-            (reply.move.time, reply.target)
-            for reply in attacks
-            if reply.target in arguments and reply.target not in surrendered
+            (move.time, target)
+            for move, target, kind in replies
+            if kind == "attack" and target in arguments and target not in surrendered
         }
         return Framework(arguments, sorted(defeats))
 
