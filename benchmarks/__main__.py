@@ -7,11 +7,11 @@ from pathlib import Path
 
 import trace_semantics
 
-from . import audit, beliefs, deals, monitor, report
+from . import audit, beliefs, deals, monitor, persuasion, report
 
 BENCHMARKS = {
     job.__name__: job
-    for module in (deals, beliefs, audit, monitor, report)
+    for module in (deals, beliefs, audit, monitor, persuasion, report)
     for job in module.BENCHMARKS
 }
 

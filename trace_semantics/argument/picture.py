@@ -31,7 +31,7 @@ def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]
         if key not in kept:
             continue
         (text, speaker), (style, word) = describe(key), _NODES[status.get(key)]
-        nodes.append(Node(str(key), text, style, key, f"{speaker}: {word or kind}"))
+        nodes.append(Node(str(key), text, style, key, f"{word or kind} ({speaker})"))
         if above is not None and skipped:
             edges.append(Edge(str(key), str(above), "faint", counted(skipped, "move")))
         elif above is not None:

@@ -1,4 +1,4 @@
-"""The protocol `prakken-2005`: the current loser moves, relevantly. An illegal move does nothing."""
+"""The protocol `prakken-2005`: the loser moves, relevantly. An illegal move changes nothing."""
 
 from __future__ import annotations
 
@@ -149,7 +149,7 @@ class Prakken2005(Persuasion[State]):
     @cached_property
     def _stock(self) -> Mapping[tuple[str, Formula | None], Sequence[Argument]]:
         """Each agent's arguments for each conclusion, and under `None` all of them."""
-        stock, seen = defaultdict(list), set()
+        stock, seen = defaultdict[tuple[str, Formula | None], list[Argument]](list), set()
         for agent, argument in (*self.arguments, *self.uttered):
             if (key := (agent, argument.conclusion, frozenset(argument.premises))) not in seen:
                 seen.add(key)
