@@ -22,6 +22,8 @@ GALLERY = {
     "car-insurance-timeline.svg": ("car-insurance", "timeline"),
     "car-insurance-bilattice.svg": ("car-insurance", "bilattice"),
     "car-insurance-states.svg": ("car-insurance", "states"),
+    "paul-and-olga-replies.svg": ("paul-and-olga-2005", "replies"),
+    "paul-and-olga-commitments.svg": ("paul-and-olga-2005", "commitments"),
 }
 
 
