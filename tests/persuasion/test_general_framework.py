@@ -144,3 +144,14 @@ def test_against_a_literal_model(moves):
     state, game = trace.state(), trace.protocol
     assert hash(state) == hash(ts.replay(monitor.transcript).state())
     assert not any(game.step(state, move)[1] for move in game.moves(state, 1000))
+
+
+def test_a_table_keeps_a_conclusion_that_starts_like_its_act(run, tmp_path):
+    (tmp_path / "a.dlg").write_text(ts.dumps(read("p: sincere since b")))
+    run("convert", tmp_path / "a.dlg", "-o", tmp_path / "a.csv")
+    assert str(ts.load(tmp_path / "a.csv").moves[0].content) == "sincere since b"
+
+
+def test_an_argument_is_not_any_move():
+    with pytest.raises(ts.InputError, match="CONCLUSION since"):
+        ts.Monitor(read("p: claim a")).push("o", "since", "why a")

@@ -250,3 +250,12 @@ def test_turns_against_a_literal_model(turns):
             move = ts.Move(99, line[0], act, content)
             assert all(b.blames for b in game.step(trace.state(f.time - 1 + mends), move)[1])
     assert hash(trace.state()) == hash(ts.replay(trace.transcript).state())
+
+
+@pytest.mark.parametrize("name", ["ppd-table", "paul-and-olga"])
+@pytest.mark.parametrize("suffix", ["dlg", "csv", "jsonl"])
+def test_conversion_keeps_the_result(run, tmp_path, name, suffix):
+    source, copy = f"dialogues/{name}.dlg", tmp_path / f"{name}.{suffix}"
+    run("convert", source, "-o", copy)
+    assert ts.stores(ts.load(copy)) == ts.stores(ts.load(source))
+    assert ts.check(ts.load(copy)).outcome == ts.check(ts.load(source)).outcome

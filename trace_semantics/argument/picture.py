@@ -35,7 +35,8 @@ def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]
         if above is not None and skipped:
             edges.append(Edge(str(key), str(above), "faint", counted(skipped, "move")))
         elif above is not None:
-            edges.append(Edge(str(key), str(above), _EDGES.get(kind, "arrow")))
+            label = "supports" if kind == "support" else ""
+            edges.append(Edge(str(key), str(above), _EDGES.get(kind, "arrow"), label))
     note = f"{len(kept)} of {len(links):,} moves: the first, the latest and their targets"
     return Panel("", tuple(nodes), tuple(edges), note if len(kept) < len(links) else "")
 

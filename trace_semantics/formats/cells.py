@@ -100,7 +100,9 @@ def act_named(name: str, protocol: Protocol[Any], acts: Sequence[tuple[str, str]
 
 def written(protocol: Protocol[Any], act: str, text: str) -> Any:
     """Content in the syntax of a transcript."""
-    return Protocol.content(protocol, act, text or None)
+    if isinstance(protocol, DealLanguage):  # whose own `content` takes text for a plain name
+        return Protocol.content(protocol, act, text or None)
+    return protocol.content(act, text or None)
 
 
 def content(protocol: Protocol[Any], act: str, cell: Any, commas: bool = False) -> Any:

@@ -18,7 +18,7 @@ def rows(transcript: Transcript) -> Iterator[dict[str, Any]]:
     if not transcript.moves:
         yield {"dialogue": transcript.id, "speaker": None, "act": None, **opening}
     for move in transcript.moves:
-        content = transcript.protocol.show(move).removeprefix(move.act).strip()
+        content = f"{transcript.protocol.show(move)} ".removeprefix(f"{move.act} ").strip()
         given = {
             "content": content,
             "text": move.words,

@@ -73,7 +73,10 @@ class Persuasion(Protocol[State]):
 
     def content(self, act: str, value: Any) -> Any:
         """An argument is given as its whole text, such as "safe since airbag"."""
-        return super().content("" if act == "since" else act, value)
+        content = super().content("" if act == "since" else act, value)
+        if act == "since" and not isinstance(content, Argument):
+            raise Scanner(str(value)).error("expected CONCLUSION since PREMISES")
+        return content
 
     def show(self, move: Move) -> str:
         if move.act == "since":

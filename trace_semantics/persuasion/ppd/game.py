@@ -16,7 +16,7 @@ from ..language import Persuasion, Reply
 from ..topics import Topic, named, outcome, refuse_to_go_on
 from .logic import DEFAULT_RULES, RULES, Theory
 from .rules import Option, move_breaches, options, turn_breaches
-from .state import Assertion, Player, State, Turn, effect, handed_over, stated, subject
+from .state import Assertion, Player, State, effect, handed_over, opened, stated, subject
 
 STORES = ("assertions", "concessions")
 
@@ -103,7 +103,7 @@ class PPD(Persuasion[State]):
 
     def start(self, moves: Sequence[Move]) -> State:
         white, black = self._player(self.white, self.black), self._player(self.black, self.white)
-        return State(white, black, Turn(1, white), List([*chain(*self.initial.values())]))
+        return State(white, black, opened(1, white), List([*chain(*self.initial.values())]))
 
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         if move.act == "say":

@@ -52,7 +52,7 @@ def move_breaches(state: State, move: Move) -> Iterator[Breach]:
         yield Breach("unasked", f"A claim only answers a question, and none was put on {formula}.")
 
 
-def outstanding(state: State) -> list[tuple[int, Duty]]:
+def outstanding(state: State) -> Iterator[tuple[int, Duty]]:
     """The speaker's duties, less those that no legal move could meet."""
     speaker, listener, turn = state[:3]
 
@@ -66,8 +66,8 @@ def outstanding(state: State) -> list[tuple[int, Duty]]:
             return turn.began.theory.implies(CONFLICT)
         return not turn.began.holds(formula)
 
-    left = [(time, duty) for duty, time in speaker.duties.items() if stands(*duty)]
-    return sorted(left, key=lambda pair: (pair[0], pair[1].kind, str(pair[1].formula)))
+    left = (duty for duty in turn.agenda if duty in speaker.duties and stands(*duty))
+    return ((speaker.duties[duty], duty) for duty in left)
 
 
 def _answers(state: State, duty: Duty) -> list[Option]:

@@ -66,10 +66,18 @@ class Turn(NamedTuple):
 
     number: int
     began: Player
+    agenda: tuple[Duty, ...]
+    """The duties that it began with, the oldest first."""
     last: Move | None = None
     premises: Store = HashTrieMap()
     """The premises of its arguments, which a later argument in it may support."""
     retracted: Store = HashTrieMap()
+
+
+def opened(number: int, player: Player) -> Turn:
+    duties = player.duties
+    agenda = sorted(duties, key=lambda duty: (duties[duty], duty.kind, str(duty.formula)))
+    return Turn(number, player, tuple(agenda))
 
 
 class State(NamedTuple):
@@ -142,7 +150,7 @@ def handed_over(state: State) -> State:
     """The next turn begins. What went unanswered is let go, since it is reported only once."""
     theory = state.speaker.theory._replace(fresh=HashTrieSet(unconceded(state)))
     done = state.speaker._replace(duties=HashTrieMap(), theory=theory)
-    turn = Turn(state.turn.number + bool(state.turn.last), state.listener)
+    turn = opened(state.turn.number + bool(state.turn.last), state.listener)
     return state._replace(speaker=state.listener, listener=done, turn=turn)
 
 
