@@ -176,3 +176,8 @@ def test_a_long_table_is_cut_and_a_page_still_has_every_row():
     assert table.rows[-1][2].text.endswith("more")
     frames = trace.protocol.frames(trace, "commitments")
     assert [time for frame in frames for time in frame.view.times] == list(range(1, 102))
+
+
+def test_explore_sums_the_endings_that_read_the_same(run):
+    shown = run("explore", "dialogues/rule-priority.dlg", "--depth", 3).stdout
+    assert shown.count(": P won") == 1 and "more; see --json" not in shown

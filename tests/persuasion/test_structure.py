@@ -1,7 +1,8 @@
 import pytest
 
+from trace_semantics.argument.tree import labels
 from trace_semantics.dialogue import Move
-from trace_semantics.persuasion.language import Reply
+from trace_semantics.persuasion.language import Reply, links
 from trace_semantics.persuasion.structure import structure
 
 
@@ -19,3 +20,9 @@ def test_the_first_refutation_of_each_property(speakers, targets, expected):
     pairs = enumerate(zip(speakers, targets, strict=True), 1)
     found = structure([Reply(Move(time, who, "since"), target) for time, (who, target) in pairs])
     assert [each and each.times for each in found.values()] == expected
+
+
+def test_a_concession_that_replies_to_nothing_has_no_label_and_wins_nothing():
+    replies = [Reply(Move(1, "W", "concede")), Reply(Move(2, "W", "why"))]
+    assert labels(links(replies)) == {2: True}
+    assert structure(replies)["immediate-response"] is None

@@ -29,13 +29,17 @@ class Link(NamedTuple):
     def attacks(self) -> bool:
         return self.target is not None and self.kind == "attack"
 
+    @property
+    def yields(self) -> bool:
+        return self.kind in ("surrender", "concession")
+
 
 def labels(links: Sequence[Link]) -> dict[int, bool]:
     """Whether each node is in. Surrenders and concessions claim nothing, and have no label."""
     surrendered = {link.target for link in links if link.kind == "surrender"}
     beaten, found = set[int | None](), {}
     for link in reversed(links):
-        if link.target is None or link.kind not in ("surrender", "concession"):
+        if not link.yields:
             found[link.key] = link.key in surrendered or link.key not in beaten
             if link.attacks and found[link.key]:
                 beaten.add(link.target)

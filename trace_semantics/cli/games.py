@@ -78,11 +78,15 @@ def _exploration(found: Exploration) -> list[str]:
     ]
     if found.cut_short:
         lines.append(f"The depth cuts {_dialogues(found.cut_short)} short.")
-    endings = sorted(found.endings, key=lambda ending: -(ending.dialogues or 0))
+    alike: dict[tuple[str, ...], int | None] = {}  # endings that would read the same share a line
+    for outcome, count in found.endings:
+        earlier = alike.get(text := (outcome.summary, *outcome.details.get("unmet", ())), 0)
+        alike[text] = None if earlier is None or count is None else earlier + count
+    endings = sorted(alike.items(), key=lambda ending: -(ending[1] or 0))
     lines += ["", "Endings"] if endings else []
-    for outcome, count in endings[:_MOST_ENDINGS]:
-        lines.append(f"  {_dialogues(count)}: {outcome.summary}")
-        lines += [f"    unmet: {desire}" for desire in outcome.details.get("unmet", ())]
+    for (summary, *unmet), count in endings[:_MOST_ENDINGS]:
+        lines.append(f"  {_dialogues(count)}: {summary}")
+        lines += [f"    unmet: {desire}" for desire in unmet]
     if len(endings) > _MOST_ENDINGS:
         lines.append(f"  … and {len(endings) - _MOST_ENDINGS:,} more; see --json")
     lines += ["", "Unmet desires"] if found.unmet else []

@@ -32,7 +32,11 @@ def links(replies: Sequence[Reply]) -> list[Link]:
     """The bare tree. A reply to something that is not in it, such as a declaration, is a root."""
     found: dict[int | None, Link] = {}
     for move, target, kind in replies:
-        found[move.time] = Link(move.time, target if target in found else None, kind)
+        if target in found:
+            found[move.time] = Link(move.time, target, kind)
+        else:
+            yields = move.act in ("concede", "retract")
+            found[move.time] = Link(move.time, None, "concession" if yields else "attack")
     return list(found.values())
 
 

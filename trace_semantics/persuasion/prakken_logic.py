@@ -14,7 +14,7 @@ def rules(argument: Argument) -> list[Formula]:
     return [premise for premise in argument.premises if premise.connective in ("=>", "->")]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def derived(argument: Argument) -> Mapping[Formula, str]:
     """What modus ponens gives from the premises, each with the name of its rule, if it has one.
 

@@ -36,11 +36,15 @@ def late_responses(replies: Sequence[Reply]) -> Iterator[Refutation]:
     """Immediate-response: the turn shifts just when the speaker is winning, and to a loser.
 
     Whoever made the root of a move's tree is winning if that root is in, and the others if not.
+    A root that gives way, as by conceding a declared assertion, wins nothing.
     """
     moves = [reply.move for reply in replies]
     speakers = {move.time: move.speaker for move in moves}
-    for (a, b), (root, is_in) in zip(pairwise(moves), standings(links(replies)), strict=False):
-        winning, next_winning = ((m.speaker == speakers[root]) == is_in for m in (a, b))
+    tree = links(replies)
+    yielding = {link.key for link in tree if link.yields}
+    for (a, b), (root, is_in) in zip(pairwise(moves), standings(tree), strict=False):
+        stands = is_in and root not in yielding
+        winning, next_winning = ((m.speaker == speakers[root]) == stands for m in (a, b))
         if winning and a.speaker == b.speaker:
             reason = f"{a.speaker} is winning after move {a.time}, and moves again"
         elif not winning and a.speaker != b.speaker:

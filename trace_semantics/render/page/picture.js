@@ -54,7 +54,7 @@ function words(lines, small, x = 0, y = 0) {
   });
 }
 
-const HEADS = { tee: "M0,-5V5", odot: "M0,0a4,4 0 1 0 -8,0a4,4 0 1 0 8,0" };
+const HEADS = { tee: "M-4,-5V5", odot: "M0,0a4,4 0 1 0 -8,0a4,4 0 1 0 8,0" };
 
 function arrow(style, fresh, [[x, y, ...curve], tip, middle], label = "") {
   if (x === undefined) return null;
