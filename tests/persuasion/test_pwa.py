@@ -105,6 +105,7 @@ def test_dialogues_against_the_literal_model():
 HEAD = transcript(["p", "p -> goal", "q", "~p & r"], ["~q"], "own", "")
 CONFIDENT = "attitudes w: confident, skeptical\n"
 WHY = CONFIDENT + "w: claim goal\nb: why goal\n"
+SMALLEST = "support w: smallest\n"
 SUPPORTED = WHY + "w: claim {p, p -> goal}\n"
 BELIEVER = "believes b: goal\n" + CONFIDENT + "w: claim goal\n"
 RIVAL = "believes b: ~goal\n" + CONFIDENT + "w: claim goal\n"
@@ -127,7 +128,7 @@ RIVAL = "believes b: ~goal\n" + CONFIDENT + "w: claim goal\n"
         ("support", WHY, "w: claim {s, s -> goal}", "w: claim {goal}"),
         ("support", WHY, "w: claim {p, ~p & r}", "w: claim {goal}"),
         ("support", WHY, "w: claim {p, q, p -> goal}", "w: claim {p, p -> goal}"),
-        ("support-choice", "support w: smallest\n" + WHY, "w: claim {p, p->goal}", "w: claim {goal}"),
+        ("support-choice", WHY + SMALLEST, "w: claim {p, p->goal}", "w: claim {goal}"),
         ("repetition", WHY, "w: claim goal", "w: claim {goal}"),
         ("repetition", SUPPORTED + "b: why p\n", "w: claim {p -> goal, p}", "w: claim {p}"),
         ("over", BELIEVER + "b: concede goal\n", "w: claim q", "w: say good"),
@@ -215,3 +216,11 @@ def test_names_that_sympy_knows_are_plain_atoms():
     beliefs = ["E", "E -> S", 'S -> "__import__(1)"', '"__import__(1)" -> True', "True -> goal"]
     assert ts.play(ts.loads(transcript(beliefs, []))).moves
     assert not ts.play(ts.loads(transcript(beliefs[-1:], []))).moves
+
+
+def test_moves_from_python():
+    built = ts.build([("w", "claim", "goal"), ("b", "why", "goal")], HEAD + CONFIDENT)
+    monitor = ts.Monitor(built)
+    assert [finding.rule for finding in monitor.would_break("w", "claim", ["p"])] == ["support"]
+    assert not monitor.push("w", "claim", ["p", "p -> goal"])
+    assert monitor.stores()["agents"]["w"]["commitments"] == ["goal", "p", "p -> goal"]

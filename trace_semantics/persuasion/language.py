@@ -132,15 +132,16 @@ class Persuasion(Protocol[State]):
     def framework(self, trace: Trace) -> Framework:
         """The moves that are in or out, by time. Nothing defeats a surrendered move."""
         replies = list(self.replies(trace))
-        surrendered = {reply.target for reply in replies if reply.kind == "surrender"}
+        tree = links(replies)
+        surrendered = {link.target for link in tree if link.kind == "surrender"}
         arguments = {
             move.time: {"time": move.time, "speaker": move.speaker, "text": self.show(move)}
-            for move, target, kind in replies
-            if target is None or kind not in ("surrender", "concession")
+            for (move, _, _), link in zip(replies, tree, strict=True)
+            if not link.yields
         }
         defeats = {
-            (move.time, target)
-            for move, target, kind in replies
+            (key, target)
+            for key, target, kind in tree
             if kind == "attack" and target in arguments and target not in surrendered
         }
         return Framework(arguments, sorted(defeats))

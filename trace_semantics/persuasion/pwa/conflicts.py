@@ -10,15 +10,14 @@ A clause is one integer: a low bit for each formula behind it, then two bits for
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from ...dialogue import InputError
 from ..formulas import Formula
 from .classical import clauses
 
 MAX_WORK = 40_000_000
-STEP = 10
-"""A unit of work is one comparison of two sets. Handling a literal or a premise is about ten."""
+STEP = 15
+"""A unit of work is one operation on a bitset. This is for handling a literal or a premise."""
 
 
 @dataclass
@@ -44,40 +43,58 @@ def bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
-def _minimal(sets: Iterable[int], known: Iterable[int], meter: Meter) -> list[int]:
-    """Those that include neither another, nor one that is known."""
-    smaller = list(known)
-    start = len(smaller)
-    for _, group in groupby(sorted(sets, key=int.bit_count), int.bit_count):
-        alike = list(group)
-        meter.charge(len(alike) * len(smaller))
-        smaller += [one for one in alike if not any(one | other == one for other in smaller)]
-    return smaller[start:]
+class Sets:
+    """Bitsets, indexed by member so that one pass over the members compares a set with them all."""
+
+    def __init__(self, meter: Meter) -> None:
+        self.meter, self.sets, self.holders = meter, list[int](), defaultdict[int, int](int)
+
+    def add(self, one: int) -> None:
+        self.meter.charge(one.bit_count() * (STEP + len(self.sets) // 1000))
+        for member in bits(one):
+            self.holders[1 << member] |= 1 << len(self.sets)
+        self.sets.append(one)
+
+    def has_subset_of(self, one: int) -> bool:
+        self.meter.charge(len(self.holders) * (1 + len(self.sets) // 1000))
+        outside = 0
+        for member, holders in self.holders.items():
+            if not one & member:
+                outside |= holders
+        return outside.bit_count() < len(self.sets)
 
 
-def conflicts(formulas: Sequence[Formula], meter: Meter) -> list[int]:
-    """Each minimal inconsistent subset, as a bitset of positions."""
+def _minimal(sets: Iterable[int], meter: Meter) -> Sets:
+    kept = Sets(meter)
+    for one in sorted(sets, key=int.bit_count):
+        if not kept.has_subset_of(one):
+            kept.add(one)
+    return kept
+
+
+def conflicts(formulas: Sequence[Formula], meter: Meter, known: Sets | None = None) -> Sets:
+    """Each minimal inconsistent subset that is not yet `known`, as a bitset of positions."""
     width, atoms = len(formulas), dict[str, int]()
-    having, empty = defaultdict[int, set[int]](set), set[int]()
-
-    def literals(clause: int) -> Iterator[int]:
-        return bits(clause >> width)
+    having, empty = defaultdict[int, set[int]](set), Sets(meter)
 
     def add(clause: int) -> None:
-        held = set(literals(clause))
+        held = set(bits(clause >> width))
         meter.charge(STEP * (1 + len(held)))
+        if any(literal ^ 1 in held for literal in held) or empty.has_subset_of(clause):
+            return
+        if known and known.has_subset_of(clause):
+            return
         if not held:
             empty.add(clause)
-        elif not any(literal ^ 1 in held for literal in held):
-            for literal in held:
-                having[literal].add(clause)
+        for literal in held:
+            having[literal].add(clause)
 
     def take(literal: int) -> list[int]:
         taken = list(having[literal])
         for clause in taken:
-            for other in literals(clause):
+            for other in bits(clause >> width):
                 having[other].remove(clause)
-        return [clause ^ (1 << width + literal) for clause in _minimal(taken, empty, meter)]
+        return [clause ^ (1 << width + literal) for clause in taken]
 
     for position, formula in enumerate(formulas):
         for clause in clauses(formula):
@@ -87,8 +104,10 @@ def conflicts(formulas: Sequence[Formula], meter: Meter) -> list[int]:
     meter.charge(len(left) ** 2)
     while left:
         left.remove(atom := min(left, key=lambda a: len(having[a]) * len(having[a + 1])))
-        denying, affirming = take(atom), take(atom + 1)
-        meter.charge(STEP * len(denying) * len(affirming))
-        for resolvent in {one | other for one in denying for other in affirming}:
-            add(resolvent)
-    return _minimal(empty, (), meter)
+        if all(sides := (take(atom), take(atom + 1))):
+            denying, affirming = (_minimal(side, meter).sets for side in sides)
+            meter.charge(STEP * len(denying) * len(affirming))
+            resolvents = {one | other for one in denying for other in affirming}
+            for resolvent in sorted(resolvents, key=int.bit_count):
+                add(resolvent)
+    return _minimal(empty.sets, meter)

@@ -11,7 +11,7 @@ from math import inf
 
 from ...argument.grounded import grounded
 from ..formulas import Formula, complement
-from .conflicts import STEP, Meter, bits, conflicts
+from .conflicts import STEP, Meter, Sets, bits, conflicts
 
 DEFAULT_LEVEL = 1
 
@@ -37,13 +37,18 @@ class Base:
     def supports(self, conclusion: Formula) -> list[int]:
         """The premises of each argument for a conclusion."""
         if conclusion not in self._supports:
-            found = conflicts((complement(conclusion), *self.formulas), self.meter)
-            self._supports[conclusion] = sorted(each >> 1 for each in found if each & 1)
+            denial, last = complement(conclusion), 1 << len(self.formulas)
+            found = conflicts((*self.formulas, denial), self.meter, known=self._conflicts)
+            self._supports[conclusion] = sorted(each ^ last for each in found.sets)
         return self._supports[conclusion]
 
     @cached_property
+    def _conflicts(self) -> Sets:
+        return conflicts(self.formulas, self.meter)
+
+    @cached_property
     def conflicts(self) -> list[int]:
-        return sorted(conflicts(self.formulas, self.meter))
+        return sorted(self._conflicts.sets)
 
     @cached_property
     def counterarguments(self) -> list[tuple[int, int, float]]:

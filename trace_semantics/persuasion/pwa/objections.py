@@ -4,7 +4,7 @@ from ...dialogue import Breach, Move
 from ..formulas import Formula, complement
 from .classical import entails
 from .logic import ATTITUDES
-from .procedure import State, Support, identity
+from .procedure import Option, State, Support, identity
 
 
 def objection(state: State, move: Move) -> Breach | None:
@@ -31,7 +31,7 @@ def objection(state: State, move: Move) -> Breach | None:
     if kind == "open":
         return Breach("opening", f"The dialogue opens with a claim of the topic, {formula}.")
     # In order of precedence: a player makes the first of these that its attitudes allow.
-    answers = [("concede", formula), ("claim", complement(formula)), ("why", formula)]
+    answers: list[Option] = [("concede", formula), ("claim", complement(formula)), ("why", formula)]
     if (act, content) not in answers:
         return Breach("procedure", f"{agent} has to answer the claim of {formula}.", evidence)
     due, player = answers.index(state.options[0]), state.setup.players[agent]
