@@ -193,7 +193,7 @@ function picture(film, moment) {
   const at = film.frames.findLastIndex((frame) => frame.time <= moment.time);
   const frame = film.frames[at];
   if (frame.svg) return [plot(frame, moment)];
-  const stale = frame.time !== null && frame.time !== moment.time;
+  const stale = frame.time !== null && frame.time !== moment.time && !frame.times?.length;
   const previous = stale ? undefined : film.frames[at - 1];
   const note = `${frame.note} ${stale ? "In a dialogue this long, this view is redrawn only every few moves." : ""}`;
   return [
