@@ -92,7 +92,7 @@ def test_the_shared_cases_at_every_step(shared):
 
     cases = json.loads((shared / "readings/data/persuasion_cases.json").read_text())["prakken2005"]
     for steps in (case["steps"] for case in cases):
-        lines = ["undercuts so_what: newspaper => ~safe", *(line(s["move"]) for s in steps)]
+        lines = [line(s["move"]) for s in steps]
         result = ts.check(read("; ".join(lines)))
         for time, step in enumerate(steps, 1):
             found = ts.stores(result.trace, at=time)

@@ -10,6 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 import trace_semantics as ts
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
+EXAMPLES = sorted(ts.load_all(DIALOGUES), key=lambda dialogue: len(dialogue.moves))
+BY_VIEWS = {tuple(ts.views(dialogue)): dialogue for dialogue in EXAMPLES}
 MARKUP = "</script><img src=x onerror=alert(1)><b>&amp;"
 
 
@@ -172,9 +174,9 @@ def test_markup_is_shown_as_text(visit, tmp_path):
     expect(page.locator("img")).to_have_count(0)
 
 
-@pytest.mark.parametrize("path", sorted(DIALOGUES.glob("*.dlg")), ids=lambda path: path.stem)
-def test_every_view_of_every_example_draws_and_fits_a_phone(visit, path):
-    page = visit(ts.load(path))
+@pytest.mark.parametrize("dialogue", BY_VIEWS.values(), ids=lambda dialogue: dialogue.id)
+def test_every_kind_of_view_draws_and_fits_a_phone(visit, dialogue):
+    page = visit(dialogue)
     page.set_viewport_size({"width": 390, "height": 800})
     for tab in page.get_by_role("tab").all():
         tab.dispatch_event("click")

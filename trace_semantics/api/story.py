@@ -61,7 +61,8 @@ def _verdict(check: Check, question: str) -> Verdict:
 
 
 def _line(trace: Trace, step: Step) -> Line:
-    move, broken = step.move, [f"{breach.rule}: {breach.message}" for breach in step.breaches]
+    breaches = (*step.breaches, *trace.unmet) if step is trace.steps[-1] else step.breaches
+    move, broken = step.move, [f"{breach.rule}: {breach.message}" for breach in breaches]
     text, talk = show_move(move, trace.protocol), move.act == "say"
     return Line(move.time, text.removesuffix(" say") if talk else text, move.words, talk, broken)
 

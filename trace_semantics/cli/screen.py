@@ -196,11 +196,17 @@ def _nested(data: Mapping[str, Any], indent: str) -> Iterator[str]:
 
 def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
     by_time = {time: list(group) for time, group in groupby(changes, lambda change: change.time)}
+    if 0 in by_time:
+        click.echo("\n".join([f"{_dim('t=0')}  (the start)", *map(_change, by_time[0])]))
     for move, _, _, breaches in trace.until(until):
         click.echo(f"{_dim(f't={move.time}')}  {_clipped(_source(move, trace.transcript))}")
         for breach in breaches:
             click.echo(f"    {_bold('illegal', 'red')} [{breach.rule}] {safe(breach.message)}")
         for change in by_time.get(move.time, ()):
-            sign = _bold("+", "green") if change.change == "added" else _bold("-", "red")
-            where = f"{change.agent}, {change.store}" if change.agent else change.store
-            click.echo(f"    {sign} {safe(change.item)}  {_dim(safe(f'({where}; {change.rule})'))}")
+            click.echo(_change(change))
+
+
+def _change(change: Change) -> str:
+    sign = _bold("+", "green") if change.change == "added" else _bold("-", "red")
+    where = f"{change.agent}, {change.store}" if change.agent else change.store
+    return f"    {sign} {safe(change.item)}  {_dim(safe(f'({where}; {change.rule})'))}"

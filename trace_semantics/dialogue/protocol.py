@@ -233,6 +233,14 @@ class Protocol(ABC, Generic[State]):
     def changes(self, trace: Trace) -> Iterable[Change]:
         """What each move added to or dropped from the stores."""
 
+    def as_deals(self, trace: Trace) -> Iterable[Move]:
+        """The dialogue in the words of `general`: a move for each of its own, at the same time.
+
+        `propose`, `accept` and `reject` hold a name, `prefer` the less and the more preferred, and
+        `withdraw` leaves the dialogue. A move that is none of these is `say`.
+        """
+        raise InputError(f"a dialogue under {self.name} has no proposals to translate")
+
     def framework(self, trace: Trace) -> Framework:
         """The dialogue's arguments and defeats, for an argumentation solver."""
         raise InputError(f"a dialogue under {self.name} has no arguments to export")

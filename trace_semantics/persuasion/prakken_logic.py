@@ -8,6 +8,8 @@ from .formulas import Argument, Formula, atom, complement, conjuncts
 
 Undercuts = Collection[tuple[Formula, Formula]]
 """Declared pairs of a conclusion, and the rule (or its name) that it undercuts."""
+_SO_WHAT = (atom("so_what"), atom("so-what"))
+"""The chapter's way to undercut an argument without naming the rule."""
 
 
 def rules(argument: Argument) -> list[Formula]:
@@ -66,6 +68,8 @@ def rebuts(attacker: Argument, target: Argument) -> bool:
 
 def undercuts(attacker: Argument, target: Argument, declared: Undercuts) -> bool:
     """It denies one of the target's defeasible rules, by name or in full, or is declared to."""
+    if attacker.conclusion in _SO_WHAT:
+        return not rules(target) or any(rule.connective == "=>" for rule in rules(target))
     return any(
         claim == complement(name) or (claim, name) in declared
         for claim in conjuncts(attacker.conclusion)

@@ -55,7 +55,7 @@ def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Row], total: int)
         "Commitments, the newest first",
         ("time", "move", *(f"{agent}'s {store}" for agent, store in stores[:MOST_STORES])),
         tuple(cells for _, cells in rows),
-        {"new": "changed by this move", "marked": "lost a formula", "rejected": "an illegal move"},
+        {"new": "bold: changed by this move", "marked": "lost a formula", "rejected": "an illegal move"},
         " ".join(notes),
         tuple(time for time, _ in rows),
     )

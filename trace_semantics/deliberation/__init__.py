@@ -1,0 +1,1 @@
+"""Deliberation dialogues: norms, reply tables, the MHP locutions, and Diners' Discourse."""
