@@ -92,6 +92,8 @@ class Protocol(ABC, Generic[State]):
     """The checks for which no one agent is to blame."""
     envelope: ClassVar[tuple[str, ...]] = ()
     """Which of `listener` and `target` its moves may have."""
+    store_names: ClassVar[tuple[str, ...]] = ("commitments",)
+    """Each agent's stores, where they are those of `dialogue.commitments`."""
 
     @abstractmethod
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:

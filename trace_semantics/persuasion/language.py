@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from ..argument.tree import Link
 from ..dialogue import Check, Frame, Framework, Move, Protocol, Scanner, Trace, Views, suggestion
+from ..dialogue.commitments import commitment_frames, folded
 from .formulas import LOCUTIONS, Argument, Formula, parse_formula
 
 if TYPE_CHECKING:
@@ -45,7 +46,6 @@ class Persuasion(Protocol[State]):
     """`since` holds an `Argument`, `resolve` and `say` nothing, and the others a formula."""
 
     questions: ClassVar[Mapping[str, str]] = {}
-    store_names: ClassVar[tuple[str, ...]] = ("commitments",)
     defeasible: ClassVar[bool] = False
     """Whether formulas may hold defeasible rules and priorities."""
 
@@ -95,14 +95,7 @@ class Persuasion(Protocol[State]):
         return ()
 
     def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
-        """From `changes`, in which what is held from the start is added at time 0."""
-        held = {agent: {name: dict[str, None]() for name in self.store_names} for agent in agents}
-        for time, agent, store, change, item, _ in self.changes(trace):
-            if time <= at and agent in held and change == "added":
-                held[agent][store][item] = None
-            elif time <= at and agent in held:
-                del held[agent][store][item]
-        return {"agents": {a: {k: list(v) for k, v in own.items()} for a, own in held.items()}}
+        return folded(trace, at, agents)
 
     # The modules below read traces of this class, so they are imported late.
 
@@ -152,6 +145,4 @@ class Persuasion(Protocol[State]):
         return VIEWS
 
     def frames(self, trace: Trace, view: str) -> Iterable[Frame]:
-        from .views import commitment_frames
-
         return commitment_frames(trace) if view == "commitments" else super().frames(trace, view)

@@ -1,103 +1,20 @@
 """The pictures that every persuasion system has."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any, cast
 
 from ..argument.picture import LEGEND, reply_panel
-from ..dialogue import Cell, Change, Focus, Frame, Graph, Table, Trace, Views
+from ..dialogue import Focus, Graph, Trace, Views
+from ..dialogue.commitments import commitments
 from .language import Persuasion, links
-
-MOST_ROWS, MOST_STORES, CELL_ROOM = 40, 6, 110
-
-Row = tuple[int, tuple[Cell, ...]]
-
-
-def _system(trace: Trace) -> Persuasion[Any]:
-    return cast(Persuasion[Any], trace.protocol)
 
 
 def replies(trace: Trace, focus: Focus) -> Graph:
     """Which move replies to which, and whether each is in or out."""
-    system = _system(trace)
+    system = cast(Persuasion[Any], trace.protocol)
     made = [reply for reply in system.replies(trace) if reply.move.time <= focus.at]
     moves = {reply.move.time: reply.move for reply in made}
     panel = reply_panel(links(made), lambda t: (system.show(moves[t]), str(moves[t].speaker)))
     return Graph(f"Replies at time {focus.time}", (panel,), LEGEND, columns=1)
-
-
-def commitments(trace: Trace, focus: Focus) -> Table:
-    """What each agent is committed to after each move."""
-    rows = [row for row in _rows(trace, focus.agents) if row[0] <= focus.at]
-    return _table(trace, focus.agents, rows[-MOST_ROWS:], len(rows))
-
-
-def commitment_frames(trace: Trace) -> Iterator[Frame]:
-    """A long table is cut into pages, so that every move has its row."""
-    rows = list(_rows(trace, agents := trace.protocol.agents))
-    for at in range(0, len(rows), MOST_ROWS):
-        time = None if len(rows) <= MOST_ROWS else rows[at][0] if at else 0
-        yield Frame(time, _table(trace, agents, rows[at : at + MOST_ROWS], len(rows)))
-
-
-def _stores(trace: Trace, agents: Sequence[str]) -> list[tuple[str, str]]:
-    return [(agent, store) for agent in agents for store in _system(trace).store_names]
-
-
-def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Row], total: int) -> Table:
-    stores, notes = _stores(trace, agents), []
-    if len(rows) < total:
-        notes.append(f"Times {rows[0][0]} to {rows[-1][0]} only: {len(rows)} of {total:,} rows.")
-    if len(stores) > MOST_STORES:
-        notes.append(f"The first {MOST_STORES} of {len(stores)} stores; choose with --agent.")
-    return Table(
-        "Commitments, the newest first",
-        ("time", "move", *(f"{agent}'s {store}" for agent, store in stores[:MOST_STORES])),
-        tuple(cells for _, cells in rows),
-        {"new": "bold: changed by this move", "marked": "lost a formula", "rejected": "an illegal move"},
-        " ".join(notes),
-        tuple(time for time, _ in rows),
-    )
-
-
-def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Row]:
-    held = {store: dict[str, None]() for store in _stores(trace, agents)[:MOST_STORES]}
-    changes = defaultdict[int, list[Change]](list)
-    for change in trace.protocol.changes(trace):
-        changes[change.time].append(change)
-
-    def row(time: int, move: Cell) -> Row:
-        cells = [Cell(str(time)), move]
-        for store, items in held.items():
-            own = [change for change in changes[time] if (change.agent, change.store) == store]
-            for change in own:
-                if change.change == "added":
-                    items[change.item] = None
-                else:
-                    del items[change.item]
-            lost = any(change.change != "added" for change in own)
-            cells.append(Cell(_newest(items), "marked" if lost else "plain", bool(own)))
-        return time, tuple(cells)
-
-    if changes[0]:
-        yield row(0, Cell("at the start"))
-    for move, _, _, breaches in trace.steps:
-        if move.act != "say" and move.speaker:
-            target = f" [{move.target}]" if move.target else ""
-            text = f"{move.speaker}{target}: {trace.protocol.show(move)}"
-            yield row(move.time, Cell(text, "rejected" if breaches else "plain"))
-
-
-def _newest(items: dict[str, None]) -> str:
-    """As many as fit in a cell, and a count of the rest."""
-    shown: list[str] = []
-    for item in islice(reversed(items), CELL_ROOM):
-        if shown and sum(len(text) + 2 for text in shown) + len(item) > CELL_ROOM:
-            break
-        shown.append(item if len(item) <= CELL_ROOM else f"{item[:CELL_ROOM]}…")
-    rest = len(items) - len(shown)
-    return ", ".join(shown) + (f", and {rest:,} more" if rest else "")
 
 
 VIEWS: Views = {"replies": replies, "commitments": commitments}
