@@ -68,9 +68,10 @@ def convert(
         if not count:
             raise InputError("there are no dialogues here but the output itself", place)
 
+    folder = Path(output).parent
     with _writing(output) as file:
         if suffix == ".dlg":
-            file.writelines(map(dlg.write, transcripts()))
+            file.writelines(dlg.write(transcript, folder) for transcript in transcripts())
         elif suffix == ".apx":
             (transcript,) = transcripts()
             framework = transcript.protocol.framework(replay(transcript))
@@ -78,7 +79,7 @@ def convert(
             with _writing(f"{output}{apx.KEY_SUFFIX}") as beside:
                 beside.writelines(apx.key(framework))
         elif suffix in (".csv", ".tsv"):
-            write_delimited(transcripts(), file, "," if suffix == ".csv" else "\t")
+            write_delimited(transcripts(), file, "," if suffix == ".csv" else "\t", folder)
         else:
-            write_json_lines(transcripts(), file)
+            write_json_lines(transcripts(), file, folder)
     return count

@@ -10,6 +10,7 @@ from typing import TypedDict
 from ..dialogue import InputError, Transcript, suggestion
 from ..formats.source import Reading, Source
 from .protocols import PROTOCOLS, protocol_named
+from .translate import translated
 
 PathLike = str | os.PathLike[str]
 Pairs = Mapping[str, str] | Iterable[str]
@@ -32,7 +33,7 @@ class Options(TypedDict, total=False):
     """The command line's flags of the same names."""
 
     format: str | None
-    protocol: str | None
+    protocol: PathLike | None
     monotonic: bool
     as_printed: bool
     setup: PathLike | None
@@ -75,8 +76,11 @@ def reading(options: Options) -> Reading:
 def adjusted(transcript: Transcript, options: Options) -> Transcript:
     """The transcript under the protocol and the reading that the options ask for."""
     protocol, name = transcript.protocol, options.get("protocol")
-    if name and name.lower() != protocol.name:
-        protocol = protocol_named(name).adopt(protocol)
+    if name and protocol_named(name).family != protocol.family:
+        transcript = translated(transcript, protocol_named(name))
+        protocol = transcript.protocol
+    elif name and ((new := protocol_named(name)).name, new.file) != (protocol.name, protocol.file):
+        protocol = new.adopt(protocol)
     protocol = protocol.with_options(
         monotonic=options.get("monotonic", False), as_printed=options.get("as_printed", False)
     )

@@ -1,11 +1,13 @@
 """The table of protocols. A family is imported when one of its protocols is first wanted."""
 
+import os
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from ..dialogue import InputError, Protocol, suggestion
+from ..dialogue import InputError, Place, Protocol, suggestion
 
 _CLASSES = {
     "general": "deals.general.General",
@@ -20,32 +22,53 @@ _CLASSES = {
     "ppd": "persuasion.ppd.game.PPD",
     "pwa": "persuasion.pwa.game.PWA",
     "prakken-2005": "persuasion.prakken.Prakken2005",
+    "mhp": "deliberation.mhp.game.MHP",
 }
+_FILES = ("bop", "brc", "kok", "medellin-gasque", "toniolo")
+
+
+def _from_file(path: Path) -> Protocol[Any]:
+    from ..deliberation.norms.file import load
+    from ..deliberation.norms.game import NormGoverned
+    from ..formats.source import Source
+
+    return NormGoverned(rules=load(path, lambda each: Source(each).text))
 
 
 @cache
 def _protocol(name: str) -> Protocol[Any]:
+    if name in _FILES:
+        from ..deliberation.norms.file import SHIPPED
+
+        return _from_file(SHIPPED / f"{name}.protocol")
     module, _, kind = _CLASSES[name].rpartition(".")
     protocol: Protocol[Any] = getattr(import_module(f"..{module}", __package__), kind)()
     return protocol
 
 
 class _Table(Mapping[str, Protocol[Any]]):
+    """It lists our own protocols, and also answers to the path of a `.protocol` file."""
+
     def __getitem__(self, name: str) -> Protocol[Any]:
-        return _protocol(name)
+        return _from_file(Path(name)) if name.lower().endswith(".protocol") else _protocol(name)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_CLASSES)
+        return iter((*_CLASSES, *_FILES))
 
     def __len__(self) -> int:
-        return len(_CLASSES)
+        return len(_CLASSES) + len(_FILES)
 
 
 PROTOCOLS = _Table()
 
 
-def protocol_named(name: str) -> Protocol[Any]:
+def protocol_named(name: str | os.PathLike[str]) -> Protocol[Any]:
+    """One of our protocols, or the one in a `.protocol` file."""
+    if (name := os.fspath(name)).lower().endswith(".protocol"):
+        return PROTOCOLS[name]
     if name.lower() not in PROTOCOLS:
+        if os.path.isfile(name):
+            raise InputError("the name of a protocol file ends in .protocol", Place(name))
         raise InputError(f"{name} is not a protocol", hint=suggestion(name, PROTOCOLS))
     return PROTOCOLS[name.lower()]
 

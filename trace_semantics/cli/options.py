@@ -18,7 +18,7 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
 
 
 reading = _together(
-    click.option("--protocol", metavar="NAME", help="Replay under this protocol instead."),
+    click.option("--protocol", metavar="NAME|FILE", help="Replay under this protocol instead."),
     click.option("--monotonic", is_flag=True, help="Take each proposal as a concession (TS7)."),
     click.option("--as-printed", is_flag=True, help="Use the paper's definitions as printed."),
     click.option("--format", metavar="NAME", help="The input's format, if it is not recognised."),

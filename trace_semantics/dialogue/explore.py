@@ -93,6 +93,9 @@ def state_space(
     """The positions within `depth` moves of a state at a time. `progress` hears their count."""
     if depth is not None and not 0 <= depth <= MAX_DEPTH:
         raise InputError(f"the depth is from 0 to {MAX_DEPTH:,}")
+    if depth is None and protocol.unbounded and any(protocol.moves(state, time + 1)):
+        message = f"under {protocol.name} a dialogue can always reach a new state"
+        raise InputError(message, hint="say how many moves to look ahead with explore --depth")
     position, numbers = protocol.position, {protocol.position(state, time): 0}
     firsts, targets, endings = array("q", [0]), array("q"), {}
     level, number, last = [state], 0, None if depth is None else time + depth

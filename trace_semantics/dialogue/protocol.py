@@ -16,6 +16,8 @@ from .transcript import Move, tidy
 from .view import Focus, View
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from .trace import Referee, Trace
 
 MOST_OPEN = 12
@@ -94,6 +96,22 @@ class Protocol(ABC, Generic[State]):
     """Which of `listener` and `target` its moves may have."""
     store_names: ClassVar[tuple[str, ...]] = ("commitments",)
     """Each agent's stores, where they are those of `dialogue.commitments`."""
+
+    @property
+    def family(self) -> str:
+        """The package that it comes from, such as `deals`. Within one, dialogues can be shared."""
+        base = next(kind for kind in type(self).__mro__ if Protocol in kind.__bases__)
+        return base.__module__.split(".")[:2][-1]
+
+    @property
+    def file(self) -> Path | None:
+        """Where its rules were read from, if they are a user's own."""
+        return None
+
+    @property
+    def unbounded(self) -> bool:
+        """Whether its positions are known to be infinitely many, even after `finite`."""
+        return False
 
     @abstractmethod
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:

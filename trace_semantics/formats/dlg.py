@@ -1,9 +1,11 @@
 """The `.dlg` language: the envelope of each line. A protocol reads what is inside."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -69,13 +71,17 @@ def parse(
     id: str = "dialogue",
     speakers: Sequence[str] = (),
     default: str = "general",
+    within: str = "",
 ) -> Transcript:
-    """Read a transcript. `speakers` are those of moves that are to be added to it."""
+    """Read a transcript. `speakers` are those of moves that are to be added to it.
+
+    A protocol file is looked for beside the source, or beside the table that the text is `within`.
+    """
     texts = tuple(re.split(r"\r\n?|\n", text))
     if len(texts) > 5 * MAX_MOVES:
         raise InputError(f"this file is over the limit of {5 * MAX_MOVES:,} lines", Place(source))
     lines, last_comments = _lines(texts, source)
-    protocol = _protocol(lines, reading, default)
+    protocol = _protocol(lines, reading, default, Path(within or source).parent)
     keywords = (KEYWORDS - {"end"}).union(protocol.keywords)
     declared, spoken = [], []
     for line in lines:
@@ -139,7 +145,7 @@ def _keyword(scanner: Scanner, keywords: frozenset[str]) -> str | None:
     return scanner.keyword(word) if word in keywords else None
 
 
-def _protocol(lines: Sequence[Line], reading: Reading, default: str) -> Protocol[Any]:
+def _protocol(lines: Sequence[Line], reading: Reading, default: str, folder: Path) -> Protocol[Any]:
     """Read the lines that decide how the others are read, and leave them at their start."""
     named = None
     for scanner in (
@@ -153,11 +159,21 @@ def _protocol(lines: Sequence[Line], reading: Reading, default: str) -> Protocol
                 raise scanner.error(f"this tracesem reads format {VERSION}", at, "upgrade it")
         elif named:
             raise scanner.error("the protocol is already declared", start)
-        elif (named := scanner.name("a protocol").lower()) not in reading.protocols:
+        elif (named := scanner.name("a protocol")).lower().endswith(".protocol"):
+            if not os.path.isfile(named := str(folder / named)):
+                if not reading.protocol:
+                    hint = "its path is relative to the transcript; --protocol FILE overrides it"
+                    raise scanner.error(f"there is no file {named}", at, hint)
+                named = None
+        elif scanner.text.startswith((".", "/", "\\"), scanner.at):
+            raise scanner.error("a file's name takes quotes", at, 'as in "mine.protocol"')
+        elif (named := named.lower()) not in reading.protocols:
             hint = suggestion(named, reading.protocols)
             raise scanner.error(f"{named} is not a protocol", at, hint)
         scanner.move_to(start)
-    return reading.protocol or reading.protocols[named or default]
+    own, wanted = reading.protocols[named or default], reading.protocol
+    # One of another family has no words for these moves, which have to be translated later.
+    return wanted if wanted and (not named or wanted.family == own.family) else own
 
 
 def _envelope(scanner: Scanner, protocol: Protocol[Any], keywords: frozenset[str]) -> Envelope:
@@ -311,10 +327,21 @@ def _comment(text: str) -> list[str]:
     return [f"# {line}".rstrip() for line in re.split(r"\r\n?|\n", text)] if text else []
 
 
-def write(transcript: Transcript) -> str:
-    """The text that `parse` reads back as the same transcript."""
+def _named(protocol: Protocol[Any], folder: Path | None) -> str:
+    if (file := protocol.file) is None:
+        return protocol.name
+    if folder is not None and file.anchor == folder.resolve().anchor:
+        file = Path(os.path.relpath(file.parent.resolve(), folder.resolve()), file.name)
+    return quote(file.as_posix())
+
+
+def write(transcript: Transcript, folder: Path | None = None) -> str:
+    """The text that `parse` reads back as the same transcript.
+
+    A protocol file is named relative to the `folder` that the text goes to, if that is known.
+    """
     protocol, previous = transcript.protocol, 0
-    lines = [*_comment(transcript.comment), f"protocol: {protocol.name}"]
+    lines = [*_comment(transcript.comment), f"protocol: {_named(protocol, folder)}"]
     if protocol.agents:
         lines.append(f"agents: {', '.join(map(protocol.quoted, protocol.agents))}")
     for name, value in transcript.fields.items():

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
@@ -103,7 +104,7 @@ class Dialogue:
         row = next((row for row in self.records if "declarations" in row[1]), None)
         if row is None:
             return declared(self.reading, speakers, fields, self.commas)
-        parse, reading = dlg.parse, self.reading
+        parse, reading = partial(dlg.parse, within=self.table.source), self.reading
         own = self.cell(
             row, "declarations", lambda c: parse(self.text(c), reading, "", "", speakers, DEFAULT)
         )

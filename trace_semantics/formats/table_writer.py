@@ -4,6 +4,7 @@ import csv
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TextIO
 
 from ..dialogue import Transcript
@@ -11,9 +12,9 @@ from . import dlg
 from .rows import COLUMNS, FORMULA, VERSION
 
 
-def rows(transcript: Transcript) -> Iterator[dict[str, Any]]:
+def rows(transcript: Transcript, folder: Path | None = None) -> Iterator[dict[str, Any]]:
     """A row for each move. The first also has the version and the declarations."""
-    declarations = dlg.write(replace(transcript, moves=())).rstrip("\n")
+    declarations = dlg.write(replace(transcript, moves=()), folder).rstrip("\n")
     opening = {"declarations": declarations, "tracesem": VERSION}
     if not transcript.moves:
         yield {"dialogue": transcript.id, "speaker": None, "act": None, **opening}
@@ -32,17 +33,25 @@ def rows(transcript: Transcript) -> Iterator[dict[str, Any]]:
         opening = {}
 
 
-def write_json_lines(transcripts: Iterable[Transcript], file: TextIO) -> None:
+def write_json_lines(
+    transcripts: Iterable[Transcript], file: TextIO, folder: Path | None = None
+) -> None:
     for transcript in transcripts:
-        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows(transcript))
+        file.writelines(
+            json.dumps(row, ensure_ascii=False) + "\n" for row in rows(transcript, folder)
+        )
 
 
 def _cell(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
-def write_delimited(transcripts: Iterable[Transcript], file: TextIO, delimiter: str) -> None:
+def write_delimited(
+    transcripts: Iterable[Transcript], file: TextIO, delimiter: str, folder: Path | None = None
+) -> None:
     writer = csv.writer(file, delimiter=delimiter)
     writer.writerow(COLUMNS)
     for transcript in transcripts:
-        writer.writerows([_cell(row.get(name)) for name in COLUMNS] for row in rows(transcript))
+        writer.writerows(
+            [_cell(row.get(name)) for name in COLUMNS] for row in rows(transcript, folder)
+        )

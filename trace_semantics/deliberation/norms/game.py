@@ -1,0 +1,221 @@
+"""The one engine behind every protocol file."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ...dialogue import Breach, Change, Check, Finding, Move, Outcome, Step, Trace, Views, offering
+from ...dialogue.wording import listing
+from .language import Language
+from .replies import invited, kind_of, misdirected, out_of_turn, skipped_out, standing
+from .state import State, Violation, after, utterance
+from .store import STORES, breach, failed, store
+from .subjects import FREE, JOINTS, Subject
+
+
+class Repetition:
+    """The paper bans repeating a move, though none of its norms does. So this is its own check."""
+
+    def judge(self, step: Step, *, keep: bool = True) -> list[Finding]:
+        move = step.move
+        if step.before.violation or (first := step.before.said.get(utterance(move))) is None:
+            return []
+        message = f"{move.speaker} repeats their move of time {first}."
+        where = move.speaker, move.time, move.line
+        return [Finding("no-repetition", "fails", "repetition", *where, (first,), message)]
+
+
+@dataclass(frozen=True)
+class NormGoverned(Language):
+    """A move that does not comply has no effect but to close the dialogue."""
+
+    questions: ClassVar[Mapping[str, str]] = {
+        "no-repetition": "Did every agent avoid making the same move twice?"
+    }
+
+    def start(self, moves: Sequence[Move]) -> State:
+        return State()
+
+    def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
+        if move.act == "say":
+            return state, ()
+        if breaches := offering(self._breaches(state, move), map(self.line, self._open(state))):
+            violation = Violation(move.time, tuple(each.rule for each in breaches))
+            return state._replace(violation=state.violation or violation), breaches
+        return self._after(state, move), ()
+
+    def _after(self, state: State, move: Move) -> State:
+        return after(self.rules, state, move, kind_of(self.rules, state, move))
+
+    def _breaches(self, state: State, move: Move) -> Iterator[Breach]:
+        if state.violation:
+            time = state.violation.time
+            yield Breach("closed", f"The violation at time {time} closed the dialogue.", (time,))
+        elif state.last and skipped_out(state, self.agents):
+            message = f"{state.skips} skipped turns in a row closed the dialogue."
+            yield Breach("closed", message, (state.last.time,))
+        elif not self._speakable(move):
+            yield Breach("locution", f"{self.name} has no move of the form {self.show(move)}.")
+        else:
+            yield from out_of_turn(self.rules, state, move, self.agents)
+            yield from misdirected(self.rules, state, move)
+            for norm in failed(self.rules, state, move, self.agents):
+                yield breach(norm, state, move, self.agents)
+
+    def _speakable(self, move: Move) -> bool:
+        """A move that was read or listed under another protocol may not be."""
+        if (locution := self.rules.locution.get(move.act)) is None:
+            return False
+        if isinstance(move.content, Subject):
+            return move.content.fits(locution.forms)
+        return move.content is None and not locution.forms
+
+    def _closed(self, state: State) -> bool:
+        return bool(state.violation) or skipped_out(state, self.agents)
+
+    def _complies(self, state: State, move: Move) -> bool:
+        """As `_breaches` for a dialogue that is not closed, without wording the norms."""
+        return not (
+            any(out_of_turn(self.rules, state, move, self.agents))
+            or any(True for _ in failed(self.rules, state, move, self.agents))
+            or any(misdirected(self.rules, state, move))
+        )
+
+    def _open(self, state: State) -> Iterator[Move]:
+        """The compliant moves over every vocabulary, with a free choice where any name will do."""
+        if self._closed(state):
+            return
+        rules, permitted = self.rules, store(self.rules, state, self.agents)
+        for agent in self.agents:
+            for act, forms, _ in (
+                each for each in rules.locutions if each.name not in rules.replying
+            ):
+                free = Move(0, agent, act, _shaped(Subject(FREE), forms))
+                if self._complies(state, free):
+                    yield free
+                    continue
+                named = (n.subject for n in permitted if n.subject and n.norm.covers(act))
+                moves = (Move(0, agent, act, _shaped(s, forms)) for s in dict.fromkeys(named))
+                yield from (m for m in moves if self._speakable(m) and self._complies(state, m))
+            for target, _ in state.recent if rules.replies else ():
+                for act, subject in dict.fromkeys(invited(rules, state, agent, target)):
+                    if self._complies(
+                        state, move := Move(0, agent, act, subject, target=target.time)
+                    ):
+                        yield move
+
+    def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
+        """An obligation binds the next move, so a dialogue that merely stops is open."""
+        rules, plan = self.rules, state.plan()
+        if state.violation:
+            at, norms = state.violation
+            summary = f"closed by a violation ({listing(norms)})"
+            return Outcome("violation", at, summary, {"norms": list(norms)}), ()
+        if state.last is None or any(self._open(state)):
+            so_far = f", with {listing(plan)} accepted so far" if plan else ""
+            return Outcome("open", None, f"still open{so_far}", {"actions": list(plan)}), ()
+        first_in = rules.outcome == "first-in"
+        if chosen := standing(rules, state)[:1] if first_in else list(plan):
+            status = "chosen" if first_in else "accepted"
+            summary = f"{listing(chosen)} {status}"
+        elif rules.does(state.last.act, "withdraws"):
+            status, summary = "withdrawn", "the proposal withdrawn"
+        else:
+            status, summary = "undecided", "ended with nothing decided"
+        return Outcome(status, state.last.time, summary, {"actions": chosen}), ()
+
+    def moves(self, state: State, time: int) -> Iterator[Move]:
+        if self._closed(state):
+            return
+        for act, forms, _ in self.rules.locutions:
+            targets: Sequence[int | None] = [None]
+            if act in self.rules.replying:
+                answered = {row.target for row in self.rules.replies if row.act == act}
+                targets = [made.move.time for made in state.recent if made.move.act in answered]
+            for subject in dict.fromkeys(self.vocabulary.subjects(forms)):
+                for agent in self.agents:
+                    moves = (Move(time, agent, act, subject, target=target) for target in targets)
+                    yield from (move for move in moves if self._complies(state, move))
+
+    def successors(self, state: State, time: int) -> Iterator[State]:
+        return (self._after(state, move) for move in self.moves(state, time))
+
+    @property
+    def unbounded(self) -> bool:
+        return bool(self.rules.replies)
+
+    def position(self, state: State, time: int) -> Hashable:
+        if state.violation or state.last is None:
+            return state.violation and state.violation.norms
+        if self.rules.replies:
+            return tuple((m.time, *utterance(m), m.target) for m, _ in state.recent)
+        last = utterance(state.last)[: 3 if self.rules.recalls_subject else 2]
+        live = frozenset((agent, action) for agent, own in state.live.items() for action in own)
+        return last, live, state.plan(), state.skips
+
+    def choices(self, state: State, time: int) -> Sequence[Move]:
+        """An agent does not repeat itself."""
+        return [move for move in self.moves(state, time) if utterance(move) not in state.said]
+
+    def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
+        found = tuple(finding for step in trace.steps for finding in Repetition().judge(step))
+        judged = {step.move.speaker for step in trace.steps if step.move.act != "say"}
+        return [Check("no-repetition", found, judged)]
+
+    def referee(self) -> Repetition:
+        return Repetition()
+
+    def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+        """Each agent's live proposals, and the moves that each active norm speaks of."""
+        state = trace.state(at)
+        held: dict[str, dict[str, Any]] = {
+            agent: {"proposals": [], **{name: {} for name in STORES.values()}} for agent in agents
+        }
+        for _, agent, action in state.proposals():
+            if agent in held:
+                held[agent]["proposals"].append(action)
+        for each in () if self._closed(state) else store(self.rules, state, self.agents):
+            for agent in held.keys() & each.agents:
+                own = held[agent][STORES[each.norm.modality]].setdefault(each.norm.id, {})
+                own.update(dict.fromkeys(each.moves))
+        for own in held.values():
+            for name in STORES.values():
+                own[name] = {id: list(moves) for id, moves in own[name].items()}
+        rest = {"in": standing(self.rules, state)} if self.rules.replies else {}
+        return {"agents": held, **rest}
+
+    def changes(self, trace: Trace) -> Iterator[Change]:
+        """Live proposals and obligations. `stores` has the other norms."""
+        duties: dict[tuple[str, str], str] = {}
+        for move, before, state, _ in (Step(Move(0, None, ""), State(), State(), ()), *trace.steps):
+            if state.live is not before.live:
+                action = move.content.head.name
+                for agent in self.agents:
+                    was, now = (action in each.live.get(agent, ()) for each in (before, state))
+                    if was != now:
+                        change = "added" if now else "dropped"
+                        yield Change(move.time, agent, "proposals", change, action, move.act)
+            old, duties = (
+                duties,
+                {
+                    (agent, f"{listing(each.moves, 'or')}"): each.norm.id
+                    for each in store(self.rules, state, self.agents, "O")
+                    for agent in each.agents
+                },
+            )
+            for change, these, those in (("dropped", old, duties), ("added", duties, old)):
+                for (agent, duty), id in these.items():
+                    if (agent, duty) not in those:
+                        yield Change(move.time, agent, "obligations", change, duty, id)
+
+    def views(self) -> Views:
+        return {}
+
+
+def _shaped(subject: Subject, forms: Sequence[str]) -> Subject | None:
+    """The subject in a form that the locution takes, with a free choice for the rest."""
+    if not forms or subject.fits(forms):
+        return subject if forms else None
+    for joint in (joint for joint, form in JOINTS.items() if form in forms):
+        return Subject(subject.head, joint, (FREE,))
+    return Subject(FREE.flipped()) if subject.head == FREE else subject
