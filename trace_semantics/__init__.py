@@ -16,6 +16,7 @@
 from .api import notebook as _notebook
 from .api.audit import Audit, audit
 from .api.check import Result, check
+from .api.compare import Comparison, compare
 from .api.convert import convert
 from .api.explore import Exploration, explore, play
 from .api.inspect import belief_theory, changes, draw, stores, views
@@ -41,6 +42,7 @@ __all__ = [
     "FP",
     "ND",
     "Audit",
+    "Comparison",
     "Exploration",
     "Finding",
     "InputError",
@@ -56,6 +58,7 @@ __all__ = [
     "build",
     "changes",
     "check",
+    "compare",
     "convert",
     "draw",
     "dumps",

@@ -9,6 +9,8 @@ from ..dialogue import Change, Focus, InputError, Trace, Transcript, View, sugge
 from .check import JSON_FORMAT, traced
 from .options import PathLike
 from .output import replacing
+from .protocols import protocol_named
+from .translate import pointer
 
 if TYPE_CHECKING:
     from bilattice import Theory
@@ -79,7 +81,9 @@ def draw(
     trace, format = traced(dialogue), picture_format(path)
     drawn = trace.protocol.views()
     if view is not None and view not in drawn:
-        raise InputError(f"{view} is not a view of this dialogue", hint=suggestion(view, drawn))
+        of_deals = view in protocol_named("general").views()
+        hint = (of_deals and pointer(trace)) or suggestion(view, drawn)
+        raise InputError(f"{view} is not a view of this dialogue", hint=hint)
     focus = Focus(_time(trace, at), _agents(trace, agent), term)
     write_picture(drawn[view or next(iter(drawn))](trace, focus), path, format)
 

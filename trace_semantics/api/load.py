@@ -88,7 +88,7 @@ def build(
     """
     rows = [tuple(row) for row in moves]
     speakers = tuple(dict.fromkeys(row[0] for row in rows if row and isinstance(row[0], str)))
-    transcript = adjusted(dlg.parse(declarations, reading(options), speakers=speakers), options)
+    transcript = dlg.parse(declarations, reading(options), speakers=speakers)
     made = []
     for time, row in enumerate(rows, transcript.end + 1):
         try:
@@ -97,4 +97,4 @@ def build(
             made.append(transcript.protocol.move(time, *row))
         except InputError as error:
             raise InputError(f"move {time}: {error.message}", hint=error.hint) from None
-    return replace(transcript, moves=(*transcript.moves, *made))
+    return adjusted(replace(transcript, moves=(*transcript.moves, *made)), options)

@@ -12,7 +12,7 @@ import trace_semantics as api
 from ..api.load import select
 from ..api.protocols import check_names
 from ..dialogue import InputError, suggestion
-from . import audit, convert, games, options, report, screen
+from . import audit, compare, convert, games, options, report, screen
 
 
 class _Commands(click.Group):
@@ -42,6 +42,7 @@ def main() -> None:
 
 
 main.add_command(audit.audit)
+main.add_command(compare.compare)
 main.add_command(convert.convert)
 main.add_command(games.explore)
 main.add_command(games.play)

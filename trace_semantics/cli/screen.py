@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from ..api.check import Result
+from ..api.translate import pointer
 from ..dialogue import Change, Finding, InputError, Move, Trace, Transcript
 from ..dialogue.wording import counted, listing
 from ..formats.dlg import show_move
@@ -126,6 +127,8 @@ def result(found: Result, *, first: bool = True) -> None:
                 f"… and {len(failures) - MAX_FINDINGS:,} more for {check.name}; see --json",
             ]
     lines += _unknowns(found.findings)
+    if hint := pointer(found.trace):
+        lines += ["", _dim(f"help: {hint}")]
     click.echo("\n".join(lines))
 
 

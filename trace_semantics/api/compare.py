@@ -1,0 +1,164 @@
+"""Comparing two protocols by the dialogues that they allow."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from ..dialogue import InputError, Place, Protocol, Trace, Transcript, quote, replay
+from ..dialogue.compare import DEPTH, MAX_PAIRS, Search, search
+from ..dialogue.trace import legal
+from .check import JSON_FORMAT
+from .load import dumps, load, loads
+from .options import PathLike
+from .protocols import protocol_named
+
+AGENTS = ("ann", "bob", "cy", "dee", "eve", "flo")
+PROPOSALS = ("a", "b")
+_VOCABULARY = ("proposals", "actions")
+"""The declarations in which a protocol may take the names that agents can propose."""
+
+
+class Inclusion(NamedTuple):
+    """Whether every dialogue of one protocol is legal `under` another."""
+
+    of: str
+    under: str
+    search: Search
+    counterexample: Transcript | None
+
+    @property
+    def holds(self) -> bool:
+        """Within `search.depth` moves; at any length if `search.closed`."""
+        return self.counterexample is None
+
+    def to_json(self) -> dict[str, Any]:
+        counts = ("depth", "states", "dialogues", "closed", "limited")
+        witness, breach = self.counterexample, self.search.breach
+        return {
+            "of": self.of,
+            "under": self.under,
+            "holds": self.holds,
+            **{name: getattr(self.search, name) for name in counts},
+            "counterexample": witness and dumps(witness),
+            "rule": breach and breach.rule,
+            "message": breach and breach.message,
+        }
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Both directions. `start` has the agents, the declarations and any opening moves."""
+
+    start: Transcript
+    forward: Inclusion
+    backward: Inclusion
+
+    @property
+    def counterexample(self) -> Transcript | None:
+        """The shorter of the two, and on a tie the one that the first protocol allows."""
+        found = filter(None, (self.forward.counterexample, self.backward.counterexample))
+        return min(found, key=lambda transcript: len(transcript.moves), default=None)
+
+    def __repr__(self) -> str:
+        sides = (self.forward, self.backward)
+        return f"<Comparison: {', '.join(f'{s.of} within {s.under}: {s.holds}' for s in sides)}>"
+
+    def to_json(self) -> dict[str, Any]:
+        """What `tracesem compare --json` prints."""
+        return {
+            "format": JSON_FORMAT,
+            "agents": list(self.start.agents),
+            "declarations": list(self.start.protocol.declarations()),
+            "after": len(self.start.moves),
+            "directions": [self.forward.to_json(), self.backward.to_json()],
+        }
+
+
+def compare(
+    a: PathLike,
+    b: PathLike,
+    start: PathLike | Transcript | None = None,
+    *,
+    depth: int = DEPTH,
+    agents: int | None = None,
+    proposals: Sequence[str] = (),
+    limit: int = MAX_PAIRS,
+    progress: Callable[[int], object] | None = None,
+) -> Comparison:
+    """For two protocols, by name or file, the shortest dialogue that only one of them allows.
+
+    The search goes `depth` moves past `start`, a transcript that also gives the declarations.
+    Without one, it is among `agents` (two) who have `proposals` (two) to choose from.
+
+    >>> compare("alternating", "latest-offer")
+    <Comparison: alternating within latest-offer: True, latest-offer within alternating: False>
+    """
+    names = os.fspath(a), os.fspath(b)
+    first, second = map(protocol_named, names)
+    if first.family != second.family:
+        message = f"{first.name} and {second.name} share no language, so they cannot be compared"
+        hint = f"one is of the family {first.family}, and the other of {second.family}"
+        raise InputError(message, hint=hint)
+    if start is None:
+        text = _opening(first, second, 2 if agents is None else agents, proposals)
+        one, two = (_from_nothing(text, name) for name in names)
+    elif agents is not None or proposals:
+        raise InputError("a starting transcript declares its own agents and proposals")
+    elif isinstance(start, Transcript):
+        one, two = (loads(dumps(start), protocol=name) for name in names)
+    else:
+        one, two = (load(start, protocol=name) for name in names)
+    traces = _onward(one), _onward(two)
+
+    def inclusion(ours: Trace, theirs: Trace) -> Inclusion:
+        found = search(ours, theirs, depth=depth, limit=limit, progress=progress)
+        if not found.depth:
+            raise InputError(f"the first move alone passes the limit of {limit:,} states")
+        return Inclusion(
+            ours.protocol.name, theirs.protocol.name, found, _witness(ours, theirs, found)
+        )
+
+    if not any(any(t.protocol.moves(t.state(), t.transcript.end + 1)) for t in traces):
+        hint = "give a transcript that declares what the agents know, and that has not ended"
+        raise InputError("neither protocol has a move to list from here", hint=hint)
+    return Comparison(traces[0].transcript, inclusion(*traces), inclusion(*reversed(traces)))
+
+
+def _opening(a: Protocol[Any], b: Protocol[Any], agents: int, proposals: Sequence[str]) -> str:
+    if not 2 <= agents <= len(AGENTS):
+        raise InputError(f"there may be 2 to {len(AGENTS)} agents", hint="or give a transcript")
+    text = f"agents: {', '.join(AGENTS[:agents])}\n"
+    if keyword := next((k for k in _VOCABULARY if k in a.keywords and k in b.keywords), None):
+        given = [proposals] if isinstance(proposals, str) else proposals or PROPOSALS
+        return f"{text}{keyword}: {', '.join(quote(name, (name.lower(),)) for name in given)}"
+    if proposals:
+        message = f"{a.name} and {b.name} do not both take a list of proposals"
+        raise InputError(message, hint="give a transcript with their declarations")
+    return text
+
+
+def _from_nothing(opening: str, name: str) -> Transcript:
+    try:
+        return loads(opening, protocol=name)
+    except InputError as error:
+        hint = "give a transcript with its declarations, after the two protocols"
+        raise InputError(f"{name} cannot start from here: {error.message}", hint=hint) from None
+
+
+def _onward(transcript: Transcript) -> Trace:
+    trace = replay(replace(transcript, protocol=transcript.protocol.finite(transcript.moves)))
+    if broken := legal(replace(trace, unmet=())).findings:
+        message = f"the start is already illegal under {trace.protocol.name}: {broken[0].message}"
+        raise InputError(message.removesuffix("."), Place(transcript.source, broken[0].line))
+    return trace
+
+
+def _witness(ours: Trace, theirs: Trace, found: Search) -> Transcript | None:
+    if found.witness is None or found.breach is None:
+        return None
+    start = ours.transcript
+    verdict = f"Legal under {ours.protocol.name}, but not under {theirs.protocol.name}"
+    comment = f"{verdict} [{found.breach.rule}]:\n{found.breach.message}"
+    moves = (*start.moves, *found.witness)
+    return Transcript(start.protocol, moves, "counterexample", start.fields, comment)

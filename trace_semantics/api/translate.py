@@ -1,0 +1,54 @@
+"""Reading a deliberation as a negotiation, which gives it a trace semantics."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..deals.language import DealLanguage
+from ..dialogue import InputError, Move, Place, Protocol, Trace, Transcript, replay
+from ..dialogue.wording import counted, listing
+
+
+def translated(transcript: Transcript, protocol: Protocol[Any]) -> Transcript:
+    """The transcript in the words of a protocol of another family, which must be that of deals."""
+    own, place = transcript.protocol, Place(transcript.source)
+    if not isinstance(protocol, DealLanguage):
+        message = f"a dialogue under {own.name} cannot be replayed under {protocol.name}"
+        hint = f"{own.name} is of the family {own.family}, and {protocol.name} of {protocol.family}"
+        raise InputError(message, place, hint)
+    trace = replay(transcript)
+    try:
+        pairs = zip(transcript.moves, own.as_deals(trace), strict=True)
+        moves = tuple(_carried_over(move, deal, own) for move, deal in pairs)
+        protocol = protocol.declare(own.agents, ())
+    except InputError as error:
+        raise InputError(error.message, place, error.hint) from None
+    warnings = (*transcript.warnings, *_losses(trace))
+    return replace(transcript, protocol=protocol, moves=moves, warnings=warnings)
+
+
+def _carried_over(move: Move, deal: Move, own: Protocol[Any]) -> Move:
+    """A move that became talk and has no words keeps its own text for them."""
+    silenced = deal.act == "say" and move.act != "say"
+    words = move.words or (own.show(move) if silenced else "")
+    return move._replace(
+        act=deal.act, content=deal.content, words=words, listener=None, target=None
+    )
+
+
+def _losses(trace: Trace) -> Iterator[str]:
+    """What the translation's verdicts would hide."""
+    name, speakers = trace.protocol.name, {step.move.speaker for step in trace.steps}
+    if broken := [step.move.time for step in trace.steps if step.breaches]:
+        yield f"under {name} this has {counted(len(broken), 'illegal move')}, from time {broken[0]}"
+    if speakers and (silent := [a for a in trace.protocol.agents if a not in speakers]):
+        yield f"a deal needs every agent, even {listing(silent[:8])}, who never moved"
+
+
+def pointer(trace: Trace) -> str:
+    """How to get the trace semantics of a deliberation that has proposals; otherwise nothing."""
+    with suppress(InputError):
+        if any(move.act == "propose" for move in trace.protocol.as_deals(trace)):
+            return "add --protocol general for the trace semantics of its proposals"
+    return ""

@@ -1,0 +1,98 @@
+"""The command `compare`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+import trace_semantics as api
+
+from ..api.compare import Comparison, Inclusion
+from ..api.output import replacing
+from ..dialogue import InputError
+from ..dialogue.compare import DEPTH, MAX_PAIRS
+from ..dialogue.wording import counted, listing
+from . import options, screen
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.argument("start", required=False)
+@click.option("--depth", default=DEPTH, show_default=True, help="Look this many moves ahead.")
+@click.option("--agents", type=int, metavar="N", help="How many agents.  [default: 2]")
+@click.option("--proposals", metavar="NAMES", help="What they may propose.  [default: a,b]")
+@click.option(
+    "--limit",
+    type=click.IntRange(1),
+    default=MAX_PAIRS,
+    show_default=True,
+    help="Look no deeper past this many states.",
+)
+@click.option("-o", "--output", metavar="FILE.dlg", help="Write the shortest counterexample.")
+@options.json
+def compare(
+    a: str,
+    b: str,
+    start: str | None,
+    depth: int,
+    agents: int | None,
+    proposals: str | None,
+    limit: int,
+    output: str | None,
+    as_json: bool,
+) -> None:
+    """Find the shortest dialogue that only one of two protocols allows.
+
+    A and B are names of protocols, or protocol files. START is a transcript that gives the
+    declarations, and any moves to go on from.
+
+    \b
+    Example:
+      tracesem compare bop brc -o only-brc.dlg
+    """
+    if output and Path(output).suffix.lower() != ".dlg":
+        raise InputError(f"a counterexample is a transcript, and {output} is not", hint="use .dlg")
+    names = [name for part in (proposals or "").split(",") if (name := part.strip())]
+    with screen.progress("states") as progress:
+        found = api.compare(
+            a, b, start, depth=depth, agents=agents, proposals=names, limit=limit, progress=progress
+        )
+    screen.warnings(found.start)
+    if output and found.counterexample:
+        with replacing(output) as scratch:
+            scratch.write_text(api.dumps(found.counterexample), "utf-8", "backslashreplace")
+    elif output:
+        screen.notice("warning", f"there is no counterexample, so {output} is not written")
+    if as_json:
+        screen.json(found.to_json())
+    else:
+        click.echo("\n".join(map(screen.safe, _comparison(found))))
+
+
+def _comparison(found: Comparison) -> Iterator[str]:
+    start = found.start
+    after = f", after {counted(len(start.moves), 'move')} of {start.id}" if start.moves else ""
+    yield f"{found.forward.of} and {found.forward.under}, for {listing(start.agents)}{after}"
+    declared = list(start.protocol.declarations())
+    yield from (f"  {line}" for line in (*declared[:5], *["…"] * bool(declared[5:])))
+    for inclusion in (found.forward, found.backward):
+        yield ""
+        yield from _inclusion(inclusion)
+
+
+def _inclusion(inclusion: Inclusion) -> Iterator[str]:
+    of, under, search, witness = inclusion
+    moves = counted(search.depth, "move")
+    if witness:
+        yield f"Not every dialogue of {of} is legal under {under}. A shortest takes {moves}:"
+        yield ""
+        yield from (f"  {line}".rstrip() for line in api.dumps(witness).split("\n")[:-1])
+        return
+    reach = "at any length" if search.closed else f"up to {moves}"
+    yield f"Every dialogue of {of} is legal under {under}, {reach}."
+    dialogues = f"{counted(search.dialogues or 0, 'dialogue')} of up to {moves}"
+    verb = "closed at" if search.closed else "covered"
+    yield f"  The search {verb} {counted(search.states, 'state')}, with {dialogues}."
+    if search.limited:
+        yield "  The limit on states kept it from going deeper; raise that with --limit."

@@ -1,0 +1,1 @@
+"""The deliberation framework of McBurney, Hitchcock and Parsons (2007)."""
