@@ -23,6 +23,8 @@ _CLASSES = {
     "pwa": "persuasion.pwa.game.PWA",
     "prakken-2005": "persuasion.prakken.Prakken2005",
     "mhp": "deliberation.mhp.game.MHP",
+    "action-persuasion": "deliberation.actions.game.ActionPersuasion",
+    "action-deliberation": "deliberation.actions.game.ActionDeliberation",
 }
 _FILES = ("bop", "brc", "kok", "medellin-gasque", "toniolo")
 

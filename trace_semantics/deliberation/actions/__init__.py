@@ -1,0 +1,1 @@
+"""Persuasion and deliberation about what to do, after Kirchev, Atkinson and Bench-Capon."""

@@ -1,0 +1,106 @@
+"""What a dialogue says of each option: the points for and against it, and who accepts it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from bilattice.terms import Term
+
+from ...dialogue import Framework, Move, Trace
+from ...dialogue.wording import listing
+from .clauses import OPTION, Clause, text
+from .prover import Prover, Theory
+from .rules import Rules, State
+from .setup import Setup
+
+
+class Point(NamedTuple):
+    """A literal about an option, with the move that first stated it."""
+
+    literal: Clause
+    move: Move
+    pro: bool
+
+
+def name(option: Term) -> str:
+    return text(option) if option.arguments else option.name
+
+
+def _is_pro(setup: Setup, move: Move) -> bool:
+    """By what the agents wish for; a bound agent has to *counterclaim* even a rival's merit."""
+    literal = move.content.literal
+    fact = Prover(Theory().plus([Clause(literal.atom)]))
+    wishes = (wish for agent in setup.knows for wish in setup.wished(agent, literal.option))
+    sides = {wish.negative == literal.negative for wish in wishes if fact.proves(wish.atom)}
+    return sides.pop() if len(sides) == 1 else move.act == "claim"
+
+
+def points(setup: Setup, trace: Trace, at: float) -> dict[Term, list[Point]]:
+    """Each option that is favoured, accepted or spoken of, with the points that someone holds."""
+    state, latest = trace.state(at), dict[Clause, Move]()
+    found: dict[Term, list[Point]] = {option: [] for option in setup.favours.values()}
+    for move, _, _, breaches in trace.until(at):
+        if move.act in ("claim", "counterclaim") and not breaches:
+            latest[literal := move.content.literal] = move
+            option = literal.option
+            if option and (option in setup.options or state.holding(setup.acceptable(option))):
+                found.setdefault(option, [])
+    for literal, move in latest.items():
+        if literal.option in found and state.holding(literal) and not setup.accepted(literal):
+            found[literal.option].append(Point(literal, move, _is_pro(setup, move)))
+    return found
+
+
+def framework(setup: Setup, trace: Trace) -> Framework:
+    """A point against an option defeats it, and opposite points defeat each other."""
+    arguments: dict[int, dict[str, Any]] = {}
+    numbers, defeats = dict[Clause, int](), []
+    for option, made in points(setup, trace, trace.transcript.end).items():
+        arguments[target := len(arguments) + 1] = {"text": str(setup.acceptable(option))}
+        for literal, move, pro in made:
+            numbers[literal] = number = len(arguments) + 1
+            side = {"option": name(option), "side": "pro" if pro else "con"}
+            arguments[number] = {"time": move.time, "speaker": move.speaker, "text": str(literal)}
+            arguments[number] |= side
+            defeats += [] if pro else [(number, target)]
+            if rival := numbers.get(literal.opposite):
+                defeats += [(number, rival), (rival, number)]
+    return Framework(arguments, sorted(defeats))
+
+
+def as_deals(setup: Setup, trace: Trace) -> Iterator[Move]:
+    """Committing to an option proposes or accepts it; a retraction or a point against rejects it.
+
+    Under `general` the last acceptance strikes the deal, so it waits for this dialogue to end.
+    """
+    backers, everyone = dict[Term, set[str]](), set(setup.knows)
+    for move, before, after, _ in trace.steps:
+        agent, act, option = str(move.speaker), "say", None
+        if after is not before and after.deal:
+            option, act = after.deal, "accept" if after.deal in backers else "propose"
+            agent = min(everyone - backers.get(option, set()))
+        elif after is not before and (option := move.content.literal.option):
+            goal = setup.acceptable(option)
+            was, now = agent in before.holding(goal), agent in after.holding(goal)
+            if now and not was and backers.get(option, set()) | {agent} != everyone:
+                act = "accept" if option in backers else "propose"
+                backers.setdefault(option, set()).add(agent)
+            elif option in backers and not now and (was or _objects(setup, move)):
+                act = "reject"
+                backers[option].discard(agent)
+        content = name(option) if option and act != "say" else None
+        derived = move.derived or agent != move.speaker
+        yield move._replace(speaker=agent, act=act, content=content, listener=None, derived=derived)
+
+
+def _objects(setup: Setup, move: Move) -> bool:
+    return move.act == "counterclaim" and not _is_pro(setup, move)
+
+
+def standing(rules: Rules, state: State) -> Iterator[str]:
+    """The agreed rule, and why an option that everyone accepts is not yet the deal."""
+    body = ", ".join(map(str, state.conditions))
+    rule = f"{rules.setup.acceptable(OPTION)} <- {body}"
+    yield f"The agreed rule: {rule}." if body else "The agreed rule is empty, and proves nothing."
+    for option in state.unanimous if body and not state.deal else ():
+        lacking = listing(each.about(option) for each in rules.unmet(state, option))
+        yield f"Everyone accepts {text(option)}, but the pooled stores do not prove {lacking}."

@@ -1,0 +1,244 @@
+"""Proof with negation as failure. Each goal is solved once, and Python's stack is not used.
+
+>>> from trace_semantics.dialogue import Scanner
+>>> from .clauses import parse_clause
+>>> cost, free, dear = (parse_clause(Scanner(t)) for t in ("cost(a,_)", "cost(a,0)", "not(dear)"))
+>>> [Prover(Theory().plus([cost])).proves(each.head) for each in (cost, free, dear)]
+[True, False, True]
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from rpds import HashTrieMap, HashTrieSet
+
+from bilattice.terms import Term, Variable, filled, variables
+
+from ...dialogue import InputError
+from ...dialogue.numbers import MAX_DIGITS, numeral
+from .clauses import (
+    BUILT_IN,
+    MAX_SIZE,
+    NOT,
+    Clause,
+    Value,
+    blanked,
+    canonical,
+    number,
+    opened,
+    text,
+)
+
+MAX_DEPTH, MAX_STEPS = 12_000, 200_000
+
+Binding = dict[Variable, Value]
+Answers = tuple[Term, ...]
+Search = Generator[Term, Answers, Any]
+"""It yields each goal that it needs solved, and is sent the answers."""
+_EMPTY: HashTrieSet[Clause] = HashTrieSet()
+
+
+def _keys(term: Term) -> Iterator[Hashable]:
+    """The term's predicate, and each argument that is fully known."""
+    yield (predicate := (term.name, len(term.arguments)))
+    yield from ((predicate, n, x) for n, x in enumerate(term.arguments) if not any(variables(x)))
+
+
+@dataclass(frozen=True, eq=False)
+class Theory:
+    """Indexed clauses. Negated facts are left out, since only failure proves a negation."""
+
+    index: HashTrieMap[Hashable, HashTrieSet[Clause]] = field(default_factory=HashTrieMap)
+
+    def plus(self, clauses: Iterable[Clause]) -> Theory:
+        index = self.index
+        for key, clause in _entries(clauses):
+            index = index.insert(key, index.get(key, _EMPTY).insert(clause))
+        return self if index is self.index else Theory(index)
+
+    def minus(self, clauses: Iterable[Clause]) -> Theory:
+        index = self.index
+        for key, clause in _entries(clauses):
+            index = index.insert(key, index.get(key, _EMPTY).discard(clause))
+        return Theory(index)
+
+    def facts(self, goal: Term) -> Iterable[Clause]:
+        """Those that may match."""
+        return min((self.index.get(key, _EMPTY) for key in _keys(goal)), key=len)
+
+    def rules(self, goal: Term) -> Iterable[Clause]:
+        return self.index.get(("<-", goal.name, len(goal.arguments)), _EMPTY)
+
+
+def _entries(clauses: Iterable[Clause]) -> Iterator[tuple[Hashable, Clause]]:
+    for clause in clauses:
+        if clause.body:
+            yield ("<-", clause.head.name, len(clause.head.arguments)), clause
+        elif clause.is_fact:
+            yield from ((key, clause) for key in _keys(_head(clause)))
+
+
+def _head(clause: Clause) -> Term:
+    return cast(Term, clause.stored.arguments[0])
+
+
+class _Stuck(Exception):
+    """Why the rule that is being tried cannot go on."""
+
+
+def _bounded(term: Term) -> Term:
+    if term.size > 2 * MAX_SIZE:
+        raise _Stuck(f"never ends: its terms grow past {2 * MAX_SIZE} parts")
+    return term
+
+
+def _value(value: Value, binding: Binding) -> Value:
+    return binding.get(value, value) if isinstance(value, Variable) else filled(value, binding)
+
+
+def _unify(one: Term, other: Term, binding: Binding) -> Binding | None:
+    """The binding, extended to make the terms equal. No value in it has a bound variable."""
+    pairs = list(zip(one.arguments, other.arguments, strict=True))
+    while pairs:
+        a, b = (_value(x, binding) for x in pairs.pop())
+        a, b = (b, a) if isinstance(b, Variable) else (a, b)
+        if a == b:
+            continue
+        if isinstance(a, Variable):
+            if a in variables(b if isinstance(b, Variable) else _bounded(b)):
+                return None
+            binding = {x: _value(value, {a: b}) for x, value in binding.items()} | {a: b}
+        elif isinstance(b, Term) and (a.name, len(a.arguments)) == (b.name, len(b.arguments)):
+            pairs += zip(a.arguments, b.arguments, strict=True)
+        else:
+            return None
+    return binding
+
+
+def _computed(goal: Term) -> Answers:
+    """`sum` finds any one of its numbers. What is unknown, or no number, makes the goal fail."""
+    if any(isinstance(x, Term) and number(x) is None for x in goal.arguments):
+        return ()
+    if not _ready(goal, ()):
+        raise _Stuck(f"has too few numbers to work out {text(blanked(goal))}")
+    values: list[Any] = [number(x) for x in goal.arguments]
+    if goal.name == "less":
+        return (goal,) if values[0] < values[1] else ()
+    total, a, b = values
+    total = a + b if total is None else total
+    a, b = total - b if a is None else a, total - a if b is None else b
+    if any(len(numeral(x)) >= MAX_DIGITS - 2 for x in (total, a, b)):
+        raise _Stuck(f"never ends: its sums grow to {MAX_DIGITS - 2} digits")
+    return (Term("sum", *map(numeral, (total, a, b))),) if total == a + b else ()
+
+
+def _ready(goal: Term, others: Iterable[Term]) -> bool:
+    """Arithmetic waits for its numbers, and a negation for the variables that others bind."""
+    if goal.name == NOT:
+        free = set(variables(goal))
+        return not any(free.intersection(variables(x)) for x in others if x.name != NOT)
+    missing = sum(isinstance(x, Variable) for x in goal.arguments)
+    return goal.name not in BUILT_IN or missing <= (goal.name == "sum")
+
+
+class Prover:
+    """What follows from some theories together. `table` has each goal met, in the order met."""
+
+    def __init__(self, *theories: Theory) -> None:
+        self.theories = theories
+        self.table: dict[Term, Answers] = {}
+        self._trying: list[Clause] = []
+        self._steps = self._renamed = 0
+
+    def proves(self, literal: Term) -> bool:
+        """Whether the literal follows, for some value of each `_`."""
+        if literal.name == NOT:
+            return not self.proves(cast(Term, literal.arguments[0]))
+        return bool(self.answers(opened(literal)))
+
+    def answers(self, goal: Term) -> Answers:
+        """The goal's instances that follow. A rule that loops is an `InputError`."""
+        self._steps, self._trying = 0, []
+        try:
+            return self._run(canonical(goal))
+        except _Stuck as stuck:
+            rule = self._trying[-1]
+            raise InputError(f"the rule {rule} {stuck}", rule.place) from None
+
+    def _run(self, goal: Term) -> Answers:
+        if goal in self.table:
+            return self.table[goal]
+        stack: dict[Term, Search] = {goal: self._solve(goal)}
+        met, solved, sent = {goal: None}, dict[Term, Answers](), cast(Any, None)
+        while stack:
+            current, search = stack.popitem()
+            try:
+                wanted = search.send(sent)
+            except StopIteration as stop:
+                sent = solved[current] = stop.value
+                continue
+            stack[current] = search
+            if wanted in stack:
+                raise _Stuck(f"loops: to prove {text(blanked(wanted))} it needs that same goal")
+            if (sent := solved.get(wanted, self.table.get(wanted))) is None:
+                stack[wanted], met[wanted] = self._solve(wanted), None
+                if len(stack) > MAX_DEPTH:
+                    self._give_up(f"seems never to end: its proof is over {MAX_DEPTH:,} goals deep")
+        self.table.update((each, solved[each]) for each in met)
+        return solved[goal]
+
+    def _give_up(self, why: str) -> None:
+        """Blame the rule that the proof is deepest in, rather than the one it happens to be at."""
+        self._trying.append(Counter(reversed(self._trying)).most_common(1)[0][0])
+        raise _Stuck(why)
+
+    def _solve(self, goal: Term) -> Search:
+        facts = [_head(fact) for theory in self.theories for fact in theory.facts(goal)]
+        self._steps += len(facts)
+        found = {fact: None for fact in facts if _unify(goal, fact, {}) is not None}
+        if goal in found:
+            return (goal,)
+        rules = dict.fromkeys(rule for theory in self.theories for rule in theory.rules(goal))
+        for rule in sorted(rules, key=lambda rule: rule.place[:2]):
+            self._trying.append(rule)
+            head, *body = cast(Answers, rule.stored.arguments)
+            if (binding := _unify(head, goal, {})) is not None:
+                for each in (yield from self._all(body, binding)):
+                    found[canonical(_bounded(filled(head, each)))] = None
+            self._trying.pop()
+        return tuple(found)
+
+    def _all(self, conditions: Sequence[Term], start: Binding) -> Search:
+        """Every binding under which all the conditions hold."""
+        results, waiting = [], [(conditions, start)]
+        while waiting:
+            left, binding = waiting.pop()
+            if not left:
+                results.append(binding)
+                continue
+            goals = [_bounded(filled(condition, binding)) for condition in left]
+            at = next((n for n, goal in enumerate(goals) if _ready(goal, goals)), None)
+            # With nothing ready, arithmetic is short of numbers, and says so.
+            goal = goals.pop(at if at is not None else [g.name == NOT for g in goals].index(False))
+            if goal.name == NOT:
+                if not (yield from self._all(cast(Answers, goal.arguments), {})):
+                    waiting.append((goals, binding))
+                continue
+            answers = _computed(goal) if goal.name in BUILT_IN else (yield canonical(goal))
+            self._steps += 1 + len(answers)
+            if self._steps > MAX_STEPS:
+                self._give_up(f"takes more than the limit of {MAX_STEPS:,} steps for one proof")
+            for answer in answers:
+                if (more := _unify(goal, self._apart(answer), binding)) is not None:
+                    waiting.append((goals, more))
+        return results
+
+    def _apart(self, answer: Term) -> Term:
+        """The answer, with variables that nothing else has."""
+        self._renamed += 1
+        fresh = {x: Variable(f"{x.name} {self._renamed}") for x in variables(answer)}
+        return filled(answer, fresh) if fresh else answer

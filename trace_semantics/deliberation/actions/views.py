@@ -1,0 +1,124 @@
+"""The argument map, the commitments, and the agreed rule over time."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+from bilattice.terms import Term
+
+from ...dialogue import Cell, Edge, Focus, Graph, Node, Panel, Table, Trace, Views
+from ...dialogue.commitments import commitments
+from ...dialogue.wording import listing
+from .clauses import OPTION, Clause, text
+from .points import Point, name, points
+from .rules import Rules, State
+
+MOST_OPTIONS, MOST_POINTS, MOST_ROWS, MOST_CONDITIONS = 6, 12, 40, 6
+
+_MAP = {
+    "goal": "an option",
+    "chosen": "the deal",
+    "plain": "a point for it",
+    "rejected": "a point against it",
+    "support": "pro",
+    "attack": "con",
+    "new": "made by the last move",
+}
+
+
+def views(rules: Rules) -> Views:
+    shared: Views = {"arguments": arguments, "commitments": commitments}
+    return shared if rules.proponent else {**shared, "agreed-rule": agreed_rule}
+
+
+def _rules(trace: Trace) -> Rules:
+    return cast(Rules, cast(Any, trace.protocol).rules)
+
+
+def _few(agents: Sequence[str]) -> str:
+    return listing(agents if len(agents) <= 4 else [*agents[:3], f"{len(agents) - 3} more"])
+
+
+def _shown(options: Sequence[Term], state: State) -> tuple[list[Term], str]:
+    """The first options, and the deal."""
+    kept = set(sorted(options, key=lambda option: option != state.deal)[:MOST_OPTIONS])
+    note = f"{MOST_OPTIONS} of {len(options):,} options." if len(options) > MOST_OPTIONS else ""
+    return [option for option in options if option in kept], note
+
+
+def arguments(trace: Trace, focus: Focus) -> Graph:
+    """The points for and against each option, and who accepts it."""
+    state, made = trace.state(focus.at), points(_rules(trace).setup, trace, focus.at)
+    options, note = _shown(list(made), state)
+    panels = tuple(_panel(trace, focus, option, made[option]) for option in options)
+    return Graph(f"Pro and con at time {focus.time}", panels, _MAP, 1, note)
+
+
+def _panel(trace: Trace, focus: Focus, option: Term, made: Sequence[Point]) -> Panel:
+    state, setup = trace.state(focus.at), _rules(trace).setup
+    made = [p for p in made if any(agent in state.holding(p.literal) for agent in focus.agents)]
+    backers = _few(state.others("", setup.acceptable(option)))
+    style = "chosen" if option == state.deal else "goal"
+    nodes, edges = [Node("", name(option), style, detail=f"accepted by {backers}")], []
+    for literal, move, pro in sorted(made[-MOST_POINTS:], key=lambda point: not point.pro):
+        key, holders = str(move.time), _few(state.others("", literal))
+        style, new = "plain" if pro else "rejected", move.time == focus.at
+        nodes.append(Node(key, _short(literal), style, move.time, holders, new))
+        edges.append(Edge(key, "", "support" if pro else "attack"))
+    pros = sum(point.pro for point in made)
+    title = f"{name(option)}: {pros:,} pro, {len(made) - pros:,} con"
+    note = f"the latest {MOST_POINTS} points" if len(made) > MOST_POINTS else ""
+    return Panel(title, tuple(nodes), tuple(edges), note)
+
+
+def _short(literal: Clause) -> str:
+    """Without the option, which the panel names."""
+    property, rest = literal.atom.name, ", ".join(map(text, literal.atom.arguments[1:]))
+    return f"{'not ' * literal.negative}{property}{f': {rest}' if rest else ''}"
+
+
+def agreed_rule(trace: Trace, focus: Focus) -> Table:
+    """The agreed rule as it grows, and how each option stands under it."""
+    rules, final = _rules(trace), trace.state(focus.at)
+    options, note = _shown(list(points(rules.setup, trace, focus.at)), final)
+    rows = list(_rows(trace, focus.at, options))
+    if len(rows) > MOST_ROWS:
+        note = f"{note} The last {MOST_ROWS} of {len(rows):,} rows.".strip()
+    legend = {
+        "new": "bold: changed by this move",
+        "tentative": "the pooled stores prove the rule of it",
+        "chosen": "the deal",
+    }
+    return Table(
+        "The agreed rule, at each move that changed it or an option's standing",
+        ("time", "move", f"{rules.setup.acceptable(OPTION)} if", *map(name, options)),
+        tuple(cells for _, cells in rows[-MOST_ROWS:]),
+        legend,
+        note,
+        tuple(time for time, _ in rows[-MOST_ROWS:]),
+    )
+
+
+def _rows(trace: Trace, at: float, options: list[Term]) -> Iterator[tuple[int, tuple[Cell, ...]]]:
+    rules = _rules(trace)
+    last = _cells(rules, trace.start, options)
+    yield 0, (Cell("0"), Cell("at the start"), *last)
+    for move, before, after, _ in trace.until(at):
+        if after is not before and (cells := _cells(rules, after, options)) != last:
+            marked = (c._replace(new=c != old) for c, old in zip(cells, last, strict=True))
+            said = Cell(f"{move.speaker}: {trace.protocol.show(move)}")
+            yield move.time, (Cell(str(move.time)), said, *marked)
+            last = cells
+
+
+def _cells(rules: Rules, state: State, options: Sequence[Term]) -> list[Cell]:
+    conditions = state.conditions
+    more = ["…"] * (len(conditions) > MOST_CONDITIONS)
+    cells = [Cell(", ".join([*more, *map(str, conditions[-MOST_CONDITIONS:])]) or "(empty)")]
+    for option in options:
+        held = len(state.holding(rules.setup.acceptable(option)))
+        lacking = next(rules.unmet(state, option), None)
+        style = "tentative" if conditions and not lacking else "plain"
+        words = f"{held} of {len(state.stores)} accept"
+        words += f"; needs {_short(lacking)}" if lacking else ""
+        cells.append(Cell(words, "chosen" if option == state.deal else style))
+    return cells
