@@ -94,7 +94,7 @@ def state_space(
     if depth is not None and not 0 <= depth <= MAX_DEPTH:
         raise InputError(f"the depth is from 0 to {MAX_DEPTH:,}")
     if depth is None and protocol.unbounded and any(protocol.moves(state, time + 1)):
-        message = f"under {protocol.name} a dialogue can always reach a new state"
+        message = f"dialogues under {protocol.name} may reach new states without end"
         raise InputError(message, hint="say how many moves to look ahead with explore --depth")
     position, numbers = protocol.position, {protocol.position(state, time): 0}
     firsts, targets, endings = array("q", [0]), array("q"), {}

@@ -4,12 +4,28 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ...dialogue import Breach, Change, Check, Finding, Move, Outcome, Step, Trace, Views, offering
+from ...dialogue import (
+    Breach,
+    Change,
+    Check,
+    Finding,
+    Frame,
+    Framework,
+    Move,
+    Outcome,
+    Step,
+    Trace,
+    Views,
+    offering,
+)
 from ...dialogue.wording import listing
+from .arguments import boxes, framework, map_links
+from .contents import changes, contents
+from .deals import as_deals
 from .language import Language
-from .replies import invited, kind_of, misdirected, out_of_turn, skipped_out, standing
+from .replies import invitations, invited, kind_of, links, misdirected, out_of_turn, standing
 from .state import State, Violation, after, utterance
-from .store import STORES, breach, failed, store
+from .store import breach, failed, store
 from .subjects import FREE, JOINTS, Subject
 
 
@@ -33,6 +49,8 @@ class NormGoverned(Language):
         "no-repetition": "Did every agent avoid making the same move twice?"
     }
 
+    store_names = ("proposals",)
+
     def start(self, moves: Sequence[Move]) -> State:
         return State()
 
@@ -51,7 +69,7 @@ class NormGoverned(Language):
         if state.violation:
             time = state.violation.time
             yield Breach("closed", f"The violation at time {time} closed the dialogue.", (time,))
-        elif state.last and skipped_out(state, self.agents):
+        elif state.last and state.closed(self.agents):
             message = f"{state.skips} skipped turns in a row closed the dialogue."
             yield Breach("closed", message, (state.last.time,))
         elif not self._speakable(move):
@@ -70,9 +88,6 @@ class NormGoverned(Language):
             return move.content.fits(locution.forms)
         return move.content is None and not locution.forms
 
-    def _closed(self, state: State) -> bool:
-        return bool(state.violation) or skipped_out(state, self.agents)
-
     def _complies(self, state: State, move: Move) -> bool:
         """As `_breaches` for a dialogue that is not closed, without wording the norms."""
         return not (
@@ -83,7 +98,7 @@ class NormGoverned(Language):
 
     def _open(self, state: State) -> Iterator[Move]:
         """The compliant moves over every vocabulary, with a free choice where any name will do."""
-        if self._closed(state):
+        if state.closed(self.agents):
             return
         rules, permitted = self.rules, store(self.rules, state, self.agents)
         for agent in self.agents:
@@ -125,16 +140,17 @@ class NormGoverned(Language):
         return Outcome(status, state.last.time, summary, {"actions": chosen}), ()
 
     def moves(self, state: State, time: int) -> Iterator[Move]:
-        if self._closed(state):
+        if state.closed(self.agents):
             return
-        for act, forms, _ in self.rules.locutions:
-            targets: Sequence[int | None] = [None]
-            if act in self.rules.replying:
-                answered = {row.target for row in self.rules.replies if row.act == act}
-                targets = [made.move.time for made in state.recent if made.move.act in answered]
-            for subject in dict.fromkeys(self.vocabulary.subjects(forms)):
-                for agent in self.agents:
-                    moves = (Move(time, agent, act, subject, target=target) for target in targets)
+        for agent in self.agents:
+            targets = invitations(self.rules, state, agent)
+            for act, forms, _ in self.rules.locutions:
+                for subject in dict.fromkeys(self.vocabulary.subjects(forms)):
+                    times: Iterable[int | None] = [None]
+                    if act in self.rules.replying:
+                        heads = (FREE, subject.head) if subject else (FREE,)
+                        times = sorted({t for head in heads for t in targets.get((act, head), ())})
+                    moves = (Move(time, agent, act, subject, target=target) for target in times)
                     yield from (move for move in moves if self._complies(state, move))
 
     def successors(self, state: State, time: int) -> Iterator[State]:
@@ -166,50 +182,31 @@ class NormGoverned(Language):
         return Repetition()
 
     def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
-        """Each agent's live proposals, and the moves that each active norm speaks of."""
-        state = trace.state(at)
-        held: dict[str, dict[str, Any]] = {
-            agent: {"proposals": [], **{name: {} for name in STORES.values()}} for agent in agents
-        }
-        for _, agent, action in state.proposals():
-            if agent in held:
-                held[agent]["proposals"].append(action)
-        for each in () if self._closed(state) else store(self.rules, state, self.agents):
-            for agent in held.keys() & each.agents:
-                own = held[agent][STORES[each.norm.modality]].setdefault(each.norm.id, {})
-                own.update(dict.fromkeys(each.moves))
-        for own in held.values():
-            for name in STORES.values():
-                own[name] = {id: list(moves) for id, moves in own[name].items()}
-        rest = {"in": standing(self.rules, state)} if self.rules.replies else {}
-        return {"agents": held, **rest}
+        return contents(self.rules, trace.state(at), self.agents, agents)
 
-    def changes(self, trace: Trace) -> Iterator[Change]:
-        """Live proposals and obligations. `stores` has the other norms."""
-        duties: dict[tuple[str, str], str] = {}
-        for move, before, state, _ in (Step(Move(0, None, ""), State(), State(), ()), *trace.steps):
-            if state.live is not before.live:
-                action = move.content.head.name
-                for agent in self.agents:
-                    was, now = (action in each.live.get(agent, ()) for each in (before, state))
-                    if was != now:
-                        change = "added" if now else "dropped"
-                        yield Change(move.time, agent, "proposals", change, action, move.act)
-            old, duties = (
-                duties,
-                {
-                    (agent, f"{listing(each.moves, 'or')}"): each.norm.id
-                    for each in store(self.rules, state, self.agents, "O")
-                    for agent in each.agents
-                },
-            )
-            for change, these, those in (("dropped", old, duties), ("added", duties, old)):
-                for (agent, duty), id in these.items():
-                    if (agent, duty) not in those:
-                        yield Change(move.time, agent, "obligations", change, duty, id)
+    def changes(self, trace: Trace) -> Iterable[Change]:
+        return changes(self.rules, trace)
+
+    def as_deals(self, trace: Trace) -> Iterable[Move]:
+        return as_deals(self.rules, trace)
+
+    def framework(self, trace: Trace) -> Framework:
+        """The reply trees where there is a reply table, and otherwise the argument map."""
+        rules, state = self.rules, trace.state()
+        tree = links(rules, state) if rules.replies else map_links(list(boxes(rules, state)))
+        return framework(state, tree)
+
+    # The views read traces of this class, so they are imported late.
 
     def views(self) -> Views:
-        return {}
+        from .views import views
+
+        return views(self.rules)
+
+    def frames(self, trace: Trace, view: str) -> Iterable[Frame]:
+        from .views import frames
+
+        return frames(trace, view)
 
 
 def _shaped(subject: Subject, forms: Sequence[str]) -> Subject | None:

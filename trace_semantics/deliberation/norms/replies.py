@@ -7,12 +7,7 @@ from ...dialogue import Breach, Move
 from ...dialogue.wording import listing
 from .rules import Reply, Rules
 from .state import State
-from .subjects import FREE, Subject
-
-
-def skipped_out(state: State, agents: Sequence[str]) -> bool:
-    """Whether n + 1 turns in a row were skipped, among n agents."""
-    return state.skips > len(agents)
+from .subjects import FREE, Literal, Subject
 
 
 def out_of_turn(rules: Rules, state: State, move: Move, agents: Sequence[str]) -> Iterator[Breach]:
@@ -63,6 +58,15 @@ def invited(
                 subject = Subject(subject.head, "since", (FREE,))
             if subject is None or subject.fits(forms):
                 yield row.act, subject
+
+
+def invitations(rules: Rules, state: State, speaker: str) -> dict[tuple[str, Literal], list[int]]:
+    """For a locution and the head of its subject, the times of the moves that invite it."""
+    found: dict[tuple[str, Literal], list[int]] = {}
+    for target, _ in state.recent if rules.replies else ():
+        for act, subject in invited(rules, state, speaker, target):
+            found.setdefault((act, subject.head if subject else FREE), []).append(target.time)
+    return found
 
 
 def misdirected(rules: Rules, state: State, move: Move) -> Iterator[Breach]:

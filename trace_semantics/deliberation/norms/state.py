@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rpds import HashTrieMap, List
@@ -38,6 +39,10 @@ class State(NamedTuple):
     recent: List[Made] = List()
     said: HashTrieMap[Utterance, int] = HashTrieMap()
     violation: Violation | None = None
+
+    def closed(self, agents: Sequence[str]) -> bool:
+        """By a violation, or by n + 1 skipped turns in a row among n agents."""
+        return bool(self.violation) or self.skips > len(agents)
 
     def proposals(self) -> list[tuple[int, str, str]]:
         """The time, proponent and action of each live proposal, the oldest first."""

@@ -9,7 +9,7 @@ from ...dialogue import Scanner, suggestion
 from .rules import ROLES, Condition, Locution, Norm, Reply
 from .subjects import FORMS, Pattern, Term
 
-MAX_CONDITIONS = 8
+MAX_CONDITIONS, MAX_SUBJECTS = 8, 3
 VARIABLE = re.compile(r"[A-Z][0-9]*")
 RESERVED = ("say", "end", "speak", "when", "and", "or", "not", "by", "since")
 
@@ -87,6 +87,8 @@ class Statement:
                 f"`{'and' if when or unless else 'when'}` or the end of the norm"
             )
         self._check_variables()
+        if len({use.name for use in self.uses if use.sort == "a subject"}) > MAX_SUBJECTS:
+            raise scanner.error(f"a norm may have at most {MAX_SUBJECTS} variables for subjects", 0)
         return Norm(id, modality, who, but, acts, subject, tuple(when), tuple(unless))
 
     def reply(self, id: str) -> Reply:

@@ -111,8 +111,8 @@ def active(norm: Norm, state: State, agents: Sequence[str]) -> list[Active]:
 def store(
     rules: Rules, state: State, agents: Sequence[str], modalities: str = "POF"
 ) -> list[Active]:
-    """The active norms. A violation closes the dialogue, and leaves none."""
-    norms = () if state.violation else (n for n in rules.norms if n.modality in modalities)
+    """The active norms. A closed dialogue has none."""
+    norms = () if state.closed(agents) else (n for n in rules.norms if n.modality in modalities)
     return [each for norm in norms for each in active(norm, state, agents)]
 
 

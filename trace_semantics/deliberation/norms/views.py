@@ -1,0 +1,180 @@
+"""The pictures of a dialogue under a protocol file."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import cast
+
+from ...argument.picture import LEGEND, reply_panel
+from ...dialogue import Cell, Edge, Focus, Frame, Graph, Node, Panel, Step, Table, Trace, Views
+from ...dialogue.commitments import MOST_ROWS, commitment_frames, commitments
+from ...dialogue.frames import sampled
+from ...dialogue.wording import listing
+from .arguments import boxes, map_links
+from .game import NormGoverned
+from .machine import START, machine
+from .replies import links
+from .rules import Rules
+from .state import State
+from .store import STORES, Active, store
+
+MOST_PAGES, MOST_NAMED = 25, 3
+_STEPS = {None: "arrow", "attack": "attack", "surrender": "support", "concession": "support"}
+
+
+def _protocol(trace: Trace) -> NormGoverned:
+    return cast(NormGoverned, trace.protocol)
+
+
+def states(trace: Trace, focus: Focus) -> Graph:
+    """The protocol's state machine, from its rules, with this dialogue's path."""
+    protocol, state = _protocol(trace), trace.state(focus.at)
+    steps, duties, ends, note = machine(protocol)
+    path = [START, *(made.move.act for made in reversed(list(state.recent)))]
+    tabled = bool(protocol.rules.replies)
+    taken, used = set() if tabled else set(pairwise(path)), set(path)
+    steps = {**dict.fromkeys(sorted(taken - steps.keys())), **steps}
+    nodes = []
+    for act in (START, *protocol.rules.locution):
+        if any(act in step for step in steps) or tabled == (act != START):
+            style = "marked" if act in used else "plain"
+            style = "baseline" if act == START else "chosen" if act in ends else style
+            detail = ", ".join(duties.get(act, ()))
+            nodes.append(Node(act, act.strip("()"), style, detail=detail, new=act == path[-1]))
+    edges = (Edge(*step, "marked" if step in taken else _STEPS[steps[step]]) for step in steps)
+    legend = {
+        "baseline": "the start",
+        "plain": "a locution" + ("" if tabled else ", and the obligations after it"),
+        "marked": "in this dialogue",
+        "new": "where it stands",
+        "chosen": "can end the dialogue",
+        "arrow": "may follow",
+        "attack": "attacks",
+        "support": "gives way to",
+    }
+    panel = Panel("", tuple(nodes), tuple(edges))
+    title = f"{protocol.name} at time {focus.time}"
+    return Graph(title, (panel,), legend, 1, note, downward=not tabled)
+
+
+def arguments(trace: Trace, focus: Focus) -> Graph:
+    """The argument map: each proposal, with the arguments pro (+) and con (−)."""
+    rules, state = _protocol(trace).rules, trace.state(focus.at)
+    found = {box.move.time: box for box in boxes(rules, state)}
+    panel = reply_panel(map_links(list(found.values())), lambda time: (found[time].text, ""))
+
+    def node(time: int) -> Node:
+        box, speaker = found[time], str(found[time].move.speaker)
+        style, detail = "plain", speaker
+        if rules.does(box.move.act, "proposes"):
+            action, detail = box.claims[0].name, f"proposed by {speaker}"
+            live = action in state.live.get(speaker, ())
+            style = "chosen" if action in state.agreed else "goal" if live else "rejected"
+        elif box.about is None and box.conclusion:
+            detail = f"{speaker}, for {box.conclusion}"
+        return Node(str(time), box.text, style, time, detail)
+
+    def edge(line: Edge) -> Edge:
+        box = found[int(line.source)]
+        part = f" {box.conclusion.name}" if box.conclusion and box.about else ""
+        part = part if part and len(found[box.about or 0].claims) > 1 else ""
+        sign = "+ pro" if box.pro else "− con"
+        return line if line.style == "faint" else line._replace(label=sign + part)
+
+    nodes = tuple(node(int(each.key)) for each in panel.nodes)
+    panel = panel._replace(nodes=nodes, edges=tuple(map(edge, panel.edges)))
+    legend = {
+        "goal": "a live proposal",
+        "chosen": "accepted",
+        "rejected": "withdrawn",
+        "plain": "an argument",
+        "support": "pro (+)",
+        "attack": "con (−)",
+        "faint": LEGEND["faint"],
+    }
+    return Graph(f"Arguments at time {focus.time}", (panel,), legend, columns=1)
+
+
+def replies(trace: Trace, focus: Focus) -> Graph:
+    """A tree for each proposal: which move replies to which, and whether each is in or out."""
+    protocol, state = _protocol(trace), trace.state(focus.at)
+
+    def described(time: int) -> tuple[str, str]:
+        move = state.made[time].move
+        return protocol.show(move), str(move.speaker)
+
+    panel = reply_panel(links(protocol.rules, state), described)
+    legend = {**LEGEND, "arrow": "gives way in part, or an attack given up"}
+    return Graph(f"Replies at time {focus.time}", (panel,), legend, columns=1)
+
+
+def norms(trace: Trace, focus: Focus) -> Table:
+    """The norm store after each move: what is permitted, obliged and forbidden, and to whom."""
+    steps = _spoken(trace.until(focus.at))
+    return _table(trace, focus.agents, steps[-MOST_ROWS:], len(steps))
+
+
+def _spoken(steps: Sequence[Step]) -> list[Step | None]:
+    return [None, *(step for step in steps if step.move.act != "say")]
+
+
+def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None], total: int) -> Table:
+    protocol, times = _protocol(trace), tuple(step.move.time if step else 0 for step in steps)
+
+    def row(time: int, step: Step | None) -> tuple[Cell, ...]:
+        said = protocol.line(step.move) if step else "at the start"
+        broken = f" (breaks {listing(b.rule for b in step.breaches)})" if step else ""
+        move = Cell(said + broken, "rejected") if step and step.breaches else Cell(said)
+        state = step.after if step else State()
+        active = store(protocol.rules, state, protocol.agents)
+        cells = (_cell([a for a in active if a.norm.modality == m], agents) for m in STORES)
+        return Cell(str(time)), move, *cells
+
+    note = f"Times {times[0]} to {times[-1]} only: {len(steps)} of {total:,} rows."
+    return Table(
+        f"The norm store under {protocol.name}",
+        ("time", "after", *STORES.values()),
+        tuple(map(row, times, steps)),
+        {"rejected": "an illegal move"},
+        note if len(steps) < total else "",
+        times,
+    )
+
+
+def _cell(active: Sequence[Active], agents: Sequence[str]) -> Cell:
+    """Norms that address the same agents stand together. Each is cut to a few subjects."""
+    groups: dict[tuple[str, ...], dict[str, list[Active]]] = {}
+    for each in active:
+        if who := tuple(agent for agent in each.agents if agent in agents):
+            groups.setdefault(who, {}).setdefault(each.norm.id, []).append(each)
+
+    def worded(instances: list[Active]) -> str:
+        norm, subjects = instances[0].norm, [str(i.subject) for i in instances if i.subject]
+        about = "/".join(subjects[:MOST_NAMED]) + ("/…" if subjects[MOST_NAMED:] else "")
+        text = f"{listing(norm.acts or ['speak'], 'or')} {about}".strip()
+        return text if norm.modality == "P" else f"{text} ({norm.id})"
+
+    parts = (
+        f"{'all' if len(who) == len(agents) > 1 else ', '.join(who)}: "
+        + ", ".join(map(worded, groups[who].values()))
+        for who in sorted(groups, key=lambda who: (-len(who), who))
+    )
+    return Cell("; ".join(parts))
+
+
+def views(rules: Rules) -> Views:
+    trees = {"replies": replies} if rules.replies else {}
+    tables = {"norms": norms, "commitments": commitments}
+    return {**trees, "arguments": arguments, "states": states, **tables}
+
+
+def frames(trace: Trace, view: str) -> Iterator[Frame]:
+    """A long table of norms is cut into pages, and a very long one to evenly spaced pages."""
+    if view != "norms":
+        drawn = trace.protocol.views()[view]
+        yield from commitment_frames(trace) if view == "commitments" else sampled(trace, drawn)
+        return
+    steps = _spoken(trace.steps)
+    starts = range(0, len(steps), MOST_ROWS)
+    for at in starts[:: -(-len(starts) // MOST_PAGES)]:
+        table = _table(trace, trace.protocol.agents, steps[at : at + MOST_ROWS], len(steps))
+        yield Frame(table.times[0] if len(starts) > 1 else None, table)
