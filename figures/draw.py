@@ -24,6 +24,7 @@ GALLERY = {
     "car-insurance-states.svg": ("car-insurance", "states"),
     "paul-and-olga-replies.svg": ("paul-and-olga-2005", "replies"),
     "paul-and-olga-commitments.svg": ("paul-and-olga-2005", "commitments"),
+    "street-party-stages.svg": ("street-party", "stages"),
 }
 
 

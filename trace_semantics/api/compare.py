@@ -1,11 +1,11 @@
 """Comparing two protocols by the dialogues that they allow."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ..dialogue import InputError, Place, Protocol, Trace, Transcript, quote, replay
+from ..dialogue import InputError, Place, Trace, Transcript, quote, replay
 from ..dialogue.compare import DEPTH, MAX_PAIRS, Search, search
 from ..dialogue.trace import legal
 from .check import JSON_FORMAT
@@ -14,9 +14,7 @@ from .options import PathLike
 from .protocols import protocol_named
 
 AGENTS = ("ann", "bob", "cy", "dee", "eve", "flo")
-PROPOSALS = ("a", "b")
-_VOCABULARY = ("proposals", "actions")
-"""The declarations in which a protocol may take the names that agents can propose."""
+PROPOSALS, SENTENCES = ("a", "b"), ("p",)
 
 
 class Inclusion(NamedTuple):
@@ -83,13 +81,15 @@ def compare(
     depth: int = DEPTH,
     agents: int | None = None,
     proposals: Sequence[str] = (),
+    sentences: Sequence[str] = (),
     limit: int = MAX_PAIRS,
     progress: Callable[[int], object] | None = None,
 ) -> Comparison:
     """For two protocols, by name or file, the shortest dialogue that only one of them allows.
 
     The search goes `depth` moves past `start`, a transcript that also gives the declarations.
-    Without one, it is among `agents` (two) who have `proposals` (two) to choose from.
+    Without one, it is among `agents` (two) who have `proposals` (two) to choose from and,
+    under protocol files, `sentences` (one) to argue with.
 
     >>> compare("alternating", "latest-offer")
     <Comparison: alternating within latest-offer: True, latest-offer within alternating: False>
@@ -101,41 +101,51 @@ def compare(
         hint = f"one is of the family {first.family}, and the other of {second.family}"
         raise InputError(message, hint=hint)
     if start is None:
-        text = _opening(first, second, 2 if agents is None else agents, proposals)
+        shared = set(first.keywords).intersection(second.keywords)
+        text = _opening(shared, 2 if agents is None else agents, proposals, sentences)
         one, two = (_from_nothing(text, name) for name in names)
-    elif agents is not None or proposals:
-        raise InputError("a starting transcript declares its own agents and proposals")
+    elif agents is not None or proposals or sentences:
+        raise InputError("a starting transcript declares its own agents and vocabulary")
     elif isinstance(start, Transcript):
         one, two = (loads(dumps(start), protocol=name) for name in names)
     else:
         one, two = (load(start, protocol=name) for name in names)
     traces = _onward(one), _onward(two)
 
-    def inclusion(ours: Trace, theirs: Trace) -> Inclusion:
+    # An edited copy of a protocol file may well keep the original's name.
+    labels = [n if p.file else p.name for n, p in zip(names, (first, second), strict=True)]
+
+    def inclusion(ours: Trace, theirs: Trace, of: str, under: str) -> Inclusion:
         found = search(ours, theirs, depth=depth, limit=limit, progress=progress)
         if not found.depth:
             raise InputError(f"the first move alone passes the limit of {limit:,} states")
-        return Inclusion(
-            ours.protocol.name, theirs.protocol.name, found, _witness(ours, theirs, found)
-        )
+        return Inclusion(of, under, found, _witness(ours.transcript, found, of, under))
 
     if not any(any(t.protocol.moves(t.state(), t.transcript.end + 1)) for t in traces):
         hint = "give a transcript that declares what the agents know, and that has not ended"
         raise InputError("neither protocol has a move to list from here", hint=hint)
-    return Comparison(traces[0].transcript, inclusion(*traces), inclusion(*reversed(traces)))
+    forward, backward = inclusion(*traces, *labels), inclusion(*traces[::-1], *labels[::-1])
+    return Comparison(traces[0].transcript, forward, backward)
 
 
-def _opening(a: Protocol[Any], b: Protocol[Any], agents: int, proposals: Sequence[str]) -> str:
+def _opening(
+    shared: Collection[str], agents: int, proposals: Sequence[str], sentences: Sequence[str]
+) -> str:
+    """The agents and the vocabulary, in those declarations that both protocols have."""
     if not 2 <= agents <= len(AGENTS):
         raise InputError(f"there may be 2 to {len(AGENTS)} agents", hint="or give a transcript")
-    text = f"agents: {', '.join(AGENTS[:agents])}\n"
-    if keyword := next((k for k in _VOCABULARY if k in a.keywords and k in b.keywords), None):
-        given = [proposals] if isinstance(proposals, str) else proposals or PROPOSALS
-        return f"{text}{keyword}: {', '.join(quote(name, (name.lower(),)) for name in given)}"
-    if proposals:
-        message = f"{a.name} and {b.name} do not both take a list of proposals"
+    if "actions" in shared and "sentences" in shared:
+        lists = {"actions": proposals or PROPOSALS, "sentences": sentences or SENTENCES}
+    elif sentences or (proposals and "proposals" not in shared):
+        message = f"these protocols take no list of {'sentences' if sentences else 'proposals'}"
         raise InputError(message, hint="give a transcript with their declarations")
-    return text
+    else:
+        lists = {"proposals": proposals or PROPOSALS} if "proposals" in shared else {}
+    lines = [f"agents: {', '.join(AGENTS[:agents])}"]
+    for keyword, given in lists.items():
+        names = [given] if isinstance(given, str) else given
+        lines.append(f"{keyword}: {', '.join(quote(name, (name.lower(),)) for name in names)}")
+    return "\n".join(lines)
 
 
 def _from_nothing(opening: str, name: str) -> Transcript:
@@ -154,11 +164,10 @@ def _onward(transcript: Transcript) -> Trace:
     return trace
 
 
-def _witness(ours: Trace, theirs: Trace, found: Search) -> Transcript | None:
+def _witness(start: Transcript, found: Search, of: str, under: str) -> Transcript | None:
     if found.witness is None or found.breach is None:
         return None
-    start = ours.transcript
-    verdict = f"Legal under {ours.protocol.name}, but not under {theirs.protocol.name}"
+    verdict = f"Legal under {of}, but not under {under}"
     comment = f"{verdict} [{found.breach.rule}]:\n{found.breach.message}"
     moves = (*start.moves, *found.witness)
     return Transcript(start.protocol, moves, "counterexample", start.fields, comment)

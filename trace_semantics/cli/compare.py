@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,7 +13,12 @@ from ..api.output import replacing
 from ..dialogue import InputError
 from ..dialogue.compare import DEPTH, MAX_PAIRS
 from ..dialogue.wording import counted, listing
+from ..formats import dlg
 from . import options, screen
+
+
+def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]:
+    return [name for part in (text or "").split(",") if (name := part.strip())]
 
 
 @click.command()
@@ -21,7 +27,15 @@ from . import options, screen
 @click.argument("start", required=False)
 @click.option("--depth", default=DEPTH, show_default=True, help="Look this many moves ahead.")
 @click.option("--agents", type=int, metavar="N", help="How many agents.  [default: 2]")
-@click.option("--proposals", metavar="NAMES", help="What they may propose.  [default: a,b]")
+@click.option(
+    "--proposals", callback=_names, metavar="NAMES", help="What they may propose.  [default: a,b]"
+)
+@click.option(
+    "--sentences",
+    callback=_names,
+    metavar="NAMES",
+    help="What they may argue with, under protocol files.  [default: p]",
+)
 @click.option(
     "--limit",
     type=click.IntRange(1),
@@ -32,15 +46,7 @@ from . import options, screen
 @click.option("-o", "--output", metavar="FILE.dlg", help="Write the shortest counterexample.")
 @options.json
 def compare(
-    a: str,
-    b: str,
-    start: str | None,
-    depth: int,
-    agents: int | None,
-    proposals: str | None,
-    limit: int,
-    output: str | None,
-    as_json: bool,
+    a: str, b: str, start: str | None, output: str | None, as_json: bool, **bound: Any
 ) -> None:
     """Find the shortest dialogue that only one of two protocols allows.
 
@@ -53,15 +59,13 @@ def compare(
     """
     if output and Path(output).suffix.lower() != ".dlg":
         raise InputError(f"a counterexample is a transcript, and {output} is not", hint="use .dlg")
-    names = [name for part in (proposals or "").split(",") if (name := part.strip())]
     with screen.progress("states") as progress:
-        found = api.compare(
-            a, b, start, depth=depth, agents=agents, proposals=names, limit=limit, progress=progress
-        )
+        found = api.compare(a, b, start, progress=progress, **bound)
     screen.warnings(found.start)
     if output and found.counterexample:
         with replacing(output) as scratch:
-            scratch.write_text(api.dumps(found.counterexample), "utf-8", "backslashreplace")
+            text = dlg.write(found.counterexample, Path(output).parent)
+            scratch.write_text(text, "utf-8", "backslashreplace")
     elif output:
         screen.notice("warning", f"there is no counterexample, so {output} is not written")
     if as_json:

@@ -53,6 +53,12 @@ class _Pair(NamedTuple):
         return tuple(reversed(moves))
 
 
+def _odd(pair: _Pair) -> tuple[bool, bool]:
+    """Of last moves, a witness is clearest with one that both can read and that is no repeat."""
+    *earlier, last = (move[1:4] for move in pair.path())
+    return pair.breach is not None and pair.breach.rule == UNREADABLE, last in earlier
+
+
 def _reader(ours: Protocol[Any], theirs: Protocol[Any]) -> Callable[[Move], Move | Breach]:
     @cache
     def parsed(text: str) -> tuple[str, Any]:
@@ -121,8 +127,10 @@ def search(
                 count, work = len(numbers), work + 1
                 targets[numbers.setdefault(position(after, time), count)] += 1
                 if len(numbers) > count:
-                    if breach := fault(after, time):
-                        return Search(length, len(numbers), witness=after.path(), breach=breach)
+                    if fault(after, time):
+                        best = min((p for p in following(pair, time) if fault(p, time)), key=_odd)
+                        path, breach = best.path(), fault(best, time)
+                        return Search(length, len(numbers), witness=path, breach=breach)
                     level.append(after)
                 if len(numbers) > limit or work > limit * MOVES_PER_STATE:
                     return Search(length - 1, known, _count(edges, length - 1), limited=True)

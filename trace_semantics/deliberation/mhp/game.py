@@ -175,7 +175,8 @@ class MHP(Protocol[State]):
         return ()
 
     def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
-        return {**folded(trace, at, agents), "stage": trace.state(at).stage}
+        stage = trace.state(at).stage
+        return folded(trace, at, agents) | ({"stage": stage} if stage else {})
 
     def changes(self, trace: Trace) -> Iterator[Change]:
         for move, before, state, _ in trace.steps:
