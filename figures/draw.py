@@ -22,6 +22,8 @@ GALLERY = {
     "car-insurance-timeline.svg": ("car-insurance", "timeline"),
     "car-insurance-bilattice.svg": ("car-insurance", "bilattice"),
     "car-insurance-states.svg": ("car-insurance", "states"),
+    "field-hospital-states.svg": ("field-hospital", "states"),
+    "field-hospital-arguments.svg": ("field-hospital", "arguments"),
     "paul-and-olga-replies.svg": ("paul-and-olga-2005", "replies"),
     "paul-and-olga-commitments.svg": ("paul-and-olga-2005", "commitments"),
     "street-party-stages.svg": ("street-party", "stages"),
