@@ -177,8 +177,7 @@ def test_against_the_literal_model_and_under_general(seed):
     own, deals = ts.check(played), ts.check(ts.loads(ts.dumps(played), protocol="general"))
     assert (own.outcome.status == "decided") == (literal.ballot(past)[0] == "decided")
     assert deals.checks["legal"] == "holds"
-    if {move.speaker for move in past} == set(game.agents):
-        assert deals.outcome.details["deal"] == own.outcome.details["action"]
+    assert deals.outcome.details["deal"] == own.outcome.details["action"]
 
 
 def test_agents_play_to_an_end():

@@ -35,9 +35,9 @@ def test_built_moves_are_in_the_declared_protocols_words():
 
 
 def test_what_the_translation_hides_is_a_warning():
-    deals = ts.loads("protocol: mhp\nagents: a, b\na: move x", protocol="general")
+    deals = ts.loads("protocol: bop\nagents: a, b\na: accept x", protocol="general")
     assert deals.warnings == (
-        "under mhp this has 1 illegal move, from time 1",
+        "under bop this has 1 illegal move, from time 1",
         "a deal needs every agent, even b, who never moved",
     )
 

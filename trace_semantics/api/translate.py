@@ -21,7 +21,7 @@ def translated(transcript: Transcript, protocol: Protocol[Any]) -> Transcript:
     try:
         pairs = zip(transcript.moves, own.as_deals(trace), strict=True)
         moves = tuple(_carried_over(move, deal, own) for move, deal in pairs)
-        protocol = protocol.declare(own.agents, ())
+        protocol = protocol.declare(own.parties(trace), ())
     except InputError as error:
         raise InputError(error.message, place, error.hint) from None
     warnings = (*transcript.warnings, *_losses(trace))
@@ -42,7 +42,7 @@ def _losses(trace: Trace) -> Iterator[str]:
     name, speakers = trace.protocol.name, {step.move.speaker for step in trace.steps}
     if broken := [step.move.time for step in trace.steps if step.breaches]:
         yield f"under {name} this has {counted(len(broken), 'illegal move')}, from time {broken[0]}"
-    if speakers and (silent := [a for a in trace.protocol.agents if a not in speakers]):
+    if speakers and (silent := [a for a in trace.protocol.parties(trace) if a not in speakers]):
         yield f"a deal needs every agent, even {listing(silent[:8])}, who never moved"
 
 

@@ -261,6 +261,10 @@ class Protocol(ABC, Generic[State]):
         """
         raise InputError(f"a dialogue under {self.name} has no proposals to translate")
 
+    def parties(self, trace: Trace) -> tuple[str, ...]:
+        """The agents of that translation, all of whom a deal needs."""
+        return self.agents
+
     def framework(self, trace: Trace) -> Framework:
         """The dialogue's arguments and defeats, for an argumentation solver."""
         raise InputError(f"a dialogue under {self.name} has no arguments to export")

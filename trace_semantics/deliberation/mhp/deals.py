@@ -16,7 +16,7 @@ def as_deals(trace: Trace) -> Iterator[Move]:
     """
     last = trace.state()
     end = last.decided[1] if last.decided else last.closed - 1 if last.closed else None
-    lasting, present = set(trace.state(end).present), set(trace.protocol.agents)
+    lasting, present = set(trace.state(end).present), set(trace.protocol.parties(trace))
     deciding = last.decided[0].time if last.decided else None
     support, over = defaultdict[str, set[str]](set), False
     for move, before, after, breaches in trace.steps:

@@ -201,6 +201,11 @@ class MHP(Protocol[State]):
     def as_deals(self, trace: Trace) -> Iterable[Move]:
         return as_deals(trace)
 
+    def parties(self, trace: Trace) -> tuple[str, ...]:
+        """One who is declared and never comes has no vote."""
+        speakers = {step.move.speaker for step in trace.steps}
+        return tuple(agent for agent in self.agents if agent in speakers)
+
     def views(self) -> Views:
         return VIEWS
 
