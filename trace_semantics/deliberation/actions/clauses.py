@@ -26,7 +26,7 @@ BUILT_IN = {"sum": "sum(TOTAL,A,B)", "less": "less(SMALLER,LARGER)"}
 MAX_SIZE, MAX_CONDITIONS = 100, 100
 BLANK, OPTION = Variable("_"), Variable("X")
 
-_CAPITALS = 'a capital starts a variable; write a name in lower case or in "quotes"'
+CAPITALS = 'a capital starts a variable; write a name in lower case or in "quotes"'
 
 
 def number(value: Value) -> Number | None:
@@ -159,7 +159,7 @@ def parse_value(scanner: Scanner) -> Value:
         raise scanner.error("not negates a condition, and cannot be a name", start)
     if not quoted and _is_variable(name):
         if scanner.take("("):
-            raise scanner.error(f"{name} is a variable, and takes no arguments", start, _CAPITALS)
+            raise scanner.error(f"{name} is a variable, and takes no arguments", start, CAPITALS)
         return Variable(name)
     if not scanner.take("("):
         value = number(Term(name))
@@ -184,7 +184,7 @@ def _condition(scanner: Scanner) -> Term:
     term = parse_value(scanner)
     if isinstance(term, Variable) or number(term) is not None:
         compares = scanner.text.startswith(tuple("<>=+"), scanner.at) or scanner.peek() == "is"
-        hint = f"arithmetic is {' and '.join(BUILT_IN.values())}" if compares else _CAPITALS
+        hint = f"arithmetic is {' and '.join(BUILT_IN.values())}" if compares else CAPITALS
         raise scanner.error(f"expected a property, found {text(term)}", start, hint)
     if term.name in BUILT_IN and len(term.arguments) != BUILT_IN[term.name].count(",") + 1:
         raise scanner.error(f"{term.name} is built in", start, f"write {BUILT_IN[term.name]}")
@@ -192,7 +192,7 @@ def _condition(scanner: Scanner) -> Term:
 
 
 def parse_clause(scanner: Scanner, *, rules: bool = True) -> Clause:
-    """A literal with no variable but `_`, or a rule whose conditions have its head's variables."""
+    """A literal with no variable but `_`, or a rule."""
     start, head = scanner.at, _condition(scanner)
     body: list[Term] = []
     if scanner.take("<-") or scanner.take(":-"):
@@ -208,7 +208,9 @@ def parse_clause(scanner: Scanner, *, rules: bool = True) -> Clause:
         raise scanner.error(message, start)
     if clause.atom.name in BUILT_IN:
         raise scanner.error(f"{clause.atom.name} is built in, and can only be a condition", start)
-    known = {BLANK, *(x for condition in body for x in variables(condition))}
+    # Most likely a name with a capital, which would quietly match everything.
+    known: set[Value] = {BLANK, *(x for condition in body for x in variables(condition))}
+    known |= set(head.arguments[:1] if body else ())
     if free := next((x for x in variables(head) if x not in known), None):
-        raise scanner.error(f"nothing gives the variable {free} a value", start, _CAPITALS)
+        raise scanner.error(f"nothing gives the variable {free} a value", start, CAPITALS)
     return clause

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import cast
 
 from bilattice.terms import Term
@@ -31,6 +31,11 @@ def _tried(goal: Term, *theories: Theory) -> dict[Term, list[Clause]]:
         each: sorted({Clause(cast(Term, blanked(answer))) for answer in answers}, key=str)
         for each, answers in prover.table.items()
     }
+
+
+@lru_cache(maxsize=256)
+def _without(store: Theory, fact: Clause) -> Theory:
+    return store.minus([fact])
 
 
 def _fewest(clauses: Sequence[Clause], enough: Callable[[Theory], bool]) -> list[Clause]:
@@ -56,7 +61,7 @@ class Debate:
     option: Term
     time: int
 
-    @property
+    @cached_property
     def goal(self) -> Clause:
         return self.rules.setup.acceptable(self.option)
 
@@ -65,13 +70,20 @@ class Debate:
         return self.rules.setup.knows
 
     def _own(self, agent: str) -> tuple[Theory, Theory]:
-        return self.rules.setup.theories[agent], self.state.stores[agent]
+        """Having called the option acceptable is no ground for thinking it so."""
+        return self.rules.setup.theories[agent], _without(self.state.stores[agent], self.goal)
 
     def _wonders(self, agent: str) -> dict[Term, list[Clause]]:
         return _tried(self.goal.head, *self._own(agent), self.state.facts)
 
     def convinced(self, agent: str) -> bool:
         return bool(self._wonders(agent)[self.goal.head])
+
+    @property
+    def doubted(self) -> bool:
+        """Whether what has been heard defeats someone's own proof that the option is acceptable."""
+        goal = self.goal.head
+        return any(_tried(goal, *self._own(a))[goal] and not self.convinced(a) for a in self.agents)
 
     def _legal(self, agent: str, act: str, said: Said, to: str | None = None) -> Iterator[Move]:
         move = Move(self.time, agent, act, said, listener=to)
@@ -187,7 +199,7 @@ class Debate:
         for agent in self.agents:
             yield from self._stated(agent, self._news(agent))
         yield from self._objections()
-        if proposed:
+        if proposed and not self.doubted:
             yield from self._concessions()
 
 
@@ -203,7 +215,12 @@ class Policy:
             return []
         setup, proponent = self.rules.setup, self.rules.proponent
         targets = [setup.favours[proponent]] if proponent else setup.options
-        live = [option for option in targets if self._reaches(state, option, time)]
+        live: list[Term] = []
+        for option in targets:  # the favourites come first; another only if none of them will do
+            if (option in setup.favours.values() or not live) and self._reaches(
+                state, option, time
+            ):
+                live.append(option)
         options = dict.fromkeys([*setup.favours.values(), *live])
         firsts = {o: next(Debate(self.rules, state, o, time).moves(), None) for o in options}
         return [
@@ -215,7 +232,7 @@ class Policy:
         ]
 
     def _reaches(self, state: State, option: Term, time: int) -> bool:
-        """Whether keeping to this option ends the dialogue, with everyone convinced."""
+        """Whether keeping to this option ends the dialogue, with nobody in doubt."""
         path, reached = [], False
         for now in range(time, time + LOOK_AHEAD):
             if (key := (state.position, option)) in self._reached:
@@ -223,9 +240,7 @@ class Policy:
                 break
             path.append(key)
             if state.deal:
-                reached = all(
-                    map(Debate(self.rules, state, state.deal, now).convinced, state.stores)
-                )
+                reached = not Debate(self.rules, state, state.deal, now).doubted
                 break
             if (move := next(Debate(self.rules, state, option, now).moves(), None)) is None:
                 break

@@ -33,7 +33,7 @@ from .clauses import (
     text,
 )
 
-MAX_DEPTH, MAX_STEPS = 12_000, 200_000
+MAX_DEPTH, MAX_STEPS = 12_000, 100_000
 
 Binding = dict[Variable, Value]
 Answers = tuple[Term, ...]
@@ -111,7 +111,8 @@ def _unify(one: Term, other: Term, binding: Binding) -> Binding | None:
         if isinstance(a, Variable):
             if a in variables(b if isinstance(b, Variable) else _bounded(b)):
                 return None
-            binding = {x: _value(value, {a: b}) for x, value in binding.items()} | {a: b}
+            open_ended = (x for x, v in binding.items() if isinstance(v, Variable) or v.arguments)
+            binding = binding | {x: _value(binding[x], {a: b}) for x in open_ended} | {a: b}
         elif isinstance(b, Term) and (a.name, len(a.arguments)) == (b.name, len(b.arguments)):
             pairs += zip(a.arguments, b.arguments, strict=True)
         else:
@@ -143,6 +144,17 @@ def _ready(goal: Term, others: Iterable[Term]) -> bool:
         return not any(free.intersection(variables(x)) for x in others if x.name != NOT)
     missing = sum(isinstance(x, Variable) for x in goal.arguments)
     return goal.name not in BUILT_IN or missing <= (goal.name == "sum")
+
+
+def _next(conditions: Sequence[Term], binding: Binding) -> tuple[Term, Sequence[Term]]:
+    """The first condition that is ready, and the others. Failing that, the arithmetic to blame."""
+    for at, condition in enumerate(conditions):
+        if _ready(goal := filled(condition, binding), (filled(c, binding) for c in conditions)):
+            break
+    else:
+        at = next(n for n, condition in enumerate(conditions) if condition.name != NOT)
+        goal = filled(conditions[at], binding)
+    return goal, (*conditions[:at], *conditions[at + 1 :])
 
 
 class Prover:
@@ -220,15 +232,14 @@ class Prover:
             if not left:
                 results.append(binding)
                 continue
-            goals = [_bounded(filled(condition, binding)) for condition in left]
-            at = next((n for n, goal in enumerate(goals) if _ready(goal, goals)), None)
-            # With nothing ready, arithmetic is short of numbers, and says so.
-            goal = goals.pop(at if at is not None else [g.name == NOT for g in goals].index(False))
+            goal, goals = _next(left, binding)
             if goal.name == NOT:
                 if not (yield from self._all(cast(Answers, goal.arguments), {})):
                     waiting.append((goals, binding))
                 continue
-            answers = _computed(goal) if goal.name in BUILT_IN else (yield canonical(goal))
+            answers = (
+                _computed(goal) if goal.name in BUILT_IN else (yield canonical(_bounded(goal)))
+            )
             self._steps += 1 + len(answers)
             if self._steps > MAX_STEPS:
                 self._give_up(f"takes more than the limit of {MAX_STEPS:,} steps for one proof")

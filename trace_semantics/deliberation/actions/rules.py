@@ -125,10 +125,10 @@ class Rules:
             yield Breach("opposite", message, (opposed[agent],))
         if act == "retract" and agent not in held:
             yield Breach("not-committed", f"{agent} is not committed to {literal}.")
-        elif act == "retract":
+        if act == "retract":
             rest = Prover(self.setup.theories[agent], state.stores[agent].minus([literal]))
             if rest.proves(literal.head):
-                yield Breach("provable", f"{agent} would still prove {literal}.", (held[agent],))
+                yield Breach("provable", f"{agent} would still prove {literal}.")
 
     def _bound(self, state: State, agent: str, act: str, literal: Clause) -> Iterator[Breach]:
         if act in ("claim", "counterclaim"):

@@ -9,7 +9,7 @@ from functools import cached_property
 from bilattice.terms import Term, Variable, variables
 
 from ...dialogue import Declaration, InputError, Scanner, suggestion
-from .clauses import BLANK, BUILT_IN, NOT, Clause, atoms, parse_clause, parse_value, text
+from .clauses import BLANK, BUILT_IN, CAPITALS, NOT, Clause, atoms, parse_clause, parse_value, text
 from .prover import Theory
 
 KEYWORDS = ("goal", "proponent", "favours", "favors", "knows")
@@ -127,8 +127,7 @@ def named(declarations: Sequence[Declaration]) -> Iterator[str]:
 def _constant(scanner: Scanner, what: str) -> Term:
     start, value = scanner.at, parse_value(scanner)
     if isinstance(value, Variable) or any(variables(value)):
-        hint = 'a capital starts a variable; write a name in lower case or in "quotes"'
-        raise scanner.error(f"expected {what}, found {text(value)}", start, hint)
+        raise scanner.error(f"expected {what}, found {text(value)}", start, CAPITALS)
     return value
 
 

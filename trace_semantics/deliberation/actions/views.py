@@ -62,7 +62,8 @@ def _panel(trace: Trace, focus: Focus, option: Term, made: Sequence[Point]) -> P
     for literal, move, pro in sorted(made[-MOST_POINTS:], key=lambda point: not point.pro):
         key, holders = str(move.time), _few(state.others("", literal))
         style, new = "plain" if pro else "rejected", move.time == focus.at
-        nodes.append(Node(key, _short(literal), style, move.time, holders, new))
+        # No stamp, since after a number it would read as a power.
+        nodes.append(Node(key, _short(literal), style, None, f"t={key}: {holders}", new))
         edges.append(Edge(key, "", "support" if pro else "attack"))
     pros = sum(point.pro for point in made)
     title = f"{name(option)}: {pros:,} pro, {len(made) - pros:,} con"
@@ -89,7 +90,7 @@ def agreed_rule(trace: Trace, focus: Focus) -> Table:
         "chosen": "the deal",
     }
     return Table(
-        "The agreed rule, at each move that changed it or an option's standing",
+        "The agreed rule, and how each option stands",
         ("time", "move", f"{rules.setup.acceptable(OPTION)} if", *map(name, options)),
         tuple(cells for _, cells in rows[-MOST_ROWS:]),
         legend,
