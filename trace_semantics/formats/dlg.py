@@ -58,6 +58,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
     name = str(source.path)
+    if source.suffix == ".protocol":
+        raise source.error("this is a protocol, not a dialogue", "give it with --protocol FILE")
     if source.head.lstrip().startswith(("```", "//", "/*")):
         message = "this starts with a code fence or a comment that no format has"
         raise InputError(message, Place(name, 1), "remove it; in .dlg a comment starts with #")

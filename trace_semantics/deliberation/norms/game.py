@@ -2,7 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, ClassVar
+
+from rpds import List
 
 from ...dialogue import (
     Breach,
@@ -25,8 +28,11 @@ from .deals import as_deals
 from .language import Language
 from .replies import invitations, invited, kind_of, links, misdirected, out_of_turn, standing
 from .state import State, Violation, after, utterance
-from .store import breach, failed, store
+from .store import active, breach, failed
 from .subjects import FREE, JOINTS, Subject
+
+ATTENTION = 8
+"""In `play`, how many of the latest moves an agent may reply to."""
 
 
 class Repetition:
@@ -100,7 +106,7 @@ class NormGoverned(Language):
         """The compliant moves over every vocabulary, with a free choice where any name will do."""
         if state.closed(self.agents):
             return
-        rules, permitted = self.rules, store(self.rules, state, self.agents)
+        rules = self.rules
         for agent in self.agents:
             for act, forms, _ in (
                 each for each in rules.locutions if each.name not in rules.replying
@@ -109,7 +115,9 @@ class NormGoverned(Language):
                 if self._complies(state, free):
                     yield free
                     continue
-                named = (n.subject for n in permitted if n.subject and n.norm.covers(act))
+                norms = (n for n in rules.norms if n.subject.head and n.covers(act))
+                instances = (each for n in norms for each in active(n, state, self.agents))
+                named = (each.subject for each in instances if each.subject)
                 moves = (Move(0, agent, act, _shaped(s, forms)) for s in dict.fromkeys(named))
                 yield from (m for m in moves if self._speakable(m) and self._complies(state, m))
             for target, _ in state.recent if rules.replies else ():
@@ -170,8 +178,9 @@ class NormGoverned(Language):
         return last, live, state.plan(), state.skips
 
     def choices(self, state: State, time: int) -> Sequence[Move]:
-        """An agent does not repeat itself."""
-        return [move for move in self.moves(state, time) if utterance(move) not in state.said]
+        """An agent does not repeat itself, and replies only to recent moves."""
+        attentive = state._replace(recent=List(list(islice(state.recent, ATTENTION))))
+        return [move for move in self.moves(attentive, time) if utterance(move) not in state.said]
 
     def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
         found = tuple(finding for step in trace.steps for finding in Repetition().judge(step))

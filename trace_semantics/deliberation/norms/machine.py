@@ -14,7 +14,7 @@ from .subjects import Vocabulary
 if TYPE_CHECKING:
     from .game import NormGoverned
 
-MOST_POSITIONS, MOST_AGENTS = 1000, 3
+MOST_POSITIONS, MOST_AGENTS = 1500, 3
 START = "(start)"
 
 

@@ -99,21 +99,34 @@ def failed(rules: Rules, state: State, move: Move, agents: Sequence[str]) -> Ite
         yield None
 
 
-def active(norm: Norm, state: State, agents: Sequence[str]) -> list[Active]:
-    """The norm's instances in a state's store. Each instance of an obligation is a duty."""
-    found = set[tuple[Subject | None, tuple[str, ...]]]()
-    for binding in _solutions(norm.when, state, {}):
+def active(
+    norm: Norm, state: State, agents: Sequence[str], among: Sequence[str] = ()
+) -> list[Active]:
+    """The norm's instances in a state's store. Each instance of an obligation is a duty.
+
+    With `among`, a norm about each live proposal is listed only for those actions.
+    """
+    found, starts = set[tuple[Subject | None, tuple[str, ...]]](), list[Binding]([{}])
+    if among and (head := norm.subject.head) and head.variable:
+        about = (c.subject.head for c in norm.when if c.kind == "live")
+        if any(term and term.name == head.name for term in about):
+            starts = [{head.name: Literal(action)} for action in among]
+    for binding in (each for start in starts for each in _solutions(norm.when, state, start)):
         if addressed := tuple(a for a in agents if _addresses(norm, state, binding, a)):
             found.add((norm.subject.filled(binding), addressed))
     return [Active(norm, who, subject) for subject, who in sorted(found)]
 
 
 def store(
-    rules: Rules, state: State, agents: Sequence[str], modalities: str = "POF"
+    rules: Rules,
+    state: State,
+    agents: Sequence[str],
+    modalities: str = "POF",
+    among: Sequence[str] = (),
 ) -> list[Active]:
     """The active norms. A closed dialogue has none."""
     norms = () if state.closed(agents) else (n for n in rules.norms if n.modality in modalities)
-    return [each for norm in norms for each in active(norm, state, agents)]
+    return [each for norm in norms for each in active(norm, state, agents, among)]
 
 
 def breach(norm: Norm | None, state: State, move: Move, agents: Sequence[str]) -> Breach:

@@ -1,6 +1,7 @@
 """The pictures of a dialogue under a protocol file."""
 
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from itertools import pairwise
 from typing import cast
 
@@ -125,7 +126,7 @@ def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None], to
         broken = f" (breaks {listing(b.rule for b in step.breaches)})" if step else ""
         move = Cell(said + broken, "rejected") if step and step.breaches else Cell(said)
         state = step.after if step else State()
-        active = store(protocol.rules, state, protocol.agents)
+        active = store(protocol.rules, state, protocol.agents, among=_newest(state))
         cells = (_cell([a for a in active if a.norm.modality == m], agents) for m in STORES)
         return Cell(str(time)), move, *cells
 
@@ -138,6 +139,12 @@ def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None], to
         note if len(steps) < total else "",
         times,
     )
+
+
+def _newest(state: State) -> list[str]:
+    """Each agent's latest proposals: one more than a cell names, to show that there are more."""
+    owns = (dict(own.items()) for own in state.live.values())
+    return [action for own in owns for action in nlargest(MOST_NAMED + 1, own, key=own.__getitem__)]
 
 
 def _cell(active: Sequence[Active], agents: Sequence[str]) -> Cell:
