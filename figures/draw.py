@@ -27,6 +27,8 @@ GALLERY = {
     "paul-and-olga-replies.svg": ("paul-and-olga-2005", "replies"),
     "paul-and-olga-commitments.svg": ("paul-and-olga-2005", "commitments"),
     "street-party-stages.svg": ("street-party", "stages"),
+    "retreat-arguments.svg": ("retreat-deliberation", "arguments"),
+    "retreat-agreed-rule.svg": ("retreat-deliberation", "agreed-rule"),
 }
 
 

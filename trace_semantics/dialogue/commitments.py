@@ -106,4 +106,5 @@ def _newest(items: dict[str, None]) -> str:
             break
         shown.append(item if len(item) <= CELL_ROOM else f"{item[:CELL_ROOM]}…")
     rest = len(items) - len(shown)
-    return ", ".join(shown) + (f", and {rest:,} more" if rest else "")
+    joint = "; " if any(", " in text for text in shown) else ", "  # a rule has commas of its own
+    return joint.join([*shown, *[f"and {rest:,} more"] * bool(rest)])

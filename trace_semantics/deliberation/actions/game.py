@@ -85,6 +85,9 @@ class Actions(Protocol[State]):
     def content(self, act: str, value: Any) -> Any:
         """An act with reasons is given as "CONCLUSION since REASONS"."""
         word = {"since": "", "concede-since": "concede"}.get(act, act)
+        if act == "concede-since":  # a table has the whole move, since it starts with no such word
+            scanner = Scanner(str(value))
+            value = scanner.rest() if scanner.keyword("concede") else value
         said = super().content(word, value)
         if bool(said.reasons) != act.endswith("since"):
             raise InputError(

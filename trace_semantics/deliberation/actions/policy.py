@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import cast
 
 from bilattice.terms import Term
@@ -19,10 +20,11 @@ from .clauses import Clause, blanked, canonical, opened
 from .prover import Prover, Theory
 from .rules import Rules, Said, State
 
-LOOK_AHEAD = 1000
+LOOK_AHEAD, AT_ONCE = 1000, 3
+"""How many moves the agents look ahead, and among how many options they choose a move."""
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _tried(goal: Term, *theories: Theory) -> dict[Term, list[Clause]]:
     """Each goal that comes up in trying to prove this one, with the facts that answer it."""
     prover = Prover(*theories)
@@ -33,7 +35,7 @@ def _tried(goal: Term, *theories: Theory) -> dict[Term, list[Clause]]:
     }
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _without(store: Theory, fact: Clause) -> Theory:
     return store.minus([fact])
 
@@ -215,21 +217,25 @@ class Policy:
             return []
         setup, proponent = self.rules.setup, self.rules.proponent
         targets = [setup.favours[proponent]] if proponent else setup.options
-        live: list[Term] = []
+        favourites, live = dict.fromkeys(setup.favours.values()), list[Term]()
         for option in targets:  # the favourites come first; another only if none of them will do
-            if (option in setup.favours.values() or not live) and self._reaches(
-                state, option, time
-            ):
+            wanted = not live or (option in favourites and len(live) < AT_ONCE)
+            if wanted and self._reaches(state, option, time):
                 live.append(option)
-        options = dict.fromkeys([*setup.favours.values(), *live])
-        firsts = {o: next(Debate(self.rules, state, o, time).moves(), None) for o in options}
-        return [
+
+        def firsts(options: Iterable[Term]) -> Iterator[Move]:
+            return (
+                m for o in options for m in islice(Debate(self.rules, state, o, time).moves(), 1)
+            )
+
+        asides = islice(firsts(o for o in favourites if o not in live), max(0, AT_ONCE - len(live)))
+        harmless = (
             move
-            for move in dict.fromkeys(filter(None, firsts.values()))
+            for move in asides
             if not live
-            or any(move == firsts[option] for option in live)
             or any(self._reaches(self.rules.after(state, move), o, time + 1) for o in live)
-        ]
+        )
+        return list(dict.fromkeys([*firsts(live), *harmless]))
 
     def _reaches(self, state: State, option: Term, time: int) -> bool:
         """Whether keeping to this option ends the dialogue, with nobody in doubt."""

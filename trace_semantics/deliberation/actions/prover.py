@@ -148,8 +148,9 @@ def _ready(goal: Term, others: Iterable[Term]) -> bool:
 
 def _next(conditions: Sequence[Term], binding: Binding) -> tuple[Term, Sequence[Term]]:
     """The first condition that is ready, and the others. Failing that, the arithmetic to blame."""
-    for at, condition in enumerate(conditions):
-        if _ready(goal := filled(condition, binding), (filled(c, binding) for c in conditions)):
+    for at in range(len(conditions)):
+        goal = filled(conditions[at], binding)
+        if _ready(goal, (filled(other, binding) for other in conditions)):
             break
     else:
         at = next(n for n, condition in enumerate(conditions) if condition.name != NOT)
