@@ -218,8 +218,9 @@ class Policy:
         setup, proponent = self.rules.setup, self.rules.proponent
         targets = [setup.favours[proponent]] if proponent else setup.options
         favourites, live = dict.fromkeys(setup.favours.values()), list[Term]()
-        for option in targets:  # the favourites come first; another only if none of them will do
-            wanted = not live or (option in favourites and len(live) < AT_ONCE)
+        # The favourites come first, and another option only if none of them will do.
+        for count, option in enumerate(targets):
+            wanted = not live or (option in favourites and count < AT_ONCE)
             if wanted and self._reaches(state, option, time):
                 live.append(option)
 
