@@ -23,6 +23,8 @@ from .api.inspect import belief_theory, changes, draw, stores, views
 from .api.load import build, dumps, load, load_all, loads
 from .api.monitor import Monitor
 from .api.report import report
+from .api.theorems import Searched, search, theorems
+from .api.synthesis import synthesise
 from .deals import (
     FP,
     ND,
@@ -49,6 +51,7 @@ __all__ = [
     "Monitor",
     "Move",
     "Result",
+    "Searched",
     "Stamped",
     "Terms",
     "Trace",
@@ -74,8 +77,11 @@ __all__ = [
     "public_store",
     "replay",
     "report",
+    "search",
     "sincerity",
     "stores",
+    "synthesise",
+    "theorems",
     "ties",
     "views",
 ]

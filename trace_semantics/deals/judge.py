@@ -1,13 +1,14 @@
-"""The checks that are decided move by move: `consistent`, `sincere` and `serious`."""
+"""The checks decided move by move: `consistent`, `sincere`, `serious`, `rationalisable`."""
 
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 
-from ..dialogue import Check, Finding, Step
+from ..dialogue import Check, Finding, Move, Step
 from . import pareto
 from .general import General, subject
 from .private import Missing
 from .proposal import Stamped, show
+from .revealed import Revealed, undeclared
 from .serious import Outlook, s1, s2, s3
 from .sincere import Concessions
 from .state import Ending, State
@@ -32,6 +33,10 @@ class Judge:
         self.judged: dict[str, set[str]] = {"consistent": set(), "sincere": set(), "serious": set()}
         self._concessions = {a: Concessions(protocol.setup.private(a)) for a in protocol.agents}
         self._missing: set[tuple[str, str]] = set()
+        unknown = (a for a in protocol.agents if undeclared(protocol.setup.private(a)))
+        self._revealed = {agent: Revealed(protocol.monotonic) for agent in unknown}
+        if self._revealed:
+            self.judged["rationalisable"] = set()
 
     def judge(self, step: Step, *, keep: bool) -> list[Finding]:
         """The findings about a step, and about the ending if the step brings one."""
@@ -68,8 +73,8 @@ class Judge:
         if step.breaches or agent is None or move.act in ("say", "reject", "enter"):
             return []
         outlook = Outlook(self.protocol.setup.private(agent), move.time, self.protocol.as_printed)
-        findings = []
-        for check, rule, test in self._tests(step, agent, outlook, keep):
+        findings, reversal = [], self._state(move, agent, keep)
+        for check, rule, test in self._tests(step, agent, outlook, reversal):
             if move.derived and check != "consistent":  # the agent never chose to say it
                 continue
             if keep:
@@ -91,21 +96,48 @@ class Judge:
                     )
         if keep and move.act == "propose" and self.protocol.monotonic and not move.derived:
             self._concessions[agent].add(Stamped(move.content, move.time))
+        if agent in self._revealed and not self._revealed[agent].refuted:
+            findings += self._reveal(step, agent, reversal, keep)
+        return findings
+
+    def _state(self, move: Move, agent: str, keep: bool) -> Reversal | None:
+        record = self.statements[agent]
+        if move.act == "prefer":
+            return record.prefer(move.time, move.content[0], move.content[1], keep=keep)
+        if move.act == "propose" and self.protocol.monotonic:
+            return record.propose(move.time, move.content, keep=keep)
+        return None
+
+    def _reveal(
+        self, step: Step, agent: str, reversal: Reversal | None, keep: bool
+    ) -> list[Finding]:
+        move, revealed = step.move, self._revealed[agent]
+        if move.derived:
+            if move.act == "prefer" or (move.act == "propose" and revealed.monotonic):
+                revealed.derived()
+            return []
+        if move.act == "withdraw":
+            if not (forgone := self._forgone(step, agent)):
+                return []
+            findings = revealed.withdraw(move, forgone, keep=keep)
+        elif move.act == "prefer" and move.content[0] == move.content[1]:
+            return []
+        else:
+            if move.content is None:
+                move = move._replace(content=subject(step.before, move))
+            findings = revealed.hear(move, reversal, keep=keep)
+        if keep:
+            self.judged["rationalisable"].add(agent)
         return findings
 
     def _tests(
-        self, step: Step, agent: str, outlook: Outlook, keep: bool
+        self, step: Step, agent: str, outlook: Outlook, reversal: Reversal | None
     ) -> list[tuple[str, str, Callable[[], Fault]]]:
         move, protocol = step.move, self.protocol
         if move.act == "withdraw":
             offers = self._forgone(step, agent)
             anything = offers or outlook.private.future(move.time)
             return [("serious", "S1", lambda: s1(outlook, offers))] if anything else []
-        record, reversal = self.statements[agent], None
-        if move.act == "prefer":
-            reversal = record.prefer(move.time, move.content[0], move.content[1], keep=keep)
-        elif move.act == "propose" and protocol.monotonic:
-            reversal = record.propose(move.time, move.content, keep=keep)
         consistent = ("consistent", "TS8", lambda: reversal and _change_of_mind(reversal))
         if move.act == "prefer":
             less, more = (Stamped(proposal, move.time) for proposal in move.content)

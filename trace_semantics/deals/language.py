@@ -37,6 +37,7 @@ class DealLanguage(Protocol[State]):
         "consistent": "Did everyone stand by the preferences that they had stated?",
         "sincere": "Did everyone state only preferences that they held?",
         "serious": "Did everyone bargain seriously, with a private reason for each move?",
+        "rationalisable": "Could one fixed order explain each agent whose values are not known?",
         "rational": "Was the deal at least as good as no deal for each party?",
         "pareto-public": "Is the deal unbeaten by any proposal, going by what was said?",
         "pareto-private": "Is the result unbeaten by any proposal, going by private preferences?",

@@ -174,7 +174,7 @@ def _orders(
         more = True
         while more:
             start = scanner.at
-            chains.append((_chain(scanner, issues), scanner, start))
+            chains.append((parse_chain(scanner, issues), scanner, start))
             more = scanner.take(",")
     orders = {}
     for (agent, since), chains in written.items():
@@ -187,7 +187,8 @@ def _orders(
     return orders
 
 
-def _chain(scanner: Scanner, issues: Issues) -> Chain:
+def parse_chain(scanner: Scanner, issues: Issues) -> Chain:
+    """Read `a < b = c`, or the same from the top down."""
     tiers, signs = [[_key(scanner, issues)]], set()
     while sign := next((sign for sign in "<>=" if scanner.take(sign)), None):
         signs.add(sign)
