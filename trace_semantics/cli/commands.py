@@ -12,7 +12,7 @@ import trace_semantics as api
 from ..api.load import select
 from ..api.protocols import check_names
 from ..dialogue import InputError, suggestion
-from . import audit, compare, convert, games, options, report, screen
+from . import audit, compare, convert, games, options, report, screen, theorems
 
 
 class _Commands(click.Group):
@@ -47,6 +47,7 @@ main.add_command(convert.convert)
 main.add_command(games.explore)
 main.add_command(games.play)
 main.add_command(report.report)
+main.add_command(theorems.theorems)
 
 
 def _required(lists: Sequence[str]) -> list[str]:

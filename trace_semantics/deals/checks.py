@@ -39,7 +39,7 @@ def _category_laws(trace: Trace, judge: Judge, every_step: bool) -> Check:
     for move in (step.move for step in (trace.steps if every_step else trace.steps[-1:])):
         for agent, final in judge.statements.items():
             record = statements(trace, agent, move.time) if every_step else final
-            if fault := next(_unlawful(trace, agent, move.time, record), None):
+            if fault := next(unlawful(trace, agent, move.time, record), None):
                 rule, message = fault
                 findings.append(
                     Finding(
@@ -49,7 +49,7 @@ def _category_laws(trace: Trace, judge: Judge, every_step: bool) -> Check:
     return Check("category-laws", tuple(findings), trace.protocol.agents if trace.steps else ())
 
 
-def _unlawful(trace: Trace, agent: str, time: int, record: Statements) -> Iterator[tuple[str, str]]:
+def unlawful(trace: Trace, agent: str, time: int, record: Statements) -> Iterator[tuple[str, str]]:
     forget = forgetful(public_objects(trace, agent, time), record)
     yield from _faults(forget.source, f"{agent}'s public store", "TS8")
     yield from _faults(forget.target, f"{agent}'s preferences", "TS8")

@@ -1,0 +1,151 @@
+"""Trying claims on every case: a legal dialogue together with a profile of private orders."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from ...dialogue import InputError, Trace, Transcript
+from .cases import Cases, Node
+from .profiles import Box, lowest, merged, narrowed, size
+
+_PROBES = 40
+
+
+class Each(NamedTuple):
+    """A test that every agent must pass, which reads no order but that agent's own.
+
+    `key`, if given, is all that the test reads of the dialogue, so that its results can be kept.
+    """
+
+    test: Callable[[Trace, str], bool]
+    key: Callable[[Trace, str], Hashable] | None = None
+
+    def __call__(self, trace: Trace) -> bool:
+        return all(self.test(trace, agent) for agent in trace.protocol.agents)
+
+
+Condition = Callable[[Trace], object]
+
+
+class Claim(NamedTuple):
+    """Whenever all of `given` hold, so does `conclusion`."""
+
+    given: tuple[Condition, ...]
+    conclusion: Condition
+
+
+@dataclass
+class Tally:
+    """The cases tried, those that met the hypotheses, those that failed, and the plainest."""
+
+    cases: int = 0
+    met: int = 0
+    failed: int = 0
+    counterexample: Transcript | None = None
+    rank: tuple[int, int] | None = None
+
+
+class Search:
+    """One walk over the cases serves all the claims. A trial is one run of one condition."""
+
+    def __init__(self, cases: Cases, claims: Sequence[Claim], limit: int) -> None:
+        self.cases, self.claims, self.limit = cases, claims, limit
+        self._kept: dict[Hashable, int] = {}
+        self._trials = 0.0
+        self._cost = 1.0
+
+    def forecast(self) -> None:
+        """Refuse at once what random walks show to be past the limit (Knuth's estimate)."""
+        random = Random(0)
+        for _ in range(_PROBES):
+            nodes, self._cost = self.cases.roots(), 1 / _PROBES
+            while nodes:
+                self._cost *= len(nodes)
+                self._try(node := random.choice(nodes), [Tally() for _ in self.claims])
+                nodes = list(self.cases.children(node))
+        self._trials, self._cost = 0, 1
+
+    def run(self, tick: Callable[[], object]) -> list[Tally]:
+        tallies, waiting = [Tally() for _ in self.claims], self.cases.roots()
+        while waiting:
+            self._try(node := waiting.pop(), tallies)
+            waiting += reversed(list(self.cases.children(node)))
+            tick()
+        return tallies
+
+    def _spend(self, cost: float) -> None:
+        self._trials += cost
+        if self._trials > self.limit:
+            bounds = ", ".join(f"{k} {v}" for k, v in self.cases.bounds._asdict().items())
+            raise InputError(
+                f"a search with {bounds} would pass the limit of {self.limit:,} trials",
+                hint="lower a bound, or raise the limit",
+            )
+
+    def _traces(self, node: Node) -> Iterator[tuple[Trace, list[Box]]]:
+        protocol, steps = self.cases.protocol, node.steps
+        transcript = Transcript(protocol, tuple([step.move for step in steps]))
+        close = partial(protocol.close, steps[-1].after if steps else node.start, len(steps))
+        for closed, box in self.cases.profiles.split(close, node.boxes):
+            yield Trace(transcript, node.start, steps, *closed), [box]
+
+    def _try(self, node: Node, tallies: Sequence[Tally]) -> None:
+        for trace, everything in self._traces(node):
+            count = node.weight * size(everything)
+            known: dict[tuple[Condition, ...], list[Box]] = {}  # claims share first hypotheses
+            for (given, conclusion), tally in zip(self.claims, tallies, strict=True):
+                tally.cases += count
+                boxes = everything
+                for index, condition in enumerate(given, 1):
+                    if (passed := known.get(given[:index])) is None:
+                        passed = known[given[:index]] = self._sort(condition, trace, boxes)[True]
+                    if not (boxes := passed):
+                        break
+                else:
+                    tally.met += node.weight * size(boxes)
+                    for box in self._sort(conclusion, trace, boxes)[False]:
+                        self._record(tally, node, box)
+
+    def _record(self, tally: Tally, node: Node, box: Box) -> None:
+        tally.failed += node.weight * size([box])
+        rank = len(node.steps), sum(map(lowest, box))
+        if tally.rank is None or rank < tally.rank:
+            tally.rank, tally.counterexample = rank, self.cases.transcript(node, box)
+
+    def _sort(self, condition: Condition, trace: Trace, boxes: list[Box]) -> dict[bool, list[Box]]:
+        """The profiles under which a condition is true, and those under which it is false."""
+        parts = defaultdict[bool, list[Box]](list)
+        if isinstance(condition, Each) and self.cases.seats == trace.protocol.agents:
+            for box in boxes:
+                for seat in range(len(box)):
+                    passing = self._passing(condition, trace, box, seat)
+                    if box[seat] & ~passing:
+                        parts[False].append(narrowed(box, seat, ~passing))
+                    if not (box := narrowed(box, seat, passing))[seat]:
+                        break
+                else:
+                    parts[True].append(box)
+            return parts
+        for verdict, box in self.cases.profiles.split(lambda: bool(condition(trace)), boxes):
+            self._spend(self._cost)
+            parts[verdict].append(box)
+        parts[True] = merged(parts[True])
+        return parts
+
+    def _passing(self, each: Each, trace: Trace, box: Box, seat: int) -> int:
+        """The orders with which one agent passes."""
+        profiles, agent = self.cases.profiles, self.cases.seats[seat]
+        key = each.key and (each, seat, each.key(trace, agent))
+        if key in self._kept:
+            return self._kept[key]
+        own, passing = profiles.everything[seat] if key else box[seat], 0
+        alone = tuple(own if other == seat else bits & -bits for other, bits in enumerate(box))
+        for verdict, part in profiles.split(partial(each.test, trace, agent), [alone]):
+            self._spend(1 if key else self._cost)
+            passing |= part[seat] if verdict else 0
+        if key:
+            self._kept[key] = passing
+        return passing
