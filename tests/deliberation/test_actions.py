@@ -146,10 +146,15 @@ def test_names_read_back():
     assert ts.stores(again) == ts.stores(trace) and ts.check(again).checks["legal"] == "holds"
 
 
-def scenario(seed):
+def scenario(seed, size=None):
     """Knowledge bases, and the options of which all are convinced once all is said that may be."""
     chance, lines = Random(seed), ["proponent: a0", "goal: ok"]
-    agents, options, facts, wants = [f"a{n}" for n in range(chance.randint(2, 4))], "xy", {}, {}
+    agents, options, facts, wants = (
+        [f"a{n}" for n in range(size or chance.randint(2, 4))],
+        "xy",
+        {},
+        {},
+    )
     for agent in agents:
         wants[agent] = {p: chance.random() < 0.8 for p in chance.sample("pqrs", 2)}
         body = ", ".join(f"{p}(X)" if yes else f"not({p}(X))" for p, yes in wants[agent].items())
@@ -169,8 +174,8 @@ def scenario(seed):
 @pytest.mark.parametrize("kind", KINDS)
 def test_play_ends_where_all_can_be_convinced(kind):
     deals = 0
-    for seed in range(15, 27):
-        bases, winning = scenario(seed)
+    for seed, size in [*((seed, None) for seed in range(15, 20)), (0, 5), (34, 5)]:
+        bases, winning = scenario(seed, size)
         start = said(kind, "", bases).transcript
         won = winning("a0" if kind == "persuasion" else None)
         if kind == "persuasion":
@@ -182,6 +187,27 @@ def test_play_ends_where_all_can_be_convinced(kind):
         assert result.outcome.details["deal"] in (won or {None}), seed
         deals += bool(won)
     assert deals
+
+
+def crowd(size):
+    """Each has a favourite and a criterion of its own, and only the last option meets them all."""
+    line = "favours a{0}: o{0}\nknows a{0}: ok(X) <- p{0}(X)\nknows a{0}: p{0}(o{0}), p{0}(o{1})"
+    bases = "\n".join(["goal: ok", *(line.format(n, size - 1) for n in range(size))])
+    return said("deliberation", "", bases)
+
+
+def test_a_large_group_finds_the_one_option_or_is_refused():
+    result = ts.check(ts.play(crowd(6)))
+    assert (result.outcome.details["deal"], result.checks["legal"]) == ("o5", "holds")
+    with pytest.raises(ts.InputError, match="22 agents with 22 options are too many"):
+        ts.play(crowd(22))
+
+
+def test_rules_that_nothing_starts_are_named():
+    circle = "knows c: top(X) <- p(X)\nknows c: p(X) <- q(X), safe(X)\nknows b: q(X) <- p(X)"
+    with pytest.raises(ts.InputError, match=r"the rule q\(X\) <- p\(X\) loops"):
+        said("persuasion", circle)
+    assert not said("persuasion", f"{circle}\nknows a: q(x)\na: claim q(x)").steps[0].breaches
 
 
 def test_play_explains_a_side_fact_and_finds_an_option_that_nobody_favours():

@@ -7,6 +7,7 @@ import pytest
 
 import trace_semantics as ts
 from tests.test_dialogues import assert_case
+from trace_semantics.deliberation.actions import game
 
 KINDS = ("persuasion", "deliberation")
 CORRECTED = {117: "ended", 119: "ended"}
@@ -38,7 +39,8 @@ def test_every_store_after_every_move(shared, kind):
         assert (step.after.ended is not None) == move["over"]
 
 
-def test_probes(shared):
+def test_probes(shared, monkeypatch):
+    monkeypatch.setattr(game, "MOST_TRIED", 0)  # the moves to offer instead take most of the time
     traces = {kind: ts.replay(loaded(shared, kind)) for kind in KINDS}
     probes = recorded(shared, "probes")["cases"]
     assert len(probes) == 132

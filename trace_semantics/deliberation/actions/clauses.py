@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 
 from bilattice.terms import Term, Variable, filled, variables
@@ -29,6 +29,7 @@ BLANK, OPTION = Variable("_"), Variable("X")
 CAPITALS = 'a capital starts a variable; write a name in lower case or in "quotes"'
 
 
+@lru_cache(maxsize=4096)
 def number(value: Value) -> Number | None:
     if isinstance(value, Variable) or value.arguments or not value.name:
         return None

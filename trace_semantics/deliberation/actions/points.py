@@ -8,9 +8,10 @@ from bilattice.terms import Term
 from ...dialogue import Framework, Move, Trace
 from ...dialogue.wording import listing
 from .clauses import OPTION, Clause, text
-from .prover import Prover, Theory
+from .prover import Prover
 from .rules import Rules, State
 from .setup import Setup
+from .theory import Theory
 
 
 class Point(NamedTuple):

@@ -1,235 +1,73 @@
-"""Sensible agents. The protocol lets anyone concede anything, so playing needs a policy.
-
-An agent is *convinced* of an option if its own rules prove it acceptable from all the facts that
-it knows or has heard. It concedes only when convinced, and only the facts that it needs. Every
-move adds a commitment, a condition or a `why` that is new, so no dialogue goes round in a loop.
-"""
+"""Which option sensible agents take up next. They look ahead, so as not to lose an ending."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
 from itertools import islice
-from typing import cast
 
 from bilattice.terms import Term
 
-from ...dialogue import Move
-from .clauses import Clause, blanked, canonical, opened
-from .prover import Prover, Theory
-from .rules import Rules, Said, State
+from ...dialogue import InputError, Move
+from ...dialogue.wording import counted
+from .debate import Debate
+from .rules import Rules, State
 
 LOOK_AHEAD, AT_ONCE = 1000, 3
 """How many moves the agents look ahead, and among how many options they choose a move."""
-
-
-@lru_cache(maxsize=2048)
-def _tried(goal: Term, *theories: Theory) -> dict[Term, list[Clause]]:
-    """Each goal that comes up in trying to prove this one, with the facts that answer it."""
-    prover = Prover(*theories)
-    prover.answers(goal)
-    return {
-        each: sorted({Clause(cast(Term, blanked(answer))) for answer in answers}, key=str)
-        for each, answers in prover.table.items()
-    }
-
-
-@lru_cache(maxsize=2048)
-def _without(store: Theory, fact: Clause) -> Theory:
-    return store.minus([fact])
-
-
-def _fewest(clauses: Sequence[Clause], enough: Callable[[Theory], bool]) -> list[Clause]:
-    """Drop the clauses that can be spared, the earlier first, in ever smaller runs."""
-    kept, size = list(clauses), len(clauses)
-    while size:
-        at = 0
-        while at < len(kept):
-            if enough(Theory().plus(rest := kept[:at] + kept[at + size :])):
-                kept = rest
-            else:
-                at += size
-        size //= 2
-    return kept
-
-
-@dataclass(frozen=True)
-class Debate:
-    """What is worth saying next about one option."""
-
-    rules: Rules
-    state: State
-    option: Term
-    time: int
-
-    @cached_property
-    def goal(self) -> Clause:
-        return self.rules.setup.acceptable(self.option)
-
-    @property
-    def agents(self) -> Iterable[str]:
-        return self.rules.setup.knows
-
-    def _own(self, agent: str) -> tuple[Theory, Theory]:
-        """Having called the option acceptable is no ground for thinking it so."""
-        return self.rules.setup.theories[agent], _without(self.state.stores[agent], self.goal)
-
-    def _wonders(self, agent: str) -> dict[Term, list[Clause]]:
-        return _tried(self.goal.head, *self._own(agent), self.state.facts)
-
-    def convinced(self, agent: str) -> bool:
-        return bool(self._wonders(agent)[self.goal.head])
-
-    @property
-    def doubted(self) -> bool:
-        """Whether what has been heard defeats someone's own proof that the option is acceptable."""
-        goal = self.goal.head
-        return any(_tried(goal, *self._own(a))[goal] and not self.convinced(a) for a in self.agents)
-
-    def _legal(self, agent: str, act: str, said: Said, to: str | None = None) -> Iterator[Move]:
-        move = Move(self.time, agent, act, said, listener=to)
-        if self.rules.allows(self.state, move):
-            yield move
-
-    def _stated(self, agent: str, literals: Iterable[Clause]) -> Iterator[Move]:
-        for literal in literals:
-            if not self.state.holding(literal) and literal.atom.name != self.goal.head.name:
-                pro = self.rules.preferable(self.state, agent, literal.option)
-                yield from self._legal(agent, "claim" if pro else "counterclaim", Said(literal))
-
-    def case(self, agent: str) -> Iterator[Move]:
-        """The agent's own grounds for the option."""
-        met = _tried(self.goal.head, *self._own(agent)).values()
-        facts = [fact for answers in met for fact in answers if fact.option == self.option]
-        return self._stated(agent, [*facts, *self.rules.setup.wished(agent, self.option)])
-
-    def _opening(self) -> Iterator[Move]:
-        """Whoever favours the option and has not spoken of it."""
-        state, favours = self.state, self.rules.setup.favours
-        for agent in (a for a in favours if favours[a] == self.option):
-            if not any(c.option == self.option and agent in state.holding(c) for c in state.recent):
-                if agent == self.rules.proponent:
-                    yield from self._legal(agent, "claim", Said(self.goal))
-                yield from self.case(agent)
-
-    def _news(self, agent: str) -> Iterator[Clause]:
-        """What the agent can prove that bears on another's view, or on the agreed rule."""
-        criteria, free = self.rules.setup.criteria[agent], agent == self.rules.proponent
-        for other in (other for other in self.agents if other != agent):
-            for goal, known in self._wonders(other).items():
-                if free or goal.name in criteria:
-                    answers = _tried(goal, *self._own(agent))[goal]
-                    yield from (answer for answer in answers if answer not in known)
-        for condition in self.rules.unmet(self.state, self.option):
-            yield condition.about(self.option)
-
-    def _proposal(self) -> Iterator[Move]:
-        """A bound agent can commit to an option first only by a claim, so one must be saved."""
-        for agent in filter(self.convinced, self.agents):
-            news = (fact for fact in self._news(agent) if fact.option == self.option)
-            points = self._legal(agent, "claim", Said(self.goal))
-            point = next(points, None) or next(self._stated(agent, news), None)
-            point = point or next(self.case(agent), None)
-            if point or agent == self.rules.proponent:
-                yield from self._learning(agent)
-                yield from [point] if point else []
-
-    def _objections(self) -> Iterator[Move]:
-        """An unconvinced agent names one wish that nobody has met."""
-        for agent in (a for a in self.agents if not self.convinced(a)):
-            wonders = self._wonders(agent)
-            lacking = [
-                wish.opposite
-                for wish in self.rules.setup.wished(agent, self.option)
-                if wish.is_fact and wonders.get(canonical(opened(wish.head))) == []
-            ]
-            if not any(map(self.state.holding, lacking)):
-                yield from (m for m in self._stated(agent, lacking) if m.act == "counterclaim")
-
-    def _learning(self, agent: str) -> Iterator[Move]:
-        """Take on the facts that a convinced agent has heard and needs."""
-        state, goal, own = self.state, self.goal, self._own(agent)
-        if _tried(goal.head, *own)[goal.head]:
-            return
-        met = dict.fromkeys(fact for answers in self._wonders(agent).values() for fact in answers)
-        heard = [f for f in reversed(met) if f.head.name != goal.head.name and state.holding(f)]
-        heard.sort(key=lambda fact: fact.option == self.option)
-        needed = _fewest(heard, lambda more: Prover(*own, more).proves(goal.head))[::-1]
-        if needed and all(fact.option == self.option for fact in needed):
-            yield from self._legal(agent, "concede-since", Said(goal, tuple(needed)))
-        for fact in needed:
-            # Conceding a fact about something else would make it a condition on every option.
-            if fact.option == self.option or self.rules.proponent:
-                yield from self._legal(agent, "concede", Said(fact))
-            if (agent, fact) not in state.asked:
-                yield from self._legal(agent, "why", Said(fact))
-            else:
-                yield from self._explanations(agent, fact)
-
-    def _explanations(self, hearer: str, fact: Clause) -> Iterator[Move]:
-        """Nobody's rules for the goal are pressed on another."""
-        store, setup = self.state.stores[hearer], self.rules.setup
-        for agent in self.state.others(hearer, fact):
-            known = [clause for clause in setup.knows[agent] if clause.head.name != setup.goal]
-            reasons = _fewest(known, lambda more: Prover(store, more).proves(fact.head))
-            if any(hearer not in self.state.holding(reason) for reason in reasons):
-                yield from self._legal(agent, "since", Said(fact, tuple(reasons)), hearer)
-
-    def _concessions(self) -> Iterator[Move]:
-        state, goal = self.state, self.goal
-        for agent in (a for a in self.agents if a not in state.holding(goal) and self.convinced(a)):
-            yield from self._learning(agent)
-            if _tried(goal.head, *self._own(agent))[goal.head]:
-                yield from self._legal(agent, "concede", Said(goal))
-        # An empty rule proves nothing, so those who agreed all along still name a ground.
-        if self.option in state.unanimous and not state.agreed:
-            grounds = [c for c in state.recent if c.option == self.option and c != goal]
-            for literal in sorted(grounds, key=lambda literal: literal.negative):
-                for agent in (a for a in self.agents if a not in state.holding(literal)):
-                    yield from self._legal(agent, "concede", Said(literal))
-
-    def moves(self) -> Iterator[Move]:
-        """The most pressing first. All that bears on the option is heard before it is conceded."""
-        proponent, favours = self.rules.proponent, self.rules.setup.favours
-        if proponent and self.option != favours[proponent]:
-            yield from self._opening()
-            return
-        if not (proposed := self.state.holding(self.goal)):
-            yield from self._proposal()
-        yield from self._opening()
-        for agent in self.agents:
-            yield from self._stated(agent, self._news(agent))
-        yield from self._objections()
-        if proposed and not self.doubted:
-            yield from self._concessions()
+SMALL_GROUP = 4
+"""More agents than this keep to an agenda, which spares them looking ahead at every move."""
+MOST_WORK = 10_000
+"""The limit on agents² x options: each option takes a few moves an agent, and all weigh each."""
 
 
 @dataclass(frozen=True)
 class Policy:
-    """Any option may be taken up next, so long as that does not lose an ending."""
-
     rules: Rules
     _reached: dict[tuple[Hashable, Term], bool] = field(default_factory=dict, compare=False)
+    _next: dict[tuple[Hashable, Term], Move | None] = field(default_factory=dict, compare=False)
+    _agenda: dict[Hashable, list[Move]] = field(default_factory=dict, compare=False)
+
+    @property
+    def _targets(self) -> Sequence[Term]:
+        """The options that could be the deal, the favourites first."""
+        setup, proponent = self.rules.setup, self.rules.proponent
+        return [setup.favours[proponent]] if proponent else setup.options
+
+    @property
+    def _favourites(self) -> list[Term]:
+        return list(dict.fromkeys(self.rules.setup.favours.values()))
 
     def choices(self, state: State, time: int) -> list[Move]:
         if state.deal:
             return []
-        setup, proponent = self.rules.setup, self.rules.proponent
-        targets = [setup.favours[proponent]] if proponent else setup.options
-        favourites, live = dict.fromkeys(setup.favours.values()), list[Term]()
-        # The favourites come first, and another option only if none of them will do.
-        for count, option in enumerate(targets):
-            wanted = not live or (option in favourites and count < AT_ONCE)
-            if wanted and self._reaches(state, option, time):
+        agents, options = len(self.rules.setup.knows), len(self._targets)
+        if agents**2 * options > MOST_WORK:
+            message = f"{agents:,} agents with {counted(options, 'option')} are too many to play"
+            hint = f"agents x agents x options may be at most {MOST_WORK:,}; check has no limit"
+            raise InputError(message, hint=hint)
+        if agents <= SMALL_GROUP:
+            return self._freely(state, time)
+        if (position := state.position) not in self._agenda:
+            self._plan(state, time)
+        return [move._replace(time=time) for move in self._agenda.get(position, ())]
+
+    def _live(self, state: State, time: int) -> list[Term]:
+        """Options that would end it. Past the first few favourites, one is tried only in need."""
+        favourites, live = self._favourites[:AT_ONCE], list[Term]()
+        for option in self._targets:
+            if (not live or option in favourites) and self._reaches(state, option, time):
                 live.append(option)
+        return live
+
+    def _freely(self, state: State, time: int) -> list[Move]:
+        """Any option may be taken up next, so long as that does not lose an ending."""
+        live = self._live(state, time)
 
         def firsts(options: Iterable[Term]) -> Iterator[Move]:
-            return (
-                m for o in options for m in islice(Debate(self.rules, state, o, time).moves(), 1)
-            )
+            return filter(None, (self._move(state, option, time) for option in options))
 
-        asides = islice(firsts(o for o in favourites if o not in live), max(0, AT_ONCE - len(live)))
+        asides = islice(firsts(o for o in self._favourites if o not in live), AT_ONCE - len(live))
         harmless = (
             move
             for move in asides
@@ -237,6 +75,22 @@ class Policy:
             or any(self._reaches(self.rules.after(state, move), o, time + 1) for o in live)
         )
         return list(dict.fromkeys([*firsts(live), *harmless]))
+
+    def _plan(self, start: State, time: int) -> None:
+        """Keep to any one live option. With none, go through the favourites, and look again."""
+        for agenda in [[option] for option in self._live(start, time)] or [self._favourites]:
+            state = start
+            for option in agenda:
+                while not state.deal and (move := self._move(state, option, time)):
+                    if move not in (moves := self._agenda.setdefault(state.position, [])):
+                        moves.append(move)
+                    state = self.rules.after(state, move)
+
+    def _move(self, state: State, option: Term, time: int) -> Move | None:
+        if (key := (state.position, option)) not in self._next:
+            self._next[key] = next(Debate(self.rules, state, option, time).moves(), None)
+        move = self._next[key]
+        return move and move._replace(time=time)
 
     def _reaches(self, state: State, option: Term, time: int) -> bool:
         """Whether keeping to this option ends the dialogue, with nobody in doubt."""
@@ -249,7 +103,7 @@ class Policy:
             if state.deal:
                 reached = not Debate(self.rules, state, state.deal, now).doubted
                 break
-            if (move := next(Debate(self.rules, state, option, now).moves(), None)) is None:
+            if (move := self._move(state, option, now)) is None:
                 break
             state = self.rules.after(state, move)
         self._reached.update(dict.fromkeys(path, reached))

@@ -2,6 +2,7 @@
 
 >>> from trace_semantics.dialogue import Scanner
 >>> from .clauses import parse_clause
+>>> from .theory import Theory
 >>> cost, free, dear = (parse_clause(Scanner(t)) for t in ("cost(a,_)", "cost(a,0)", "not(dear)"))
 >>> [Prover(Theory().plus([cost])).proves(each.head) for each in (cost, free, dear)]
 [True, False, True]
@@ -10,11 +11,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass
+from math import inf
 from typing import Any, cast
-
-from rpds import HashTrieMap, HashTrieSet
 
 from bilattice.terms import Term, Variable, filled, variables
 
@@ -32,58 +32,14 @@ from .clauses import (
     opened,
     text,
 )
+from .theory import Theory, stored_head
 
-MAX_DEPTH, MAX_STEPS = 12_000, 100_000
+MAX_DEPTH, MAX_ROUNDS, MAX_STEPS = 12_000, 100, 100_000
 
 Binding = dict[Variable, Value]
 Answers = tuple[Term, ...]
-Search = Generator[Term, Answers, Any]
-"""It yields each goal that it needs solved, and is sent the answers."""
-_EMPTY: HashTrieSet[Clause] = HashTrieSet()
-
-
-def _keys(term: Term) -> Iterator[Hashable]:
-    """The term's predicate, and each argument that is fully known."""
-    yield (predicate := (term.name, len(term.arguments)))
-    yield from ((predicate, n, x) for n, x in enumerate(term.arguments) if not any(variables(x)))
-
-
-@dataclass(frozen=True, eq=False)
-class Theory:
-    """Indexed clauses. Negated facts are left out, since only failure proves a negation."""
-
-    index: HashTrieMap[Hashable, HashTrieSet[Clause]] = field(default_factory=HashTrieMap)
-
-    def plus(self, clauses: Iterable[Clause]) -> Theory:
-        index = self.index
-        for key, clause in _entries(clauses):
-            index = index.insert(key, index.get(key, _EMPTY).insert(clause))
-        return self if index is self.index else Theory(index)
-
-    def minus(self, clauses: Iterable[Clause]) -> Theory:
-        index = self.index
-        for key, clause in _entries(clauses):
-            index = index.insert(key, index.get(key, _EMPTY).discard(clause))
-        return Theory(index)
-
-    def facts(self, goal: Term) -> Iterable[Clause]:
-        """Those that may match."""
-        return min((self.index.get(key, _EMPTY) for key in _keys(goal)), key=len)
-
-    def rules(self, goal: Term) -> Iterable[Clause]:
-        return self.index.get(("<-", goal.name, len(goal.arguments)), _EMPTY)
-
-
-def _entries(clauses: Iterable[Clause]) -> Iterator[tuple[Hashable, Clause]]:
-    for clause in clauses:
-        if clause.body:
-            yield ("<-", clause.head.name, len(clause.head.arguments)), clause
-        elif clause.is_fact:
-            yield from ((key, clause) for key in _keys(_head(clause)))
-
-
-def _head(clause: Clause) -> Term:
-    return cast(Term, clause.stored.arguments[0])
+Search = Generator[tuple[Term, bool], Answers, Any]
+"""It yields each goal that it needs solved and whether to negate it, and is sent the answers."""
 
 
 class _Stuck(Exception):
@@ -132,9 +88,10 @@ def _computed(goal: Term) -> Answers:
     total, a, b = values
     total = a + b if total is None else total
     a, b = total - b if a is None else a, total - a if b is None else b
-    if any(len(numeral(x)) >= MAX_DIGITS - 2 for x in (total, a, b)):
+    numerals = [numeral(x) for x in (total, a, b)]
+    if max(map(len, numerals)) >= MAX_DIGITS - 2:
         raise _Stuck(f"never ends: its sums grow to {MAX_DIGITS - 2} digits")
-    return (Term("sum", *map(numeral, (total, a, b))),) if total == a + b else ()
+    return (Term("sum", *numerals),) if total == a + b else ()
 
 
 def _ready(goal: Term, others: Iterable[Term]) -> bool:
@@ -158,6 +115,23 @@ def _next(conditions: Sequence[Term], binding: Binding) -> tuple[Term, Sequence[
     return goal, (*conditions[:at], *conditions[at + 1 :])
 
 
+@dataclass(slots=True)
+class _Frame:
+    """A goal that is being solved. `needs` numbers the earliest unsettled goal that it rests on."""
+
+    goal: Term
+    search: Search
+    needs: float = inf
+    grew: bool = False
+    negating: bool = False
+
+    def waits(self, goal: Term, needs: float, *, grew: bool) -> None:
+        """It takes answers to a goal that may yet have more, as no negation can."""
+        if self.negating:
+            raise _Stuck(f"loops: to prove {text(blanked(goal))} it needs that same goal to fail")
+        self.needs, self.grew = min(self.needs, needs), self.grew or grew
+
+
 class Prover:
     """What follows from some theories together. `table` has each goal met, in the order met."""
 
@@ -166,16 +140,27 @@ class Prover:
         self.table: dict[Term, Answers] = {}
         self._trying: list[Clause] = []
         self._steps = self._renamed = 0
+        self._hasty = False
 
     def proves(self, literal: Term) -> bool:
         """Whether the literal follows, for some value of each `_`."""
         if literal.name == NOT:
             return not self.proves(cast(Term, literal.arguments[0]))
-        return bool(self.answers(opened(literal)))
+        goal = opened(literal)
+        return self._stated(goal) or bool(self.answers(goal, hasty=True))
 
-    def answers(self, goal: Term) -> Answers:
-        """The goal's instances that follow. A rule that loops is an `InputError`."""
-        self._steps, self._trying = 0, []
+    def _stated(self, goal: Term) -> bool:
+        """Whether the goal asks only for some value of each `_`, and a fact has them."""
+        facts = (stored_head(fact) for theory in self.theories for fact in theory.facts(goal))
+        blanks = {x.name.startswith("_ ") for x in variables(goal)} == {True}
+        return blanks and any(_unify(goal, fact, {}) is not None for fact in facts)
+
+    def answers(self, goal: Term, *, hasty: bool = False) -> Answers:
+        """The goal's instances that follow. A rule that loops is an `InputError`.
+
+        If `hasty`, a condition that one fact settles is left out of the table.
+        """
+        self._steps, self._trying, self._hasty = 0, [], hasty
         try:
             return self._run(canonical(goal))
         except _Stuck as stuck:
@@ -183,26 +168,46 @@ class Prover:
             raise InputError(f"the rule {rule} {stuck}", rule.place) from None
 
     def _run(self, goal: Term) -> Answers:
+        """Goals that need one another are solved in rounds, until they find nothing new.
+
+        They are found as Tarjan finds strongly connected components; the first met leads them.
+        """
         if goal in self.table:
             return self.table[goal]
-        stack: dict[Term, Search] = {goal: self._solve(goal)}
-        met, solved, sent = {goal: None}, dict[Term, Answers](), cast(Any, None)
+        stack, unsettled = [_Frame(goal, self._solve(goal))], {goal: 0}
+        met, found, sent = {goal: None}, dict[Term, Answers](), cast(Any, None)
+        settled, rounds = dict[Term, Answers](), Counter[Term]()
         while stack:
-            current, search = stack.popitem()
+            frame = stack[-1]
             try:
-                wanted = search.send(sent)
+                wanted, frame.negating = frame.search.send(sent)
             except StopIteration as stop:
-                sent = solved[current] = stop.value
+                done, known = stack.pop().goal, found.get(frame.goal, ())
+                sent = found[done] = tuple(dict.fromkeys((*known, *stop.value)))
+                grew, number = frame.grew or len(sent) > len(known), unsettled[done]
+                if frame.needs < number:
+                    stack[-1].waits(done, frame.needs, grew=grew)
+                    continue
+                group = [unsettled.popitem()[0] for _ in range(len(unsettled) - number)]
+                if frame.needs == number and grew:
+                    stack.append(_Frame(done, self._solve(done)))
+                    rounds[done] += 1
+                    unsettled[done], sent = number, None
+                else:
+                    settled.update((each, found[each]) for each in group)
                 continue
-            stack[current] = search
-            if wanted in stack:
-                raise _Stuck(f"loops: to prove {text(blanked(wanted))} it needs that same goal")
-            if (sent := solved.get(wanted, self.table.get(wanted))) is None:
-                stack[wanted], met[wanted] = self._solve(wanted), None
+            if wanted in unsettled:
+                if rounds[wanted] >= MAX_ROUNDS:
+                    raise _Stuck(f"loops: it still finds new answers after {MAX_ROUNDS} rounds")
+                frame.waits(wanted, unsettled[wanted], grew=False)
+                sent = found.get(wanted, ())
+            elif (sent := settled.get(wanted, self.table.get(wanted))) is None:
+                stack.append(_Frame(wanted, self._solve(wanted)))
+                unsettled[wanted], met[wanted] = len(unsettled), None
                 if len(stack) > MAX_DEPTH:
                     self._give_up(f"seems never to end: its proof is over {MAX_DEPTH:,} goals deep")
-        self.table.update((each, solved[each]) for each in met)
-        return solved[goal]
+        self.table.update((each, settled[each]) for each in met if each in settled)
+        return settled[goal]
 
     def _give_up(self, why: str) -> None:
         """Blame the rule that the proof is deepest in, rather than the one it happens to be at."""
@@ -210,7 +215,7 @@ class Prover:
         raise _Stuck(why)
 
     def _solve(self, goal: Term) -> Search:
-        facts = [_head(fact) for theory in self.theories for fact in theory.facts(goal)]
+        facts = [stored_head(fact) for theory in self.theories for fact in theory.facts(goal)]
         self._steps += len(facts)
         found = {fact: None for fact in facts if _unify(goal, fact, {}) is not None}
         if goal in found:
@@ -225,7 +230,7 @@ class Prover:
             self._trying.pop()
         return tuple(found)
 
-    def _all(self, conditions: Sequence[Term], start: Binding) -> Search:
+    def _all(self, conditions: Sequence[Term], start: Binding, negating: bool = False) -> Search:
         """Every binding under which all the conditions hold."""
         results, waiting = [], [(conditions, start)]
         while waiting:
@@ -235,12 +240,17 @@ class Prover:
                 continue
             goal, goals = _next(left, binding)
             if goal.name == NOT:
-                if not (yield from self._all(cast(Answers, goal.arguments), {})):
+                if not (yield from self._all(cast(Answers, goal.arguments), {}, negating=True)):
                     waiting.append((goals, binding))
                 continue
-            answers = (
-                _computed(goal) if goal.name in BUILT_IN else (yield canonical(_bounded(goal)))
-            )
+            if goal.name in BUILT_IN:
+                answers = _computed(goal)
+            elif self._hasty and self._stated(_bounded(goal)):
+                self._steps += 1
+                waiting.append((goals, binding))
+                continue
+            else:
+                answers = yield canonical(_bounded(goal)), negating
             self._steps += 1 + len(answers)
             if self._steps > MAX_STEPS:
                 self._give_up(f"takes more than the limit of {MAX_STEPS:,} steps for one proof")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet, List
@@ -13,8 +14,9 @@ from bilattice.terms import Term
 from ...dialogue import Breach, Change, Move
 from ...dialogue.wording import listing
 from .clauses import OPTION, Clause, text
-from .prover import Prover, Theory
+from .prover import Prover
 from .setup import Setup
+from .theory import Theory
 
 STORE, AGREED = "commitments", "agreed rule"
 PLAIN_ACTS = ("claim", "counterclaim", "why", "question", "concede", "retract")
@@ -60,7 +62,7 @@ class State:
     def conditions(self) -> list[Clause]:
         return sorted(self.agreed, key=self.agreed.__getitem__)
 
-    @property
+    @cached_property
     def position(self) -> Hashable:
         held = frozenset((a, clause) for clause, agents in self.holders.items() for a in agents)
         return held, frozenset(self.agreed), self.asked, self.deal

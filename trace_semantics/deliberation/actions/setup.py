@@ -10,7 +10,7 @@ from bilattice.terms import Term, Variable, variables
 
 from ...dialogue import Declaration, InputError, Scanner, suggestion
 from .clauses import BLANK, BUILT_IN, CAPITALS, NOT, Clause, atoms, parse_clause, parse_value, text
-from .prover import Theory
+from .theory import Theory
 
 KEYWORDS = ("goal", "proponent", "favours", "favors", "knows")
 MOST_UNFAVOURED = 12
@@ -167,7 +167,9 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
             if term.arguments:
                 raise scanner.error("the goal is a bare name", start, f"write goal: {term.name}")
             goal = term.name
-    _require_goal(goal, [c for known in knows.values() for c in known], once.get("the goal"))
+    clauses = [clause for known in knows.values() for clause in known]
+    _require_goal(goal, clauses, once.get("the goal"))
+    _require_starts(clauses)
     return Setup(goal, proponent, {a: favours[a] for a in agents if a in favours}, knows)
 
 
@@ -182,3 +184,28 @@ def _require_goal(goal: str, clauses: Sequence[Clause], declared: Scanner | None
         hint = suggestion(goal, dict.fromkeys(c.head.name for c in clauses if c.body))
         hint = hint if declared and hint else "declare goal: NAME, and knows AGENT: NAME(X) <- …"
         raise declared.error(message, 0, hint) if declared else InputError(message, hint=hint)
+
+
+def _require_starts(clauses: Sequence[Clause]) -> None:
+    """Rules that only go round in a circle would quietly prove nothing, whoever heard what."""
+    defined, started = {clause.head.name for clause in clauses}, set[str]()
+    needs = [{condition.name for condition in clause.body} & defined for clause in clauses]
+    users: dict[str, list[int]] = {name: [] for name in defined}
+    for number, names in enumerate(needs):
+        for name in names:
+            users[name].append(number)
+    ready = [number for number, names in enumerate(needs) if not names]
+    for name in (clauses[number].head.name for number in ready):
+        if name not in started:
+            started.add(name)
+            for user in users[name]:
+                needs[user].remove(name)
+                ready += [] if needs[user] else [user]
+    stuck = {c.head.name: n for n, c in enumerate(clauses) if c.head.name not in started}
+    if stuck:
+        name, seen = next(iter(stuck)), set()
+        while name not in seen:  # on to a rule that is in the circle
+            seen.add(name)
+            name = min(needs[stuck[name]])
+        rule, hint = clauses[stuck[name]], f"nobody knows a fact or another rule to start {name}"
+        raise InputError(f"the rule {rule} loops: it needs what it concludes", rule.place, hint)
