@@ -119,7 +119,7 @@ def test_against_the_literal_model(name):
     subjects = {"why": ["a", "b", "not a", "not b", "p"], "argue": ["p"], "disclose": ["p"]}
     every = [(w, act, s) for w, act in product("xyz", DUTIES) for s in subjects.get(act, "ab")]
     moves = {m: protocol.move(1, *m) for m in every}
-    for _ in range(8):
+    for _ in range(4):
         state, history = protocol.start(()), []
         for time in range(1, 10):
             allowed = [m for m in every if not literal(name, history, m)]

@@ -128,6 +128,18 @@ def test_a_converted_transcript_finds_its_protocol_after_a_move(saved, tmp_path,
     assert ts.check(ts.loads(ts.dumps(again))).checks["legal"] == "holds"
 
 
+def test_a_protocol_file_is_printed_as_it_was_given(run, saved, tmp_path, monkeypatch):
+    mine = saved(BOP + "drop no1", "in/Mine.protocol")
+    saved('protocol: "Mine.protocol"\nx: propose a\ny: why a', "in/d.dlg")
+    monkeypatch.chdir(tmp_path)
+    line, loaded = 'protocol: "in/Mine.protocol"', ts.load("in/d.dlg")
+    assert line in (played := run("play", "in/d.dlg", "--depth", 2).output)
+    assert line in run("compare", "in/Mine.protocol", "bop").output
+    assert ts.loads(ts.dumps(loaded)).protocol.file == mine, played
+    monkeypatch.chdir("in")
+    assert mine.as_posix() in ts.dumps(loaded)
+
+
 def test_audit_in_two_processes(run, saved):
     mine = saved(BOP + "drop no7")
     for number in range(4):

@@ -67,3 +67,20 @@ def test_the_flag_is_pointed_to(run, tmp_path):
     assert drawn.exit_code == 2 and "--protocol general" in drawn.output
     assert "--protocol" not in run("check", PARTY, "--protocol", "general").output
     assert not pointer(ts.replay(ts.loads("protocol: mhp\na: open_dialogue q")))
+
+
+@pytest.mark.parametrize(
+    ("protocol", "rest", "deal"),
+    [
+        ("medellin-gasque", "", None),
+        ("medellin-gasque", "x: propose b", None),
+        ("medellin-gasque", "x: accept b", None),
+        ("medellin-gasque", "x: finish", "a"),
+        ("bop", "", "a"),
+        ("bop", "x: propose b", "a"),
+    ],
+)
+def test_only_a_decision_is_a_deal(protocol, rest, deal):
+    text = f"protocol: {protocol}\nx: propose a\ny: accept a\n{rest}"
+    result = ts.check(ts.loads(text, protocol="general"))
+    assert (result.outcome.details.get("deal"), result.checks["legal"]) == (deal, "holds")

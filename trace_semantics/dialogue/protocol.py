@@ -109,6 +109,11 @@ class Protocol(ABC, Generic[State]):
         return None
 
     @property
+    def file_as_given(self) -> Path | None:
+        """The file as the user named it, while that still leads there from the working folder."""
+        return self.file
+
+    @property
     def unbounded(self) -> bool:
         """Whether its positions are known to be infinitely many, even after `finite`."""
         return False

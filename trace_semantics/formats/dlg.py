@@ -330,7 +330,7 @@ def _comment(text: str) -> list[str]:
 
 
 def _named(protocol: Protocol[Any], folder: Path | None) -> str:
-    if (file := protocol.file) is None:
+    if (file := protocol.file if folder else protocol.file_as_given) is None:
         return protocol.name
     if folder is not None and file.anchor == folder.resolve().anchor:
         file = Path(os.path.relpath(file.parent.resolve(), folder.resolve()), file.name)

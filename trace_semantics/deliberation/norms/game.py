@@ -197,7 +197,10 @@ class NormGoverned(Language):
         return changes(self.rules, trace)
 
     def as_deals(self, trace: Trace) -> Iterable[Move]:
-        return as_deals(self.rules, trace)
+        # An illegal move is only talk there, so it is the moves before it that decide.
+        outcome, _ = self.close(trace.state()._replace(violation=None), trace.transcript.end)
+        decided = () if outcome.status == "open" else outcome.details["actions"]
+        return as_deals(self.rules, trace, decided)
 
     def framework(self, trace: Trace) -> Framework:
         """The reply trees where there is a reply table, and otherwise the argument map."""

@@ -1,5 +1,6 @@
 """How a transcript under a protocol file is read and written."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -45,6 +46,11 @@ class Language(Protocol[State]):
     @property
     def file(self) -> Path | None:
         return self.rules.file
+
+    @property
+    def file_as_given(self) -> Path | None:
+        given, file = self.rules.given, self.file
+        return given if given and Path(os.path.abspath(given)) == file else file
 
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
         names: dict[str, str] = {}

@@ -1,7 +1,7 @@
 """What a protocol file says, as values."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -75,6 +75,8 @@ class Rules:
     replies: tuple[Reply, ...] = ()
     turns: str = "free"
     outcome: str = "accepted"
+    given: Path | None = field(default=None, compare=False)
+    """The file as the user named it, where `file` is absolute."""
 
     @cached_property
     def locution(self) -> Mapping[str, Locution]:
