@@ -244,3 +244,10 @@ def test_the_retreat(kind):
 def test_a_table_reads_back(run, tmp_path, kind):
     run("convert", source := DIALOGUES / f"retreat-{kind}.dlg", "-o", table := tmp_path / "a.csv")
     assert [m[:4] for m in ts.load(table).moves] == [m[:4] for m in ts.load(source).moves]
+
+
+def test_a_deal_survives_translation_when_an_acceptance_is_retracted_and_renewed():
+    moves = "b: claim cost(y,5,_); a: concede ok(y); c: concede ok(y); a: retract ok(y)"
+    own = said("deliberation", f"{moves}; c: concede cost(y,5,_); a: concede ok(y)")
+    result = ts.check(ts.loads(ts.dumps(own.transcript), protocol="general"))
+    assert (own.outcome.time, result.outcome.time, result.checks["legal"]) == (6, 6, "holds")

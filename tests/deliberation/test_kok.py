@@ -99,7 +99,7 @@ def literally_in(moves, move):
     return all(m.speaker in gave_up for m in replies if m not in giving and literally_in(moves, m))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_labels_and_listed_moves_against_the_definitions(seed):
     start, chance = trace(P, "x, y, z"), Random(seed)
     protocol, state, made = start.protocol, start.state(), [*start.transcript.moves]

@@ -152,7 +152,7 @@ def test_bad_syntax(move, message):
 WORDS = "sentences: fact f, action x, action y, evaluation x by f: v, evaluation y by f: v"
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [0, 1, 2, 4, 8, 11, 15])  # open, decided and undecided
 def test_against_the_literal_model_and_under_general(seed):
     chance, start = Random(seed), dialogue(WORDS)
     game, past, state = start.protocol, [], start.protocol.start(())

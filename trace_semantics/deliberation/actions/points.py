@@ -72,7 +72,9 @@ def as_deals(setup: Setup, trace: Trace) -> Iterator[Move]:
     """Committing to an option proposes or accepts it; a retraction or a point against rejects it.
 
     Under `general` the last acceptance strikes the deal, so it waits for this dialogue to end.
+    Only one can wait, so from then on a retraction of the option that wins is talk.
     """
+    deal, waiting = trace.state().deal, False
     backers, everyone = dict[Term, set[str]](), set(setup.knows)
     for move, before, after, _ in trace.steps:
         agent, act, option = str(move.speaker), "say", None
@@ -86,8 +88,10 @@ def as_deals(setup: Setup, trace: Trace) -> Iterator[Move]:
                 act = "accept" if option in backers else "propose"
                 backers.setdefault(option, set()).add(agent)
             elif option in backers and not now and (was or _objects(setup, move)):
-                act = "reject"
-                backers[option].discard(agent)
+                if not (waiting and option == deal):
+                    act = "reject"
+                    backers[option].discard(agent)
+            waiting |= deal in after.unanimous
         content = name(option) if option and act != "say" else None
         derived = move.derived or agent != move.speaker
         yield move._replace(speaker=agent, act=act, content=content, listener=None, derived=derived)
