@@ -85,9 +85,8 @@ def test_outcome_and_checks(model, printed):
     for name, truths in model.by_move(printed).items():
         assert failures[name] == [time for time, truth in truths.items() if truth is False], name
         expected[name] = verdict(truths.values())
-    assert {
-        k: v for k, v in result.checks.items() if k not in ("legal", "pareto-space")
-    } == expected
+    elsewhere = ("legal", "pareto-space", "rationalisable")
+    assert {k: v for k, v in result.checks.items() if k not in elsewhere} == expected
     unknown = [(f.check, f.message) for f in result.findings if f.verdict == "unknown"]
     assert len(unknown) == len(set(unknown))
 

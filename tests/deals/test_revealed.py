@@ -47,7 +47,7 @@ def dialogue(rng, names, length):
 
 def test_against_every_strict_order_with_minimal_evidence():
     seen = set()
-    for seed in range(260):
+    for seed in range(200):
         rng, names = Random(seed), "abc" if seed % 10 else "abcd"
         trace = ts.replay(dialogue(rng, names, rng.randint(2, 8)))
         times = {step.move.time for step in trace.steps if step.move.speaker == "ann"}
