@@ -249,5 +249,7 @@ def test_a_table_reads_back(run, tmp_path, kind):
 def test_a_deal_survives_translation_when_an_acceptance_is_retracted_and_renewed():
     moves = "b: claim cost(y,5,_); a: concede ok(y); c: concede ok(y); a: retract ok(y)"
     own = said("deliberation", f"{moves}; c: concede cost(y,5,_); a: concede ok(y)")
-    result = ts.check(ts.loads(ts.dumps(own.transcript), protocol="general"))
+    deals = ts.loads(ts.dumps(own.transcript), protocol="general")
+    result = ts.check(ts.loads(ts.dumps(deals)))
+    assert (deals.moves[-1].speaker, deals.moves[-1].derived) == ("c", True)
     assert (own.outcome.time, result.outcome.time, result.checks["legal"]) == (6, 6, "holds")

@@ -32,6 +32,9 @@ def _carried_over(move: Move, deal: Move, own: Protocol[Any]) -> Move:
     """A move that became talk and has no words keeps its own text for them."""
     silenced = deal.act == "say" and move.act != "say"
     words = move.words or (own.show(move) if silenced else "")
+    if deal.speaker != move.speaker:  # another's acceptance, which waited for this move
+        words = f"On {move.speaker}'s {own.show(move)}. {move.words}".rstrip()
+        move = move._replace(speaker=deal.speaker, derived=True)
     return move._replace(
         act=deal.act, content=deal.content, words=words, listener=None, target=None
     )

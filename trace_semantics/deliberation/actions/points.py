@@ -87,10 +87,11 @@ def as_deals(setup: Setup, trace: Trace) -> Iterator[Move]:
             if now and not was and backers.get(option, set()) | {agent} != everyone:
                 act = "accept" if option in backers else "propose"
                 backers.setdefault(option, set()).add(agent)
+            elif waiting and option == deal:
+                pass
             elif option in backers and not now and (was or _objects(setup, move)):
-                if not (waiting and option == deal):
-                    act = "reject"
-                    backers[option].discard(agent)
+                act = "reject"
+                backers[option].discard(agent)
             waiting |= deal in after.unanimous
         content = name(option) if option and act != "say" else None
         derived = move.derived or agent != move.speaker
