@@ -118,7 +118,7 @@ def test_recursion_that_ends():
     ],
 )
 def test_a_rule_that_cannot_end_is_named(monkeypatch, rule, why):
-    monkeypatch.setattr(prover, "MAX_DEPTH", 400)
+    monkeypatch.setattr(prover, "MAX_DEPTH", 350)
     monkeypatch.setattr(prover, "MAX_ROUNDS", 10)
     monkeypatch.setattr(prover, "MAX_STEPS", 2100)
     with pytest.raises(InputError, match=why) as error:

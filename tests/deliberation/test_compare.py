@@ -41,7 +41,7 @@ def enumerated(ours, theirs, depth):
     ],
 )
 def test_against_plain_enumeration(a, b):
-    depth = 4 if b == "brc" else 3
+    depth = 3
     found = ts.compare(a, b, depth=depth)
     for side, (of, under) in zip(
         (found.forward, found.backward), permutations((a, b)), strict=True

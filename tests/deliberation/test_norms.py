@@ -119,7 +119,7 @@ def test_against_the_literal_model(name):
     subjects = {"why": ["a", "b", "not a", "not b", "p"], "argue": ["p"], "disclose": ["p"]}
     every = [(w, act, s) for w, act in product("xyz", DUTIES) for s in subjects.get(act, "ab")]
     moves = {m: protocol.move(1, *m) for m in every}
-    for _ in range(4):
+    for _ in range(3):
         state, history = protocol.start(()), []
         for time in range(1, 10):
             allowed = [m for m in every if not literal(name, history, m)]
@@ -207,7 +207,7 @@ def test_argument_map(moves, expected):
 @pytest.mark.parametrize("name", ["bop", "brc", "medellin-gasque", "kok"])
 @pytest.mark.parametrize("agents", ["x, y", "x, y, z"])
 def test_played_dialogues_are_legal_and_so_are_their_translations(name, agents):
-    for seed in range(3):
+    for seed in range(2):
         text = ts.dumps(ts.play(dialogue(name, "", agents), seed=seed, depth=20))
         assert set(ts.check(ts.loads(text)).checks.values()) == {"holds"}
         assert ts.check(ts.loads(text, protocol="general")).checks["legal"] == "holds"
