@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..deals.theorems.cases import Bounds
     from ..deals.theorems.search import Search, Tally
 
-MAX_TRIALS = 3_000_000
+MAX_TRIALS = 1_000_000
 
 Predicate = Callable[[Trace], object]
 Progress = Callable[[int], object] | None
@@ -109,7 +109,7 @@ def theorems(
 ) -> dict[str, Searched]:
     """Search for counterexamples to the trace-semantics propositions; by default, to all.
 
-    A bound that is not given is each claim's own. Proposition 6 and 7 fix the number of agents,
+    A bound that is not given is each claim's own. Propositions 6 and 7 fix the number of agents,
     so `agents` changes only the other claims, and those for three agents if it is more than three.
     """
     from ..deals.theorems.cases import Bounds, Cases

@@ -83,6 +83,12 @@ def accepts_latest(trace: Trace) -> bool:
     return True
 
 
+def expectant(trace: Trace) -> bool:
+    """Some party expects a future deal."""
+    end, setup = ending(trace), rules(trace).setup
+    return any(setup.private(agent).future(end.time) for agent in end.parties)
+
+
 def _outlook(trace: Trace, agent: str, offer: Stamped) -> Outlook:
     return Outlook(rules(trace).setup.private(agent), offer.time, as_printed=False)
 
@@ -100,10 +106,10 @@ willing = Each(_willing, _said)
 
 
 def _of_parties(rule: Callable[[int, bool], bool]) -> Each:
-    """A rule on how a party ranks the deal against a rival, and whether it has said `worse`."""
+    """A rule on how a party ranks the deal against a rival, and whether it stated deal → rival."""
 
     def test(trace: Trace, agent: str) -> bool:
-        end, stated = ending(trace), preferences(trace, agent)
+        end, stated = ending(trace), set(preferences(trace, agent).arrows())
         return agent not in end.parties or all(
             rule(taste(trace, agent, end.deal, rival), (end.deal, rival) in stated)
             for rival in rivals(trace)

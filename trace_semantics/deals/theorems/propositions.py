@@ -1,6 +1,6 @@
 """McBurney and Parsons' propositions as claims about one case."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from ...dialogue import Trace
@@ -120,57 +120,71 @@ class Proposition(NamedTuple):
         printed = [given.no_stated_tie] if as_printed and given.sincere in self.given else []
         return Claim((*self.given, *printed), self.conclusion)
 
-    def mended(self, name: str) -> "Proposition":
-        text, *extra = _EXTRA[name]
-        return self._replace(
-            name=f"{self.name}+{name}",
-            text=f"The same, if {text}.",
-            given=(*self.given, *extra),  # type: ignore[arg-type]
+    def mended(self, *names: str) -> list["Proposition"]:
+        """This claim, and then the same under each of these extra hypotheses."""
+        extended = (
+            self._replace(name=f"{self.name}+{name}", text=text, given=(*self.given, *extra))
+            for name in names
+            for text, extra in [_EXTRA[name]]
         )
+        return [self, *extended]
 
 
-_EXTRA: dict[str, tuple[str, *tuple[Condition, ...]]] = {
-    "no-bluff": ("nobody proposes what it finds worse than no deal", given.no_bluff),
-    "willing": ("nobody proposes what it could not seriously accept", given.willing),
-    "candid": ("each party states every proposal that it prefers to the deal", given.candid),
-    "forthcoming": ("each party states every proposal as good as the deal", given.forthcoming),
-    "strict": ("no party states a preference over the deal that is a tie", given.strict),
+_EXTRA: dict[str, tuple[str, list[Condition]]] = {
+    "no-bluff": (
+        "The same, if nobody proposes what it finds worse than no deal.",
+        [given.no_bluff],
+    ),
+    "willing": (
+        "The same, if each agent could seriously accept what it proposes.",
+        [given.willing],
+    ),
+    "candid": ("The same, if each party states which rivals it prefers.", [given.candid]),
+    "forthcoming": (
+        "The same, if each party states which rivals it finds as good or better.",
+        [given.forthcoming],
+    ),
+    "strict": (
+        "The same, if no party states a preference for a rival that only ties.",
+        [given.strict],
+    ),
     "content": (
-        "also whoever accepts finds the deal as good as its own proposals",
-        given.strict,
-        given.content,
+        "As with strict, if the accepter also finds the deal as good as its own proposals.",
+        [given.strict, given.content],
     ),
 }
 
 
-def _propositions() -> list[Proposition]:
-    stores, deals = Bounds(2, 2, 3, 1), Bounds(2, 2, 5, 1)
+def _propositions() -> Iterator[Proposition]:
     serious = (given.deal, given.serious, given.sincere)
     latest = (given.deal, given.accepts_latest, given.serious, given.sincere)
-    rows: list[tuple[Proposition, str]] = []
 
-    def add(name: str, text: str, *rest: object, mends: str = "") -> None:
-        rows.append((Proposition(name, text, *rest), mends))  # type: ignore[arg-type]
-
-    add("1", "Every store is a category.", "monotonic", stores, (), Each(_lawful))
+    on = "monotonic", Bounds(moves=3)
+    yield Proposition("1", "Every store is a category.", *on, (), Each(_lawful))
     text = "The stores of sincere agents obey the rules of the semantics."
-    add("2", text, "monotonic", stores, (given.sincere,), Each(_obeys_rules))
-    text = "Each party held the deal privately before it, and holds it publicly."
-    add("4", text, "general", deals, serious, Each(_considered))
+    yield Proposition("2", text, *on, (given.sincere,), Each(_obeys_rules))
+
+    on = "general", Bounds(moves=4, futures=1)
+    text = "Each party held the deal privately before it was agreed, and holds it publicly."
+    yield Proposition("4", text, *on, serious, Each(_considered))
     text = "No party prefers no deal to the deal."
-    add("5-no-deal", text, "general", deals, serious, _not_below_no_deal, mends="no-bluff")
+    yield from Proposition("5-no-deal", text, *on, serious, _not_below_no_deal).mended("no-bluff")
     text = "No party prefers a future deal to the deal."
-    add("5-future", text, "general", deals, serious, _not_below_future, mends="willing")
-    for suffix, bounds in ("", deals), ("-three", deals._replace(agents=3)):
-        where = "monotonic", bounds
+    hopeful = (*serious, given.expectant)
+    yield from Proposition("5-future", text, *on, hopeful, _not_below_future).mended("willing")
+
+    for suffix, bounds in ("", Bounds(moves=5, futures=1)), ("-three", Bounds(agents=3, moves=5)):
+        on = "monotonic", bounds
         text = "If the deal is Pareto-optimal, each rival that a party prefers is opposed."
-        mends = "candid forthcoming"
-        add(f"6-forward{suffix}", text, *where, (*latest, optimal), opposed, mends=mends)
+        forward = Proposition(f"6-forward{suffix}", text, *on, (*latest, optimal), opposed)
+        yield from forward.mended("candid", "forthcoming")
         text = "If each rival that a party prefers is opposed, the deal is Pareto-optimal."
-        add(f"6-backward{suffix}", text, *where, (*latest, opposed), optimal, mends="strict")
+        backward = Proposition(f"6-backward{suffix}", text, *on, (*latest, opposed), optimal)
+        yield from backward.mended("strict")
+
+    on = "zeuthen", Bounds(moves=5, futures=1)
     text = "A deal under Zeuthen's protocol is Pareto-optimal."
-    add("7", text, "zeuthen", deals, serious, optimal, mends="strict content")
-    return [each for row, mends in rows for each in (row, *map(row.mended, mends.split()))]
+    yield from Proposition("7", text, *on, serious, optimal).mended("strict", "content")
 
 
 PROPOSITIONS = {proposition.name: proposition for proposition in _propositions()}

@@ -1,9 +1,10 @@
 """Trying claims on every case: a legal dialogue together with a profile of private orders."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
+from math import sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -11,10 +12,13 @@ from ...dialogue import InputError, Trace, Transcript
 from .cases import Cases, Node
 from .profiles import Box, lowest, merged, narrowed, size
 
-_PROBES = 40
+_PROBES = 12
+_SAMPLE = 32
+"""The most trials of one condition on one dialogue in a forecast."""
 
 
-class Each(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Each:
     """A test that every agent must pass, which reads no order but that agent's own.
 
     `key`, if given, is all that the test reads of the dialogue, so that its results can be kept.
@@ -28,6 +32,7 @@ class Each(NamedTuple):
 
 
 Condition = Callable[[Trace], object]
+Parts = dict[bool, list[Box]]
 
 
 class Claim(NamedTuple):
@@ -56,17 +61,36 @@ class Search:
         self._kept: dict[Hashable, int] = {}
         self._trials = 0.0
         self._cost = 1.0
+        self._sample: int | None = None
 
     def forecast(self) -> None:
         """Refuse at once what random walks show to be past the limit (Knuth's estimate)."""
-        random = Random(0)
+        random, self._sample = Random(0), _SAMPLE
+        probes: list[tuple[Node, float]] = []
         for _ in range(_PROBES):
-            nodes, self._cost = self.cases.roots(), 1 / _PROBES
-            while nodes:
-                self._cost *= len(nodes)
-                self._try(node := random.choice(nodes), [Tally() for _ in self.claims])
-                nodes = list(self.cases.children(node))
-        self._trials, self._cost = 0, 1
+            for node, share in self._walk(random):
+                self._spend(share)  # the dialogues alone may be too many, which is quick to see
+                probes.append((node, share))
+        self._trials = 0
+        for node, self._cost in probes:
+            self._try(node, [Tally() for _ in self.claims])
+        self._trials, self._cost, self._sample = 0, 1, None
+        self._kept.clear()  # they were drawn from samples
+
+    def _walk(self, random: Random) -> Iterator[tuple[Node, float]]:
+        """Random dialogues, and how many each stands for. Endings are sampled on the side."""
+        nodes, share = self.cases.roots(), 1 / _PROBES
+        while nodes:
+            live, ended = list[Node](), list[Node]()
+            for node in nodes:
+                (live if any(self.cases.children(node)) else ended).append(node)
+            if ended:
+                yield random.choice(ended), share * len(ended)
+            if not live:
+                return
+            node, share = random.choice(live), share * len(live)
+            yield node, share
+            nodes = list(self.cases.children(node))
 
     def run(self, tick: Callable[[], object]) -> list[Tally]:
         tallies, waiting = [Tally() for _ in self.claims], self.cases.roots()
@@ -115,9 +139,9 @@ class Search:
         if tally.rank is None or rank < tally.rank:
             tally.rank, tally.counterexample = rank, self.cases.transcript(node, box)
 
-    def _sort(self, condition: Condition, trace: Trace, boxes: list[Box]) -> dict[bool, list[Box]]:
+    def _sort(self, condition: Condition, trace: Trace, boxes: list[Box]) -> Parts:
         """The profiles under which a condition is true, and those under which it is false."""
-        parts = defaultdict[bool, list[Box]](list)
+        parts: Parts = {True: [], False: []}
         if isinstance(condition, Each) and self.cases.seats == trace.protocol.agents:
             for box in boxes:
                 for seat in range(len(box)):
@@ -129,10 +153,19 @@ class Search:
                 else:
                     parts[True].append(box)
             return parts
-        for verdict, box in self.cases.profiles.split(lambda: bool(condition(trace)), boxes):
-            self._spend(self._cost)
-            parts[verdict].append(box)
+        parts = self._split(partial(condition, trace), boxes, self._cost)
         parts[True] = merged(parts[True])
+        return parts
+
+    def _split(self, run: Callable[[], object], boxes: list[Box], cost: float) -> Parts:
+        parts: Parts = {True: [], False: []}
+        trials = self.cases.profiles.split(lambda: bool(run()), boxes)
+        for verdict, box in islice(trials, self._sample):
+            self._spend(cost)
+            parts[verdict].append(box)
+        if self._sample:  # what a forecast left out is taken to be like what it saw
+            unseen = size(boxes) / size([*parts[True], *parts[False]]) - 1
+            self._spend(cost * self._sample * unseen)
         return parts
 
     def _passing(self, each: Each, trace: Trace, box: Box, seat: int) -> int:
@@ -141,11 +174,12 @@ class Search:
         key = each.key and (each, seat, each.key(trace, agent))
         if key in self._kept:
             return self._kept[key]
-        own, passing = profiles.everything[seat] if key else box[seat], 0
+        own = profiles.everything[seat] if key else box[seat]
         alone = tuple(own if other == seat else bits & -bits for other, bits in enumerate(box))
-        for verdict, part in profiles.split(partial(each.test, trace, agent), [alone]):
-            self._spend(1 if key else self._cost)
-            passing |= part[seat] if verdict else 0
+        # An agent makes about half of the moves, so keys grow as the root of the dialogues.
+        cost = sqrt(self._cost) if key else self._cost
+        parts = self._split(partial(each.test, trace, agent), [alone], cost)
+        passing = sum(part[seat] for part in parts[True])
         if key:
             self._kept[key] = passing
         return passing
