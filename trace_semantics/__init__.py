@@ -23,8 +23,8 @@ from .api.inspect import belief_theory, changes, draw, stores, views
 from .api.load import build, dumps, load, load_all, loads
 from .api.monitor import Monitor
 from .api.report import report
-from .api.theorems import Searched, search, theorems
 from .api.synthesis import synthesise
+from .api.theorems import Searched, search, theorems
 from .deals import (
     FP,
     ND,

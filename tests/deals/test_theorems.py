@@ -19,7 +19,8 @@ from trace_semantics.deals.theorems.profiles import orders
 from trace_semantics.deals.theorems.propositions import PROPOSITIONS
 from trace_semantics.deals.theorems.search import Claim
 
-FEW = ("no-deal < a < b", "no-deal < b < a", "no-deal < a = b", "a = b < no-deal < later^99")
+FEW = ("no-deal < a < b", "no-deal < b < a", "no-deal < a = b")
+HOPEFUL = ("no-deal < a", "a < no-deal < later^99", "no-deal < later^99 < a")
 
 
 def only(monkeypatch, *texts):
@@ -39,11 +40,11 @@ def test_the_orders_are_counted_by_the_fubini_numbers():
 @pytest.mark.parametrize(
     ("claims", "few", "bounds", "as_printed"),
     [
-        ("1 2", FEW[2:3], {"moves": 2}, False),
-        ("4 5", FEW[::3], {"proposals": 1, "moves": 2}, True),
+        ("1 2", FEW[2:], {"moves": 2}, False),
+        ("4 5", HOPEFUL, {"proposals": 1, "moves": 2}, True),
         ("4 5-no-deal", (), {"proposals": 1, "moves": 2, "futures": 0}, False),
         ("6-forward 6-backward", FEW[:2], {"moves": 3}, False),
-        ("6-forward-three 6-backward-three", FEW[2:3], {"proposals": 1, "moves": 3}, True),
+        ("6-forward-three 6-backward-three", FEW[2:], {"proposals": 1, "moves": 3}, True),
         ("7", FEW[:2], {"moves": 3}, False),
     ],
 )
@@ -101,7 +102,7 @@ def test_finds_the_counterexample_to_proposition_6(run, tmp_path):
 )
 def test_check_confirms_counterexamples(monkeypatch, name, moves, futures, fails):
     if not futures:
-        only(monkeypatch, *FEW[:3])
+        only(monkeypatch, *FEW)
     found = ts.theorems(name, moves=moves, futures=futures)[name].counterexample
     result = ts.check(ts.loads(ts.dumps(found)))
     given, conclusion = PROPOSITIONS[name].claim(as_printed=False)
