@@ -175,7 +175,7 @@ def _orders(
         while more:
             start = scanner.at
             chains.append((parse_chain(scanner, issues), scanner, start))
-            more = scanner.take(",")
+            more = scanner.comma()
     orders = {}
     for (agent, since), chains in written.items():
         order = orders[agent, since] = Order(since, tuple(chain for chain, _, _ in chains))

@@ -78,7 +78,7 @@ def _parse_terms(scanner: Scanner, start: int, issues: Issues) -> Terms:
             raise scanner.error(f"{quote(issue)} is given twice", at)
         scanner.expect(":", "write a decimal with a point" if issue.isdecimal() else "")
         values[issue] = parse_value(scanner, issue, issues.get(issue))
-        if not scanner.take(",") and not scanner.text.startswith("}", scanner.at):
+        if not scanner.comma() and not scanner.text.startswith("}", scanner.at):
             raise scanner.expected("',' or '}'")
     try:
         return _fitted(values, issues)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import TypeVar
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from .errors import InputError, Place, suggestion
 from .numbers import exact
@@ -27,6 +27,7 @@ _QUOTED = re.compile(rf"[{_QUOTES}]((?:[^\\{_QUOTES}]|\\.)*+)[{_QUOTES}]")
 _ESCAPE = re.compile(rf"\\([\\{_QUOTES}‘’])|\\u(?![dD][89a-fA-F])([0-9a-fA-F]{{4}})|[‘’]")
 _UNSAFE = re.compile(rf"([\\{_QUOTES}‘’])|[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NUMBER = re.compile(r"[-+−]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[,，]\d{3}(?!\w)")
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
 
 DASHES = ("--", "—", "–")
@@ -79,6 +80,10 @@ class Scanner:
         found = token[0][:40] if token else self.text[self.at : self.at + 1]
         if found in ("'", "‘", "’"):
             hint = 'a name that holds spaces or punctuation takes double quotes: "like this"'
+        elif len(found) == 1 and category(found) == "Sc":
+            hint = "write a number with no currency sign or separator, as in 1200"
+        elif _THOUSANDS.match(self.text, self.at):
+            hint = "write a number with no separator, as in 1200"
         found = repr(found) if found else "the end of the line"
         return self.error(f"expected {what}, found {found}", hint=hint)
 
@@ -170,10 +175,17 @@ class Scanner:
             raise self.error("a time is a whole number from 1 to 10^15", start)
         return time
 
+    def comma(self) -> bool:
+        """Read the comma between two items, if it comes next. That of 1,200 is refused."""
+        if _THOUSANDS.match(self.text, self.at):
+            hint = "write 1200 for one number, or 1, 200 with a space for two"
+            raise self.error("this comma may separate thousands or items", hint=hint)
+        return self.take(",")
+
     def listed(self, item: Callable[[], T]) -> list[T]:
         """Read one item or more, with commas between."""
         items = [item()]
-        while self.take(","):
+        while self.comma():
             items.append(item())
         return items
 
