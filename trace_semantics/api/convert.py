@@ -2,27 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, Unpack
+from typing import Unpack
 
 from ..dialogue import InputError, Place, Transcript, replay
-from ..formats import apx, dlg
+from ..formats import apx, dlg_writer
 from .corpus import Paths
 from .load import select
 from .options import Options, PathLike
-from .output import replacing
+from .output import writing
 
 _SUFFIXES = (".dlg", ".csv", ".tsv", ".jsonl", ".ndjson", ".apx")
-
-
-@contextmanager
-def _writing(path: PathLike) -> Iterator[TextIO]:
-    with (
-        replacing(path) as scratch,
-        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        yield file
 
 
 def convert(
@@ -69,14 +59,14 @@ def convert(
             raise InputError("there are no dialogues here but the output itself", place)
 
     folder = Path(output).parent
-    with _writing(output) as file:
+    with writing(output) as file:
         if suffix == ".dlg":
-            file.writelines(dlg.write(transcript, folder) for transcript in transcripts())
+            file.writelines(dlg_writer.write(transcript, folder) for transcript in transcripts())
         elif suffix == ".apx":
             (transcript,) = transcripts()
             framework = transcript.protocol.framework(replay(transcript))
             file.writelines(apx.facts(framework))
-            with _writing(f"{output}{apx.KEY_SUFFIX}") as beside:
+            with writing(f"{output}{apx.KEY_SUFFIX}") as beside:
                 beside.writelines(apx.key(framework))
         elif suffix in (".csv", ".tsv"):
             write_delimited(transcripts(), file, "," if suffix == ".csv" else "\t", folder)

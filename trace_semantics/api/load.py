@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, Protocol, Unpack, runtime_checkable
 
 from ..dialogue import InputError, Place, Transcript, suggestion
-from ..formats import dlg
+from ..formats import dlg, dlg_writer
 from ..formats.source import Entry
 from .corpus import entries
 from .options import Options, PathLike, adjusted, reading
@@ -70,7 +70,7 @@ def loads(text: str, **options: Unpack[Options]) -> Transcript:
 
 def dumps(transcript: Transcript) -> str:
     """A transcript as `.dlg` text."""
-    return dlg.write(transcript)
+    return dlg_writer.write(transcript)
 
 
 def build(

@@ -12,7 +12,7 @@ from ..category import Category, is_lawful
 from ..deals import FP, ND, Stamped, Terms
 from ..dialogue import Edge, Focus, Graph, InputError, Node, Panel, Trace, Transcript, View
 from ..dialogue.wording import counted
-from ..formats.dlg import show_move
+from ..formats.dlg_writer import show_move
 from .audit import Audit
 from .check import Result, traced
 

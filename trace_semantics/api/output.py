@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from ..dialogue import InputError, Place
 from .options import PathLike
@@ -27,3 +28,13 @@ def replacing(path: PathLike) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write this: {error.strerror}", Place(str(path))) from None
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[TextIO]:
+    """`replacing`, for a text file."""
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        yield file

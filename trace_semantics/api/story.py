@@ -7,7 +7,7 @@ from itertools import islice
 from ..dialogue import Change, Check, Frame, InputError, Place, Step, Trace
 from ..dialogue.trace import LEGAL
 from ..dialogue.wording import counted, listing
-from ..formats.dlg import show_move
+from ..formats.dlg_writer import show_move
 from ..render.page import Line, Story, Verdict
 from .check import check
 from .inspect import views

@@ -13,7 +13,7 @@ from ..api.output import replacing
 from ..dialogue import InputError
 from ..dialogue.compare import DEPTH, MAX_PAIRS
 from ..dialogue.wording import counted, listing
-from ..formats import dlg
+from ..formats import dlg_writer
 from . import options, screen
 
 
@@ -64,7 +64,7 @@ def compare(
     screen.warnings(found.start)
     if output and found.counterexample:
         with replacing(output) as scratch:
-            text = dlg.write(found.counterexample, Path(output).parent)
+            text = dlg_writer.write(found.counterexample, Path(output).parent)
             scratch.write_text(text, "utf-8", "backslashreplace")
     elif output:
         screen.notice("warning", f"there is no counterexample, so {output} is not written")

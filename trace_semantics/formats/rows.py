@@ -13,14 +13,13 @@ from ..dialogue import InputError, Place
 from .cells import folded, text_of
 from .dlg import MAX_MOVES
 from .source import Source, json_line
+from .spreadsheet import unguarded
 
 VERSION = 1
 COLUMNS = (
     *("dialogue", "time", "speaker", "act", "content", "text"),
     *("listener", "target", "derived", "comment", "declarations", "tracesem"),
 )
-FORMULA = re.compile(r"'*\s*[-=+@]")
-"""What a spreadsheet would run, after any apostrophes that keep it from doing so."""
 
 _UNITS = ("dialogue", "dialog", "conversation", "negotiation", "session", "episode", "game")
 _ALSO = {
@@ -64,12 +63,8 @@ class Layout(NamedTuple):
                 hint = f"a cell that holds {self.delimiter!r} takes double quotes"
                 raise InputError(message, Place(self.source, line), hint)
             else:
-                cells = list(zip(names, map(_unescaped, raw), strict=False))
+                cells = list(zip(names, map(unguarded, raw), strict=False))
             yield line, {k: v for k, v in cells if k and v not in (None, "") and v == v}
-
-
-def _unescaped(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
 def _renamed(header: Collection[str], columns: Mapping[str, str]) -> dict[str, str]:
@@ -155,7 +150,7 @@ def _delimited(file: Iterator[str], table: Layout) -> Iterator[tuple[str, Row]]:
         try:
             for cells in _reader(lines(), table.delimiter):
                 if "".join(cells).strip() and cells != header:
-                    yield _unescaped(cells[key]) if key < len(cells) else "", (line, cells)
+                    yield unguarded(cells[key]) if key < len(cells) else "", (line, cells)
                 line += len(taken)
                 taken.clear()
             return

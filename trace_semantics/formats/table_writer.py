@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ..dialogue import Transcript
-from . import dlg
-from .rows import COLUMNS, FORMULA, VERSION
+from . import dlg_writer
+from .rows import COLUMNS, VERSION
+from .spreadsheet import guarded
 
 
 def rows(transcript: Transcript, folder: Path | None = None) -> Iterator[dict[str, Any]]:
     """A row for each move. The first also has the version and the declarations."""
-    declarations = dlg.write(replace(transcript, moves=()), folder).rstrip("\n")
+    declarations = dlg_writer.write(replace(transcript, moves=()), folder).rstrip("\n")
     opening = {"declarations": declarations, "tracesem": VERSION}
     if not transcript.moves:
         yield {"dialogue": transcript.id, "speaker": None, "act": None, **opening}
@@ -42,10 +43,6 @@ def write_json_lines(
         )
 
 
-def _cell(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
-
-
 def write_delimited(
     transcripts: Iterable[Transcript], file: TextIO, delimiter: str, folder: Path | None = None
 ) -> None:
@@ -53,5 +50,5 @@ def write_delimited(
     writer.writerow(COLUMNS)
     for transcript in transcripts:
         writer.writerows(
-            [_cell(row.get(name)) for name in COLUMNS] for row in rows(transcript, folder)
+            [guarded(row.get(name)) for name in COLUMNS] for row in rows(transcript, folder)
         )

@@ -2,19 +2,18 @@
 
 import csv
 import json
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from ...dialogue import InputError, Place
+from ...formats.spreadsheet import guarded
 from ..options import PathLike
-from ..output import replacing
+from ..output import writing
 from .records import Part, Record
 
 MAX_COLUMNS = 2000
 _DELIMITERS = {".csv": ",", "": ",", ".tsv": "\t", ".jsonl": None, ".ndjson": None}
-_FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d.]+\Z))")
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -26,9 +25,7 @@ def delimiter(path: PathLike) -> str | None:
 
 
 def _cell(value: Any) -> Any:
-    if type(value) is str:  # a spreadsheet would run text that starts like a formula
-        return value if value[:1].isalnum() or not _FORMULA.match(value) else f"'{value}"
-    return _json(value) if type(value) in (dict, bool) else value
+    return _json(value) if type(value) in (dict, bool) else guarded(value)
 
 
 def _columns(records: Iterable[Record], per: str, path: PathLike) -> list[str]:
@@ -46,10 +43,7 @@ def _columns(records: Iterable[Record], per: str, path: PathLike) -> list[str]:
 
 def write_rows(records: Callable[[], Iterable[Record]], per: str, path: PathLike) -> None:
     between, rows = delimiter(path), (row for record in records() for row in record.rows(per))
-    with (
-        replacing(path) as scratch,
-        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
+    with writing(path) as file:
         if between is None:
             file.writelines(_json(row) + "\n" for row in rows)
             return

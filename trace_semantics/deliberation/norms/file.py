@@ -103,7 +103,7 @@ def _rules(text: str, path: Path, whole: Path, base: Rules) -> Rules:
         tuple(rule for rule in draft.rules.values() if isinstance(rule, Norm)),
         tuple(rule for rule in draft.rules.values() if isinstance(rule, Reply)),
         **draft.settings,
-        given=None if shipped else path,
+        given=None if shipped else Path(os.path.normpath(path)),
     )
     _check_whole(rules, lambda key: draft.places.get(key, Place(str(path))))
     return rules
