@@ -42,3 +42,29 @@ def test_a_price_with_a_separator_or_a_sign_is_never_misread(text):
 def test_a_comma_that_cannot_separate_thousands_is_read(text):
     spaced = ts.loads(AGENTS + text.replace(",", ", "))
     assert ts.dumps(ts.loads(AGENTS + text)) == ts.dumps(spaced)
+
+
+@pytest.mark.parametrize(
+    ("move", "hint"),
+    [
+        ("safe because airbag", "write safe since PREMISES"),
+        ("claim safe since airbag", "write safe since PREMISES, with no claim"),
+        ("claim safe because airbag", "write safe since PREMISES, with no claim"),
+        ("claim !safe", "a negation is ~a"),
+        ("claim -safe", "a negation is ~a"),
+    ],
+)
+def test_a_slip_in_persuasion_is_shown_its_form(move, hint):
+    assert hint in refusal(f"protocol: persuasion\n{AGENTS}ann: {move}")
+
+
+def test_a_slip_with_the_monitor_names_its_cause():
+    with pytest.raises(ts.InputError, match=r"not a file's name .*load"):
+        ts.Monitor("bike.dlg")
+    monitor = ts.Monitor(PRICE)
+    with pytest.raises(ts.InputError, match="this is text"):
+        monitor.push("ann", "propose", "60")
+    with pytest.raises(ts.InputError, match="propose needs a proposal"):
+        monitor.push("ann", "propose")
+    monitor.push("ann", "propose", 60)
+    assert repr(monitor) == "<Monitor: 1 move, still open>"

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from ..dialogue import Finding, InputError, Move, Outcome, Protocol, Step, Trace, Transcript
 from ..dialogue.trace import illegal
 from ..dialogue.transcript import tidy
+from ..dialogue.wording import counted
 from .check import Result, check
 from .inspect import Agents, stores
 from .load import loads
@@ -54,6 +55,9 @@ class Monitor:
 
     def __init__(self, dialogue: Transcript | str, **options: Unpack[Options]) -> None:
         if isinstance(dialogue, str):
+            if dialogue.endswith(".dlg") and "\n" not in dialogue:
+                message = "a monitor needs a transcript or .dlg text, not a file's name"
+                raise InputError(message, hint="read it with load first")
             dialogue = loads(dialogue, **options)
         elif isinstance(dialogue, Transcript):
             reading(options)  # refuses an option that does not exist
@@ -125,4 +129,4 @@ class Monitor:
         return Trace(self.transcript, run.start, tuple(run.steps), *closed)
 
     def __repr__(self) -> str:
-        return f"<Monitor: {len(self._run.steps)} moves, {self.outcome}>"
+        return f"<Monitor: {counted(len(self._run.steps), 'move')}, {self.outcome}>"

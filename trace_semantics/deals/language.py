@@ -30,6 +30,7 @@ class DealLanguage(Protocol[State]):
 
     setup: Setup = field(default_factory=Setup)
 
+    family = "deals"
     acts = ("propose", "accept", "reject", "prefer", "withdraw", "enter", "say", "end")
     keywords = KEYWORDS
     questions: ClassVar[Mapping[str, str]] = {
@@ -96,7 +97,9 @@ class DealLanguage(Protocol[State]):
             if not isinstance(value, tuple | list) or len(value) != 2:
                 raise InputError("prefer takes a pair: the less preferred, then the more")
             return tuple(to_proposal(side, self.setup.issues) for side in value)
-        if act == "propose" or (act in ("accept", "reject") and value is not None):
+        if act == "propose" and value is None:
+            raise InputError("propose needs a proposal")
+        if act in ("propose", "accept", "reject") and value is not None:
             return to_proposal(value, self.setup.issues)
         if value is not None:
             raise InputError(f"{act} takes no content")

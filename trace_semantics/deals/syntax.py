@@ -26,6 +26,8 @@ def _misfit(issue: str, value: Value, domain: Domain) -> InputError:
     message = f"{show_value(value)} is not a value of {quote(issue)}"
     if not isinstance(domain, Range):
         return InputError(message, hint=suggestion(show_value(value), map(show_value, domain)))
+    if isinstance(value, str):
+        return InputError(message, hint=f"its values are the numbers {domain}, and this is text")
     if value in (widened := Range(domain.low, domain.high, continuous=True)):
         return InputError(message, hint=f"{domain} is the integers, and {widened} every number")
     return InputError(message, hint=f"its values are {show_domain(domain)}")

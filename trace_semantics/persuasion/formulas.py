@@ -82,6 +82,8 @@ def parse_formula(scanner: Scanner, *, rules: bool = False) -> Formula:
     def name() -> str:
         if (word := scanner.peek()) in _RESERVED:
             raise scanner.expected("a formula", f'as a name, it takes quotes: "{word}"')
+        if scanner.text.startswith(("!", "-"), scanner.at) and not scanner.done:
+            raise scanner.expected("a formula", "a negation is ~a, or not a")
         return scanner.name("a formula")
 
     def simple() -> Formula:

@@ -45,6 +45,7 @@ def links(replies: Sequence[Reply]) -> list[Link]:
 class Persuasion(Protocol[State]):
     """`since` holds an `Argument`, `resolve` and `say` nothing, and the others a formula."""
 
+    family = "persuasion"
     questions: ClassVar[Mapping[str, str]] = {}
     defeasible: ClassVar[bool] = False
     """Whether formulas may hold defeasible rules and priorities."""
@@ -66,8 +67,14 @@ class Persuasion(Protocol[State]):
             hint = f"it has {', '.join(self.acts)}"
             raise scanner.error(f"{self.name} has no locution {word}", hint=hint)
         if act := scanner.keyword(*(act for act in self.acts if act != "since")):
-            return act, None if act in ("say", "resolve") else self.formula(scanner)
+            content = None if act in ("say", "resolve") else self.formula(scanner)
+            if content and "since" in self.acts and scanner.peek() in ("since", "because"):
+                hint = f"write {content} since PREMISES, with no {act} before it"
+                raise scanner.error("an argument is a move of its own", start, hint)
+            return act, content
         conclusion = self.formula(scanner)
+        if scanner.peek() == "because" and "since" in self.acts:
+            raise scanner.expected("'since'", f"write {conclusion} since PREMISES")
         if not scanner.keyword("since"):
             hint = suggestion(word, self.acts)
             raise scanner.error("expected a locution, or CONCLUSION since PREMISES", start, hint)
