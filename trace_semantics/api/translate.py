@@ -1,11 +1,11 @@
 """Reading a deliberation as a negotiation, which gives it a trace semantics."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ..deals.language import DealLanguage
+from ..deliberation.protocol import Deliberation
 from ..dialogue import InputError, Move, Place, Protocol, Trace, Transcript, replay
 from ..dialogue.wording import counted, listing
 
@@ -17,14 +17,17 @@ def translated(transcript: Transcript, protocol: Protocol[Any]) -> Transcript:
         message = f"a dialogue under {own.name} cannot be replayed under {protocol.name}"
         hint = f"{own.name} is of the family {own.family}, and {protocol.name} of {protocol.family}"
         raise InputError(message, place, hint)
+    if not isinstance(own, Deliberation):
+        raise InputError(f"a dialogue under {own.name} has no proposals to translate", place)
     trace = replay(transcript)
+    parties = own.parties(trace)
     try:
         pairs = zip(transcript.moves, own.as_deals(trace), strict=True)
         moves = tuple(_carried_over(move, deal, own) for move, deal in pairs)
-        protocol = protocol.declare(own.parties(trace), ())
+        protocol = protocol.declare(parties, ())
     except InputError as error:
         raise InputError(error.message, place, error.hint) from None
-    warnings = (*transcript.warnings, *_losses(trace))
+    warnings = (*transcript.warnings, *_losses(trace, parties))
     return replace(transcript, protocol=protocol, moves=moves, warnings=warnings)
 
 
@@ -40,18 +43,18 @@ def _carried_over(move: Move, deal: Move, own: Protocol[Any]) -> Move:
     )
 
 
-def _losses(trace: Trace) -> Iterator[str]:
+def _losses(trace: Trace, parties: Sequence[str]) -> Iterator[str]:
     """What the translation's verdicts would hide."""
     name, speakers = trace.protocol.name, {step.move.speaker for step in trace.steps}
     if broken := [step.move.time for step in trace.steps if step.breaches]:
         yield f"under {name} this has {counted(len(broken), 'illegal move')}, from time {broken[0]}"
-    if speakers and (silent := [a for a in trace.protocol.parties(trace) if a not in speakers]):
+    if speakers and (silent := [a for a in parties if a not in speakers]):
         yield f"a deal needs every agent, even {listing(silent[:8])}, who never moved"
 
 
 def pointer(trace: Trace) -> str:
     """How to get the trace semantics of a deliberation that has proposals; otherwise nothing."""
-    with suppress(InputError):
-        if any(move.act == "propose" for move in trace.protocol.as_deals(trace)):
-            return "add --protocol general for the trace semantics of its proposals"
+    own = trace.protocol
+    if isinstance(own, Deliberation) and any(m.act == "propose" for m in own.as_deals(trace)):
+        return "add --protocol general for the trace semantics of its proposals"
     return ""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import combinations
@@ -25,7 +24,10 @@ from ..dialogue import (
     Scanner,
     Trace,
     Views,
+    offering,
 )
+from ..dialogue.declarations import named
+from ..dialogue.envelope import show_move, with_listener
 from ..dialogue.wording import listing
 from .objections import Hearing, objection
 from .rules import Side, Standpoint, options, persuaded, updated
@@ -58,6 +60,7 @@ class AgreeToDisagree(Protocol[State]):
     setup: Setup = field(default_factory=Setup)
 
     name = "agree-to-disagree"
+    family = "beliefs"
     acts = ("offer", "grant", "deny", "disagree", "say")
     keywords = KEYWORDS
     questions: ClassVar[Mapping[str, str]] = {
@@ -96,10 +99,7 @@ class AgreeToDisagree(Protocol[State]):
         return replace(self, agents=agents, setup=parse_setup(agents, declarations))
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterator[str]:
-        for scanner in (copy(d.scanner) for d in declarations if d.keyword in KEYWORDS):
-            yield scanner.name("an agent")
-            if scanner.take("->"):
-                yield scanner.name("an agent")
+        return named(declarations, KEYWORDS)
 
     def declarations(self) -> Iterable[str]:
         return show_setup(self.setup, self.quoted)
@@ -114,13 +114,7 @@ class AgreeToDisagree(Protocol[State]):
         return move.act if move.content is None else f"{move.act} {show(move.content)}"
 
     def addressed(self, move: Move) -> Move:
-        others = [agent for agent in self.agents if agent != move.speaker]
-        if move.listener in others or (move.act == "say" and move.listener is None):
-            return move
-        if move.listener is None and len(others) == 1:
-            return move._replace(listener=others[0])
-        hint = f"write {move.speaker} -> LISTENER: {move.act} …"
-        raise InputError("this move needs another agent as its listener", hint=hint)
+        return with_listener(move, self.agents, needed=move.act != "say")
 
     # The game
 
@@ -135,7 +129,8 @@ class AgreeToDisagree(Protocol[State]):
         universe, x, y, content = self.universe, str(move.speaker), str(move.listener), move.content
         hearing = Hearing(universe, self.standpoint(state, x, y), x, y, self.as_printed)
         if breach := objection(hearing, move.act, content):
-            return state, (breach,)
+            own = (other for other in self.moves(state, move.time) if other.speaker == x)
+            return state, offering([breach], (show_move(other, self) for other in own))
         item = (
             universe.term_set(content) if isinstance(content, Term) else universe.set_of([content])
         )
@@ -161,8 +156,8 @@ class AgreeToDisagree(Protocol[State]):
     def moves(self, state: State, time: int) -> Iterator[Move]:
         for (x, y), channel in self.channels.items():
             for act, item, _ in self._options(_standpoint(state, channel)):
-                named = self.universe.terms_in if act == "disagree" else self.universe.listed
-                yield Move(time, x, act, named(item)[0], listener=y)
+                contents = self.universe.terms_in if act == "disagree" else self.universe.listed
+                yield Move(time, x, act, contents(item)[0], listener=y)
 
     def successors(self, state: State, time: int) -> Iterator[State]:
         for channel in self.channels.values():

@@ -20,6 +20,7 @@ from ..dialogue import (
 )
 from .proposal import show
 from .setup import KEYWORDS, Setup, parse_setup, show_setup
+from .slips import lookalikes
 from .state import State
 from .syntax import parse_proposal, to_proposal
 
@@ -73,6 +74,9 @@ class DealLanguage(Protocol[State]):
 
     def declarations(self) -> Iterable[str]:
         return show_setup(self.setup, self.quoted)
+
+    def doubts(self, moves: Sequence[Move]) -> Iterable[str]:
+        return lookalikes(self.setup, moves)
 
     def parse(self, scanner: Scanner) -> tuple[str, Any]:
         act, issues = scanner.choice("an act", self.acts[:-1]), self.setup.issues

@@ -1,9 +1,10 @@
 """The words that every family of dialogue games shares."""
 
+from .breach import Breach, offering
 from .errors import InputError, Place, suggestion
 from .finding import Check, Finding, Outcome, Verdict
 from .frames import Frame
-from .protocol import Breach, Change, Declaration, Framework, Protocol, Views, offering
+from .protocol import Change, Declaration, Framework, Protocol, Views
 from .scanner import Scanner, quote
 from .trace import Step, Trace, replay
 from .transcript import Move, Transcript

@@ -8,9 +8,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from .breach import Breach
 from .errors import InputError
 from .explore import MOVES_PER_STATE
-from .protocol import Breach, Protocol
+from .protocol import Protocol
 from .scanner import Scanner
 from .trace import Trace
 from .transcript import Move

@@ -5,9 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
+from .breach import Breach
 from .errors import InputError, suggestion
 from .finding import Check, Outcome
 from .frames import Frame, sampled
@@ -20,33 +20,8 @@ if TYPE_CHECKING:
 
     from .trace import Referee, Trace
 
-MOST_OPEN = 12
-
 State = TypeVar("State")
 Views = Mapping[str, Callable[["Trace", Focus], View]]
-
-
-class Breach(NamedTuple):
-    """A rule that a move breaks, in a sentence, with the times of the moves that show it.
-
-    `instead` has the moves that were open, as a transcript would, with … for a free choice.
-    `blames` is an earlier move that is at fault, as when a turn proves to have ended too soon.
-    """
-
-    rule: str
-    message: str
-    evidence: tuple[int, ...] = ()
-    instead: tuple[str, ...] | None = None
-    blames: Move | None = None
-
-
-def offering(breaches: Iterable[Breach], open_moves: Iterable[str]) -> tuple[Breach, ...]:
-    """The breaches, with the first of the moves that were open. Those are read only if needed."""
-    if not (breaches := tuple(breaches)):
-        return ()
-    first = tuple(islice(open_moves, MOST_OPEN + 1))
-    instead = (*first[:MOST_OPEN], "…") if first[MOST_OPEN:] else first
-    return tuple(breach._replace(instead=instead) for breach in breaches)
 
 
 class Change(NamedTuple):
@@ -85,6 +60,8 @@ class Protocol(ABC, Generic[State]):
     as_printed: bool = False
 
     name: ClassVar[str]
+    family: ClassVar[str]
+    """Such as `deals`. Protocols of one family can read one another's dialogues."""
     acts: ClassVar[tuple[str, ...]]
     keywords: ClassVar[tuple[str, ...]]
     """The words that start its declarations."""
@@ -97,11 +74,23 @@ class Protocol(ABC, Generic[State]):
     store_names: ClassVar[tuple[str, ...]] = ("commitments",)
     """Each agent's stores, where they are those of `dialogue.commitments`."""
 
-    @property
-    def family(self) -> str:
-        """The package that it comes from, such as `deals`. Within one, dialogues can be shared."""
-        base = next(kind for kind in type(self).__mro__ if Protocol in kind.__bases__)
-        return base.__module__.split(".")[:2][-1]
+    # Reading and writing.
+
+    @abstractmethod
+    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
+        """This protocol, set up with these declarations."""
+
+    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
+        """Those whom the declarations make agents though they never speak."""
+        return ()
+
+    def doubts(self, moves: Sequence[Move]) -> Iterable[str]:
+        """Warnings about what can be read, but looks like a slip of the hand."""
+        return ()
+
+    @abstractmethod
+    def declarations(self) -> Iterable[str]:
+        """The lines that `declare` would read back."""
 
     @property
     def file(self) -> Path | None:
@@ -112,23 +101,6 @@ class Protocol(ABC, Generic[State]):
     def file_as_given(self) -> Path | None:
         """The file as the user named it, while that still leads there from the working folder."""
         return self.file
-
-    @property
-    def unbounded(self) -> bool:
-        """Whether its positions are known to be infinitely many, even after `finite`."""
-        return False
-
-    @abstractmethod
-    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
-        """This protocol, set up with these declarations."""
-
-    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
-        """Those whom the declarations make agents though they never speak."""
-        return ()
-
-    @abstractmethod
-    def declarations(self) -> Iterable[str]:
-        """The lines that `declare` would read back."""
 
     def quoted(self, agent: str) -> str:
         """An agent's name as a transcript has it."""
@@ -192,6 +164,8 @@ class Protocol(ABC, Generic[State]):
             raise InputError(f"--monotonic is for deal protocols, and this is {self.name}")
         return replace(self, as_printed=True) if as_printed else self
 
+    # The game.
+
     @abstractmethod
     def start(self, moves: Sequence[Move]) -> State:
         """The state before any of these moves."""
@@ -208,9 +182,16 @@ class Protocol(ABC, Generic[State]):
     def moves(self, state: State, time: int) -> Iterable[Move]:
         """The legal moves that could come at this time, where they are finite."""
 
+    # Searching and playing.
+
     def finite(self, moves: Sequence[Move]) -> Self:
         """This protocol with what it needs to list `moves`, after a dialogue of these."""
         return self
+
+    @property
+    def unbounded(self) -> bool:
+        """Whether its positions are known to be infinitely many, even after `finite`."""
+        return False
 
     def successors(self, state: State, time: int) -> Iterable[State]:
         """The state after each of `moves`, in the same order."""
@@ -223,6 +204,8 @@ class Protocol(ABC, Generic[State]):
     def choices(self, state: State, time: int) -> Sequence[Move]:
         """The moves that an agent would choose from, when it plays for itself."""
         return list(self.moves(state, time))
+
+    # Judging a dialogue.
 
     @abstractmethod
     def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
@@ -250,6 +233,8 @@ class Protocol(ABC, Generic[State]):
         """What `measures` has to say to a reader, a paragraph at a time."""
         return ()
 
+    # Showing a dialogue.
+
     @abstractmethod
     def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
         """The stores at a time as JSON values, with each agent's under `agents`."""
@@ -257,18 +242,6 @@ class Protocol(ABC, Generic[State]):
     @abstractmethod
     def changes(self, trace: Trace) -> Iterable[Change]:
         """What each move added to or dropped from the stores."""
-
-    def as_deals(self, trace: Trace) -> Iterable[Move]:
-        """The dialogue in the words of `general`: a move for each of its own, at the same time.
-
-        `propose`, `accept` and `reject` hold a name, `prefer` the less and the more preferred, and
-        `withdraw` leaves the dialogue. A move that is none of these is `say`.
-        """
-        raise InputError(f"a dialogue under {self.name} has no proposals to translate")
-
-    def parties(self, trace: Trace) -> tuple[str, ...]:
-        """The agents of that translation, all of whom a deal needs."""
-        return self.agents
 
     def framework(self, trace: Trace) -> Framework:
         """The dialogue's arguments and defeats, for an argumentation solver."""

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from .breach import Breach
 from .finding import Check, Finding, Outcome
-from .protocol import Breach, Protocol
+from .protocol import Protocol
 from .transcript import Move, Transcript
 
 LEGAL = "Did every move keep to the protocol?"

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
+from ..argument.framework import reply_framework
 from ..argument.tree import Link
 from ..dialogue import Check, Frame, Framework, Move, Protocol, Scanner, Trace, Views, suggestion
 from ..dialogue.commitments import commitment_frames, folded
@@ -120,7 +121,9 @@ class Persuasion(Protocol[State]):
         }
 
     def columns(self, trace: Trace, checks: Sequence[Check]) -> Mapping[str, Any]:
-        return {name: not found for name, found in self._structure(trace).items()}
+        details = trace.outcome.details
+        winner = {"winner": details["winner"]} if "winner" in details else {}
+        return winner | {name: not found for name, found in self._structure(trace).items()}
 
     def remarks(self, trace: Trace) -> Iterable[str]:
         lines = (
@@ -130,21 +133,13 @@ class Persuasion(Protocol[State]):
         return ["\n".join(lines)] if trace.steps else []
 
     def framework(self, trace: Trace) -> Framework:
-        """The moves that are in or out, by time. Nothing defeats a surrendered move."""
         replies = list(self.replies(trace))
-        tree = links(replies)
-        surrendered = {link.target for link in tree if link.kind == "surrender"}
-        arguments = {
-            move.time: {"time": move.time, "speaker": move.speaker, "text": self.show(move)}
-            for (move, _, _), link in zip(replies, tree, strict=True)
-            if not link.yields
-        }
-        defeats = {
-            (key, target)
-            for key, target, kind in tree
-            if kind == "attack" and target in arguments and target not in surrendered
-        }
-        return Framework(arguments, sorted(defeats))
+        return reply_framework(links(replies), self.describing(replies))
+
+    def describing(self, replies: Sequence[Reply]) -> Callable[[int], tuple[str, str]]:
+        """The text and the speaker of the reply at each time."""
+        moves = {reply.move.time: reply.move for reply in replies}
+        return lambda time: (self.show(moves[time]), str(moves[time].speaker))
 
     def views(self) -> Views:
         from .views import VIEWS

@@ -23,22 +23,24 @@ from ...dialogue import (
     Trace,
     Views,
     offering,
-    suggestion,
 )
 from ...dialogue.commitments import commitment_frames, folded
+from ...dialogue.declarations import named
+from ...dialogue.envelope import show_move, with_listener
+from ..protocol import Deliberation
 from . import points, views
 from .clauses import Clause, text
 from .policy import Policy
 from .rules import Rules, State
-from .setup import KEYWORDS, Setup, named, parse_setup
-from .syntax import ACTS, parse_move, show_move
+from .setup import KEYWORDS, PERSONAL, Setup, parse_setup
+from .syntax import ACTS, parse_move, show_said
 
 MOST_TRIED = 60
 """How many literals are tried, in looking for the moves to offer in place of an illegal one."""
 
 
 @dataclass(frozen=True)
-class Actions(Protocol[State]):
+class Actions(Deliberation[State]):
     """Each move but `say` holds a `Said`."""
 
     setup: Setup = field(default_factory=Setup)
@@ -74,7 +76,7 @@ class Actions(Protocol[State]):
         return replace(self, agents=tuple(setup.knows), setup=setup)
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
-        return named(declarations)
+        return named(declarations, PERSONAL)
 
     def declarations(self) -> Iterable[str]:
         return self.setup.lines(self.quoted)
@@ -96,18 +98,10 @@ class Actions(Protocol[State]):
         return said
 
     def show(self, move: Move) -> str:
-        return show_move(move)
+        return show_said(move)
 
     def addressed(self, move: Move) -> Move:
-        others = [agent for agent in self.agents if agent != move.speaker]
-        if move.listener is not None and move.listener not in others:
-            hint = suggestion(move.listener, others)
-            raise InputError(f"{move.listener} is not another agent", hint=hint)
-        if move.act != "since" or move.listener:
-            return move
-        if len(others) != 1:
-            raise InputError("since needs a hearer", hint="write SPEAKER -> HEARER: …")
-        return move._replace(listener=others[0])
+        return with_listener(move, self.agents, needed=move.act == "since")
 
     def start(self, moves: Sequence[Move]) -> State:
         return self.rules.start()
@@ -134,7 +128,7 @@ class Actions(Protocol[State]):
         if state.ended is None:
             literals = chain([move.content.literal], self._literals(state, agent))
             for each in self.rules.about(state, move.time, agent, islice(literals, MOST_TRIED)):
-                yield f"{self.quoted(agent)}: {self.show(each)}"
+                yield show_move(each, self)
             yield f"{self.quoted(agent)} -> …: … since …"
 
     def _literals(self, state: State, agent: str) -> Iterator[Clause]:

@@ -1,14 +1,14 @@
 """An MHP dialogue in the words of `general`."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...dialogue import Move, Trace
 from .sentences import WITHDRAW
 
 
-def as_deals(trace: Trace) -> Iterator[Move]:
+def as_deals(trace: Trace, parties: Iterable[str]) -> Iterator[Move]:
     """`general` makes a deal of unanimous support, where MHP waits for Confirm.
 
     So until the Confirm that decides, the vote that would leave no lasting participant out is
@@ -16,7 +16,7 @@ def as_deals(trace: Trace) -> Iterator[Move]:
     """
     last = trace.state()
     end = last.decided[1] if last.decided else last.closed - 1 if last.closed else None
-    lasting, present = set(trace.state(end).present), set(trace.protocol.parties(trace))
+    lasting, present = set(trace.state(end).present), set(parties)
     deciding = last.decided[0].time if last.decided else None
     support, over = defaultdict[str, set[str]](set), False
     for move, before, after, breaches in trace.steps:

@@ -16,14 +16,15 @@ from ...dialogue import (
     InputError,
     Move,
     Outcome,
-    Protocol,
     Scanner,
     Trace,
     Views,
     offering,
 )
+from ...dialogue.breach import MOST_OPEN
 from ...dialogue.commitments import commitment_frames, folded
-from ...dialogue.protocol import MOST_OPEN
+from ...dialogue.envelope import show_move, with_listener
+from ..protocol import Deliberation
 from .deals import as_deals
 from .rules import breach
 from .sentences import (
@@ -46,7 +47,7 @@ QUESTION = "what to do"
 
 
 @dataclass(frozen=True)
-class MHP(Protocol[State]):
+class MHP(Deliberation[State]):
     """A move that breaks a rule has no effect. `justify` stands for an embedded persuasion.
 
     `sentences` and `uttered` are what agents can use in `moves`. Legality ignores them.
@@ -81,14 +82,10 @@ class MHP(Protocol[State]):
         return str(Locution(move.act, move.content))
 
     def addressed(self, move: Move) -> Move:
-        """Only `ask_justify` needs a listener, and between two agents it is the other."""
-        if move.listener is not None and move.listener not in self.agents:
-            raise InputError(f"{move.listener} is not an agent")
-        if move.act != "ask_justify" or move.listener:
+        """To question oneself is a breach of L6, and no slip of the pen."""
+        if move.listener == move.speaker:
             return move
-        if len(others := [agent for agent in self.agents if agent != move.speaker]) != 1:
-            raise InputError("ask_justify needs a listener", hint="write SPEAKER -> LISTENER:")
-        return move._replace(listener=others[0])
+        return with_listener(move, self.agents, needed=move.act == "ask_justify")
 
     # The game
 
@@ -110,7 +107,7 @@ class MHP(Protocol[State]):
             summary = f"decided on {shown(str(action))}"
             return Outcome("decided", state.decided[1], summary, details), ()
         if state.closed:
-            return Outcome("no-decision", state.closed, "closed with no decision", details), ()
+            return Outcome("undecided", state.closed, "closed with no decision", details), ()
         summary = "still open"
         if motion := state.motion:
             awaited = "confirmation of" if motion.carried else "votes on"
@@ -129,13 +126,11 @@ class MHP(Protocol[State]):
         at_stake = [state.motion.action] if state.motion else []
         at_stake += sorted(islice(state.challenged.get(agent, ()), MOST_OPEN))
         sentences = list(dict.fromkeys([*at_stake, *islice(state.recent, MOST_OPEN)]))
-        name = self.quoted(agent)
         for kind in ("fact", "action"):
-            if not breach(state, Move(move.time, agent, "propose", Sentence(kind, ""))):
-                yield f"{name}: propose {kind} …"
+            if not breach(state, free := Move(move.time, agent, "propose", Sentence(kind, ""))):
+                yield show_move(free, self, f"propose {kind} …")
         for other in self._legal(state, move.time, agent, sentences):
-            listener = f" -> {self.quoted(other.listener)}" if other.listener else ""
-            yield f"{name}{listener}: {f'{OPEN} …' if other.act == OPEN else self.show(other)}"
+            yield show_move(other, self, f"{OPEN} …" if other.act == OPEN else "")
 
     def moves(self, state: State, time: int) -> Iterator[Move]:
         sentences = self.uttered or self.sentences
@@ -199,7 +194,7 @@ class MHP(Protocol[State]):
         return [text.replace("_", " ")] if runs else []  # a stage and its times stay on one line
 
     def as_deals(self, trace: Trace) -> Iterable[Move]:
-        return as_deals(trace)
+        return as_deals(trace, self.parties(trace))
 
     def parties(self, trace: Trace) -> tuple[str, ...]:
         """One who is declared and never comes has no vote."""

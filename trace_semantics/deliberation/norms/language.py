@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from ...dialogue import Declaration, InputError, Move, Protocol, Scanner, quote, suggestion
 from ...dialogue.wording import listing
+from ..protocol import Deliberation
 from .rules import Rules
 from .state import State
 from .subjects import Subject, Vocabulary, read_subject
@@ -25,7 +26,7 @@ _EXAMPLES = {
 
 
 @dataclass(frozen=True)
-class Language(Protocol[State]):
+class Language(Deliberation[State]):
     """A move's content is a `Subject` or nothing. `vocabulary` is what `moves` draws on."""
 
     rules: Rules = field(default_factory=Rules)
@@ -126,7 +127,3 @@ class Language(Protocol[State]):
 
     def show(self, move: Move) -> str:
         return move.act if move.content is None else f"{move.act} {move.content}"
-
-    def line(self, move: Move) -> str:
-        target = f" [{move.target}]" if move.target else ""
-        return f"{self.quoted(str(move.speaker))}{target}: {self.show(move)}"

@@ -9,11 +9,13 @@ from typing import Any, Self
 from rpds import List
 
 from ...dialogue import Breach, Change, Declaration, InputError, Move, Outcome, Scanner, Trace
-from ...dialogue.protocol import offering
+from ...dialogue.breach import offering
+from ...dialogue.declarations import named, once, require_two
+from ...dialogue.envelope import show_move
 from ...dialogue.wording import counted
 from ..formulas import Argument, Formula
 from ..language import Persuasion, Reply
-from ..topics import Topic, named, outcome, refuse_to_go_on
+from ..topics import Topic, outcome, refuse_to_go_on
 from .logic import DEFAULT_RULES, RULES, Theory
 from .rules import Option, move_breaches, options, turn_breaches
 from .state import Assertion, Player, State, effect, handed_over, opened, stated, subject
@@ -43,19 +45,16 @@ class PPD(Persuasion[State]):
     # Syntax
 
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
-        if len(agents) != 2:
-            hint = "list them as `agents: WHITE, BLACK`"
-            raise InputError(f"ppd is for two agents, and this has {len(agents)}", hint=hint)
+        require_two(self.name, agents)
         initial: dict[tuple[str, str], tuple[Formula, ...]] = {}
-        settings: dict[str, Any] = {}
+        settings, seen = dict[str, Any](), dict[str, Scanner]()
         for keyword, scanner in declarations:
             if keyword in STORES:
                 key = keyword, scanner.among("an agent", agents)
                 scanner.expect(":")
                 initial[key] = tuple(dict.fromkeys(initial.get(key, ()) + self.formulas(scanner)))
-            elif keyword in settings:
-                raise scanner.error(f"{keyword} is already declared", 0)
             else:
+                once(seen, keyword, scanner)
                 scanner.expect(":")
                 settings[keyword] = _setting(keyword, scanner, agents)
         game = replace(self, agents=agents, initial=initial, **{"white": agents[0], **settings})
@@ -146,8 +145,7 @@ class PPD(Persuasion[State]):
 
     def _lines(self, state: State, candidates: Iterable[Option]) -> Iterator[str]:
         for move in _legal(state, candidates, 0):
-            text = f"{subject(move)} since …" if move.act == "since" else self.show(move)
-            yield f"{self.quoted(state.speaker.name)}: {text}"
+            yield show_move(move, self, f"{subject(move)} since …" if move.act == "since" else "")
 
     def _open(self, state: State) -> Iterator[str]:
         yield from self._lines(state, options(state))
