@@ -68,3 +68,38 @@ def test_a_slip_with_the_monitor_names_its_cause():
         monitor.push("ann", "propose")
     monitor.push("ann", "propose", 60)
     assert repr(monitor) == "<Monitor: 1 move, still open>"
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("ann: claim safe\nbob: why safe", "claim needs a `protocol:` line naming persuasion"),
+        ("agents: ann and bob", "commas separate agents"),
+        ("agents: ann bob", "commas separate agents"),
+        ("t=1  ann: propose pizza", "@12 ann"),
+        ("1. ann: propose pizza", "@12 ann"),
+    ],
+)
+def test_a_slip_in_the_frame_is_shown_its_form(text, hint):
+    assert hint in refusal(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("ann: propose Pizza\nbob: propose pizza", "Pizza and pizza count as two proposals"),
+        ("private ann: Pizza^3 < curry\nann: propose pizza", "Pizza and pizza count as two"),
+        ('ann: propose "hot dog"\nbob: prefer hot-dog over x', '"hot dog" and hot-dog count'),
+        ("private ann: no_deal < pizza\nann: propose pizza", "write no-deal without quotes"),
+        ("ann: propose pizza\nanne: accept", "ann and anne count as two agents"),
+        ("john: propose pizza\njon: accept", "jon and john count as two agents"),
+    ],
+)
+def test_names_that_look_like_one_get_a_warning(text, warning):
+    [found] = ts.loads(text).warnings
+    assert warning in found
+
+
+def test_names_that_are_meant_to_differ_get_none():
+    text = 'agent_a: propose 5\nagent_b: propose -5\nagent_a: propose "1-2"\nagent_b: propose 12'
+    assert ts.loads(text).warnings == ()

@@ -21,6 +21,7 @@ from ..dialogue import (
     suggestion,
 )
 from ..dialogue.scanner import KEYWORDS
+from ..dialogue.wording import listing
 from .dlg_lines import Envelope, Line, declaration_comments, read_envelope, read_lines, read_move
 from .source import Entry, Reading, Source
 
@@ -82,9 +83,25 @@ def parse(
     comments = [comment for _, line in declared for comment in declaration_comments(line)]
     moves: list[Move] = []
     for envelope, line in spoken:
-        moves.append(read_move(envelope, line, protocol, moves[-1].time if moves else 0))
+        start = line.scanner.at
+        try:
+            moves.append(read_move(envelope, line, protocol, moves[-1].time if moves else 0))
+        except InputError as error:
+            line.scanner.move_to(start)
+            hint = _other_protocols(line.scanner.peek(), protocol, reading, default)
+            hint = "; ".join(filter(None, (error.hint, hint)))
+            raise InputError(error.message, error.place, hint) from None
+    warnings += tuple(protocol.doubts(moves))
     comment = "\n".join([*comments, *last_comments])
     return Transcript(protocol, tuple(moves), id, fields, comment, source, warnings, texts)
+
+
+def _other_protocols(word: str, protocol: Protocol[Any], reading: Reading, default: str) -> str:
+    """A hint for an act of another protocol, where the `protocol:` line may have been forgotten."""
+    if protocol.name != default or word in protocol.acts:
+        return ""
+    names = [name for name, other in reading.protocols.items() if word in other.acts]
+    return f"{word} needs a `protocol:` line naming {listing(names, 'or')}" if names else ""
 
 
 def _keyword(scanner: Scanner, keywords: frozenset[str]) -> str | None:
@@ -138,6 +155,9 @@ def _agents(
                 if name in agents:
                     raise scanner.error(f"{quote(name)} is listed twice", 0)
                 agents[name] = None
+            if scanner.peek():
+                hint = 'commas separate agents, and a name with a space takes quotes: "Mary Ann"'
+                raise scanner.expected("','", hint)
     listed, speakers = bool(agents), Counter[str]()
     for envelope in envelopes:
         for name in filter(None, (envelope.speaker, envelope.listener)):
@@ -158,7 +178,12 @@ def _lookalikes(speakers: Counter[str]) -> Iterator[str]:
         # The same letters, in any case, order or number: Ann, nan and annn for ann.
         bare = normalize("NFKC", name).casefold().rstrip(".:,")
         letters = bare if re.search(r"\d", name) else "".join(sorted(set(bare)))
-        if (other := seen.setdefault(letters, name)) != name:
+        other = seen.setdefault(letters, name)
+        if other == name and name.isalpha() and 3 < len(name) < 40:
+            # Or one letter more: anne for ann.
+            shorter = (name[:i] + name[i + 1 :] for i in range(len(name)))
+            other = next((each for each in shorter if each in speakers), name)
+        if other != name:
             yield f"{other} and {name} count as two agents; if so, list them under `agents:`"
 
 

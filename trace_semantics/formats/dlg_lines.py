@@ -9,6 +9,7 @@ from ..dialogue.errors import closest
 from ..dialogue.scanner import DASHES
 
 _CALL = re.compile(r"[A-Za-z_]+\s*\(\s*[-+]?\d")
+_NUMBERED = re.compile(r"\s*(t\s*=\s*\d|\d+[.)]?\s+\S+:)")
 
 
 class Envelope(NamedTuple):
@@ -98,6 +99,8 @@ def read_envelope(scanner: Scanner, protocol: Protocol[Any], keywords: frozenset
 def _speaker_hint(scanner: Scanner, protocol: Protocol[Any]) -> str:
     if scanner.text.startswith(("->", "["), scanner.at):
         return f"moves under {protocol.name} have no such part; is `protocol:` right?"
+    if _NUMBERED.match(scanner.text):
+        return "moves need no numbers; to give a time, write @12 ann: MOVE"
     if scanner.peek() and scanner.peek() not in protocol.acts:
         return f"a name with a space takes quotes; {protocol.name} has no such declaration"
     return ""
