@@ -1,23 +1,34 @@
-"""The manual's examples run, and print what the manual says."""
+"""The manual's examples run and print what it says, its links lead somewhere, and it omits nothing.
+
+Each page runs from the top in a folder of its own, so an example may use what an earlier one made.
+"""
 
 import doctest
 import re
 import shlex
+from functools import cache
 from pathlib import Path
 
 import pytest
 
+import bilattice
 import trace_semantics as ts
+from trace_semantics import category
+from trace_semantics.api.options import FORMATS
+from trace_semantics.api.protocols import PROTOCOLS, check_names
+from trace_semantics.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"(?:as\s+`(\S+)`:\n\n)?^```(\w*)\n(.*?)^```$", re.S | re.M)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
-def blocks(language):
-    for page in PAGES:
-        found = re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
-        for number, text in enumerate(found, 1):
-            yield pytest.param(text, id=f"{page.stem}-{number}")
+@cache
+def read(page):
+    return (ROOT / "docs" / page).read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -28,28 +39,76 @@ def scratch(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("text", list(blocks("dlg")))
-def test_transcript(text):
-    assert ts.check(ts.loads(text)).checks["legal"] == "holds"
-
-
-@pytest.mark.parametrize("text", list(blocks("console")))
-def test_console(run, scratch, text):
-    """`...` stands for any output."""
+def run_commands(run, text):
+    """After `$`, a command is followed by its output, in which `...` stands for anything."""
     for command, shown in re.findall(r"^\$ tracesem (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
-        done = run(*shlex.split(command))
-        flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-        assert doctest.OutputChecker().check_output(shown, done.output, flags), done.output
+        output = run(*shlex.split(command)).output
+        assert doctest.OutputChecker().check_output(shown, output, FLAGS), output
+    for command in re.findall(r"^tracesem (.*)", text, re.M):
+        done = run(*shlex.split(command, comments=True))
+        assert done.exit_code == 0 or "pygraphviz" in done.output, done.output
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if ">>>" in p.read_text()], ids=lambda p: p.stem)
-def test_python(scratch, page):
-    assert not doctest.testfile(
-        str(page), module_relative=False, optionflags=doctest.ELLIPSIS
-    ).failed
+def run_python(text, names):
+    if not text.startswith(">>>"):
+        exec(text, names)
+        return
+    session = doctest.DocTestParser().get_doctest(text, names, "example", None, 0)
+    assert not doctest.DocTestRunner(optionflags=FLAGS).run(session, clear_globs=False).failed
+    names.update(session.globs)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [p for p in PAGES if "```" in read(p)], ids=lambda p: p.stem)
+def test_examples_run(run, scratch, page):
+    """A block that follows "… as `NAME`:" is saved under that name."""
+    names = {"__name__": __name__}
+    for file, language, text in BLOCK.findall(read(page)):
+        if file:
+            Path(file).write_text(text, encoding="utf-8")
+        if language == "dlg":
+            assert ts.check(ts.loads(text)).checks["legal"] == "holds", text
+        elif language in ("python", "pycon"):
+            run_python(text, names)
+        else:
+            run_commands(run, text)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", read(page)), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"\s]+)', BLOCK.sub("", read(page))):
+        path, _, anchor = link.partition("#")
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+@each_page
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    broken = [
+        (to, at) for to, at in links(page) if not to.exists() or (at and at not in anchors(to))
+    ]
+    assert broken == []
+
+
+def test_every_page_is_two_clicks_from_the_readme():
+    near = {to for to, _ in links(PAGES[0]) if to in PAGES}
+    assert set(PAGES[1:]) - near - {to for page in near for to, _ in links(page)} == set()
+
+
+@pytest.mark.parametrize(
+    ("page", "form", "names"),
+    [
+        ("checks.md", r"^### `{}`$", check_names()),
+        ("protocols.md", r"^\| \[`{}`\]", PROTOCOLS),
+        ("formats.md", r"^\| `{}`", FORMATS),
+        ("commands.md", r"^\| `{}\b", main.list_commands(None)),
+        ("python.md", r"`{}[`(.]", ts.__all__),
+        ("python.md", r"`{}[`(.]", category.__all__),
+        ("python.md", r"`{}[`(.]", bilattice.__all__),
+    ],
+    ids=["checks", "protocols", "formats", "commands", "names", "category", "bilattice"],
+)
+def test_nothing_is_undocumented(page, form, names):
+    assert [name for name in names if not re.search(form.format(name), read(page), re.M)] == []
