@@ -127,7 +127,7 @@ def test_open_moves_are_legal():
         ("a: clam fast(x)", "did you mean claim"),
         ("a: claim fast(X)", "nothing gives"),
         ("a: claim safe(x) since tested(x)", "takes no reasons"),
-        ("a: safe(x) since tested(x)", "needs a hearer"),
+        ("a: safe(x) since tested(x)", "needs a listener"),
         ("a -> a: safe(x) since tested(x)", "not another agent"),
         (f"a -> b: safe(x) since {RULE}", "in brackets"),
     ],

@@ -95,7 +95,7 @@ def stages(text):
 def test_the_articles_mobile_phones():
     result = ts.check(ts.loads(PHONES))
     assert not result.findings
-    assert (result.outcome.status, result.outcome.time) == ("no-decision", 35)
+    assert (result.outcome.status, result.outcome.time) == ("undecided", 35)
     assert " ".join(stages(PHONES).values()) == (
         "Open Open Open Inform Inform Propose Propose Consider Consider Revise Inform Consider "
         "Consider Close Recommend Recommend Close"
@@ -117,7 +117,7 @@ def test_the_recorded_stages(shared):
         (DECIDED, "decided"),
         (f"{CARRIED}; a: assert action x; b: assert action x; c: withdraw_dialogue", "decided"),
         (f"{MOVED}; b: reject x; c: assert action x; a: assert action x", "open"),
-        (f"{MOVED}; b: withdraw_dialogue; c: withdraw_dialogue", "no-decision"),
+        (f"{MOVED}; b: withdraw_dialogue; c: withdraw_dialogue", "undecided"),
     ],
 )
 def test_outcome(moves, status):

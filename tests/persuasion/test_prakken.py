@@ -5,7 +5,8 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.dialogue import Focus, InputError
-from trace_semantics.dialogue.commitments import MOST_ROWS, commitments
+from trace_semantics.dialogue.commitments import commitments
+from trace_semantics.dialogue.pages import MOST_ROWS
 from trace_semantics.persuasion.views import replies
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"

@@ -5,16 +5,16 @@ The layers below may not draw, so these are registered with IPython instead of b
 
 import re
 import sys
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from ..category import Category, is_lawful
-from ..deals import FP, ND, Stamped, Terms
-from ..dialogue import Edge, Focus, Graph, InputError, Node, Panel, Trace, Transcript, View
-from ..dialogue.wording import counted
-from ..formats.dlg_writer import show_move
+from ..category import Category
+from ..dialogue import Focus, InputError, Trace, Transcript
+from ..dialogue.envelope import show_move
+from ..dialogue.wording import clipped, counted
 from .audit import Audit
 from .check import Result, traced
+from .telling import about, broken
 
 MOST_MOVES, MOST_FINDINGS, LONGEST_TEXT = 40, 10, 600
 _SIGNS = {"holds": "✓", "fails": "✗", "unknown": "?"}
@@ -35,53 +35,20 @@ def register() -> None:
         formatters["text/plain"].for_type(kind, lambda it, out, _: out.text(_brief(it)))
 
 
-def _svg(view: View) -> str:
-    from ..render import render
-
-    drawn = render(view, "svg").decode()
-    return drawn[drawn.index("<svg") :]
-
-
 def _store(store: Category[Any]) -> str | None:
     """A Hasse diagram; or nothing, which leaves the plain text, if it cannot be laid out."""
-    from ..deals.panels import MOST_OBJECTS
-    from ..deals.shorten import shorten
+    from ..deals.hasse import diagram
+    from ..render import inline_svg
 
-    shown = shorten(store, MOST_OBJECTS, (ND, FP), reversed(store.objects))
-    keys = {item: str(number) for item, number in shown.index.items()}
-    nodes = tuple(_node(key, item) for item, key in keys.items())
-    total, notes = len(store.objects), []
-    if left := total - len(nodes):
-        notes.append(f"Shortened: {left:,} of {total:,} objects left out.")
-    if not (lawful := is_lawful(shown)):
-        notes.append("This breaks the category laws, so every arrow but the identities is drawn.")
-    edges = tuple(Edge(keys[a], keys[b]) for a, b in (shown.hasse() if lawful else shown.arrows()))
-    panel = Panel(counted(total, "object"), nodes, edges, "\n".join(notes))
-    legend = {"arrow": "to the greater", "baseline": "ND: no deal", "goal": "FP: future prospects"}
     try:
-        return _svg(Graph("", (panel,), legend, 1))
+        return inline_svg(diagram(store))
     except InputError:
         return None
 
 
-def _node(key: str, item: Hashable) -> Node:
-    from ..deals.panels import label
-
-    if isinstance(item, Stamped):
-        return Node(key, label(item.proposal), stamp=item.time)
-    if item is ND or item is FP:
-        return Node(key, item.name, "baseline" if item is ND else "goal")
-    return Node(key, label(item) if isinstance(item, Terms) else str(item))
-
-
-def _about(transcript: Transcript) -> str:
-    sizes = counted(len(transcript.agents), "agent"), counted(len(transcript.moves), "move")
-    return ", ".join((transcript.protocol.name, *sizes))
-
-
 def _brief(dialogue: Transcript | Trace) -> str:
     transcript = dialogue.transcript if isinstance(dialogue, Trace) else dialogue
-    return f"<{type(dialogue).__name__} {transcript.id!r}: {_about(transcript)}>"
+    return f"<{type(dialogue).__name__} {transcript.id!r}: {about(transcript)}>"
 
 
 def _dialogue(dialogue: Transcript | Trace) -> str:
@@ -91,12 +58,12 @@ def _dialogue(dialogue: Transcript | Trace) -> str:
     hidden = max(0, len(steps) - MOST_MOVES)
     rows = [
         (
-            str(move.time),
-            show_move(move, trace.protocol),
-            move.words,
-            " ".join(f"✗ {breach.rule}: {breach.message}" for breach in breaches),
+            str(step.move.time),
+            show_move(step.move, trace.protocol),
+            step.move.words,
+            " ".join(f"✗ {text}" for text in broken(trace, step)),
         )
-        for move, _, _, breaches in (*steps[:half], *steps[half + hidden :])
+        for step in (*steps[:half], *steps[half + hidden :])
     ]
     if hidden:
         rows.insert(half, ("…", f"{counted(hidden, 'move')} left out", "", ""))
@@ -108,9 +75,11 @@ def _picture(trace: Trace) -> str:
     """As an image, since Jupyter strips inline SVG from a notebook that it does not trust."""
     from base64 import b64encode
 
+    from ..render import inline_svg
+
     try:
         name, view = next(iter(trace.protocol.views().items()))
-        drawn = _svg(view(trace, Focus(trace.transcript.end, trace.protocol.agents)))
+        drawn = inline_svg(view(trace, Focus(trace.transcript.end, trace.protocol.agents)))
     except InputError as error:
         return _paragraphs([f"No picture: {error}"])
     data = b64encode(drawn.encode()).decode()
@@ -150,9 +119,9 @@ def _audit(audit: Audit) -> str:
 
 def _heading(trace: Trace) -> str:
     transcript = trace.transcript
-    about = _text(f"{trace.outcome} ({_about(transcript)})")
+    summary = _text(f"{trace.outcome} ({about(transcript)})")
     warnings = _paragraphs(f"warning: {warning}" for warning in transcript.warnings)
-    return f"<p><b>{_text(transcript.id)}</b>: {about}</p>{warnings}"
+    return f"<p><b>{_text(transcript.id)}</b>: {summary}</p>{warnings}"
 
 
 def _paragraphs(texts: Iterable[str]) -> str:
@@ -176,5 +145,4 @@ def _text(text: str) -> str:
     """Escaped. MathJax would set what lies between two dollars, but not across elements."""
     from html import escape
 
-    clipped = text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…"
-    return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(clipped))
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(clipped(text, LONGEST_TEXT)))

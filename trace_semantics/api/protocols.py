@@ -21,7 +21,7 @@ _CLASSES = {
     "persuasion": "persuasion.general.General",
     "ppd": "persuasion.ppd.game.PPD",
     "pwa": "persuasion.pwa.game.PWA",
-    "prakken-2005": "persuasion.prakken.Prakken2005",
+    "prakken-2005": "persuasion.prakken.game.Prakken2005",
     "mhp": "deliberation.mhp.game.MHP",
     "action-persuasion": "deliberation.actions.game.ActionPersuasion",
     "action-deliberation": "deliberation.actions.game.ActionDeliberation",

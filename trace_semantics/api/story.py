@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..dialogue import Change, Check, Frame, InputError, Place, Step, Trace
+from ..dialogue.envelope import show_move
 from ..dialogue.trace import LEGAL
-from ..dialogue.wording import counted, listing
-from ..formats.dlg_writer import show_move
+from ..dialogue.wording import listing, sentence
 from ..render.page import Line, Story, Verdict
 from .check import check
 from .inspect import views
+from .telling import about, broken
 
 MOST_MOVES, MOST_FINDINGS, MOST_CHANGES, MOST_REMARKS = 20_000, 200, 12, 20
 _ORDER = ("fails", "holds", "unknown", "vacuous")
@@ -31,24 +32,21 @@ def story(trace: Trace) -> Story:
             films |= {name: (purpose, frames)} if frames else {}
         except InputError as error:
             warnings.append(f"The view {name} is left out: {error.message}.")
-    outcome = str(trace.outcome)
+    remarks = list(protocol.remarks(trace))
+    if more := len(remarks[MOST_REMARKS:]):
+        remarks[MOST_REMARKS:] = [f"… and {more:,} more."]
     return Story(
         transcript.id,
-        f"{protocol.name}, {counted(len(transcript.agents), 'agent')}, "
-        + counted(len(trace.steps), "move"),
-        f"{outcome[:1].upper()}{outcome[1:].removesuffix('.')}.",
+        about(transcript),
+        sentence(str(trace.outcome), transcript.agents),
         sorted(verdicts, key=lambda verdict: _ORDER.index(verdict.state)),
-        _first(list(protocol.remarks(trace)), MOST_REMARKS),
+        remarks,
         warnings,
         list(protocol.declarations()),
         [_line(trace, step) for step in trace.steps],
         _changes(trace),
         films,
     )
-
-
-def _first(texts: Sequence[str], most: int) -> list[str]:
-    return [*texts[:most], *[f"… and {len(texts) - most:,} more."] * (len(texts) > most)]
 
 
 def _verdict(check: Check, question: str) -> Verdict:
@@ -61,10 +59,10 @@ def _verdict(check: Check, question: str) -> Verdict:
 
 
 def _line(trace: Trace, step: Step) -> Line:
-    breaches = (*step.breaches, *trace.unmet) if step is trace.steps[-1] else step.breaches
-    move, broken = step.move, [f"{breach.rule}: {breach.message}" for breach in breaches]
+    move = step.move
     text, talk = show_move(move, trace.protocol), move.act == "say"
-    return Line(move.time, text.removesuffix(" say") if talk else text, move.words, talk, broken)
+    text = text.removesuffix(" say") if talk else text
+    return Line(move.time, text, move.words, talk, broken(trace, step))
 
 
 def _changes(trace: Trace) -> dict[int, list[str]]:
@@ -74,18 +72,18 @@ def _changes(trace: Trace) -> dict[int, list[str]]:
         if len(items := moved[change.time]) <= MOST_CHANGES:
             items.setdefault((change.change, change.item), []).append(change)
     return {
-        time: [*map(_sentence, islice(items.values(), MOST_CHANGES))]
+        time: [*map(_moved, islice(items.values(), MOST_CHANGES))]
         + ["… and more: see tracesem stores --steps."] * (len(items) > MOST_CHANGES)
         for time, items in moved.items()
     }
 
 
-def _sentence(same: Sequence[Change]) -> str:
+def _moved(same: Sequence[Change]) -> str:
     owners = defaultdict[tuple[str, str], list[str]](list)
     for change in same:
         owners[change.store, change.rule] += [change.agent] if change.agent else []
     places = (
-        f"{store}{f' of {listing(_first(agents, 6))}' * bool(agents)} ({rule})"
+        f"{store}{f' of {listing(agents, most=6)}' * bool(agents)} ({rule})"
         for (store, rule), agents in owners.items()
     )
     sign = {"added": "+", "dropped": "−"}.get(same[0].change, same[0].change)

@@ -14,8 +14,8 @@ import click
 from ..api.check import Result
 from ..api.translate import pointer
 from ..dialogue import Change, Finding, InputError, Move, Trace, Transcript
+from ..dialogue.envelope import show_move
 from ..dialogue.wording import counted, listing
-from ..formats.dlg_writer import show_move
 
 MAX_FINDINGS = 10
 MAX_QUOTED = 8

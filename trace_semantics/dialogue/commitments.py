@@ -5,15 +5,18 @@ A protocol names its stores in `store_names`. What is held from the start is add
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from .frames import Frame
+from .pages import latest, pages
 from .protocol import Change
 from .trace import Trace
 from .view import Cell, Focus, Table
+from .wording import clipped
 
-MOST_ROWS, MOST_STORES, CELL_ROOM = 40, 6, 110
+MOST_STORES, CELL_ROOM = 6, 110
 
 Row = tuple[int, tuple[Cell, ...]]
 
@@ -38,25 +41,21 @@ def _apply(change: Change, items: dict[str, None]) -> None:
 def commitments(trace: Trace, focus: Focus) -> Table:
     """What each agent is committed to after each move."""
     rows = [row for row in _rows(trace, focus.agents) if row[0] <= focus.at]
-    return _table(trace, focus.agents, rows[-MOST_ROWS:], len(rows))
+    return latest(rows, partial(_table, trace, focus.agents))
 
 
 def commitment_frames(trace: Trace) -> Iterator[Frame]:
     """A long table is cut into pages, so that every move has its row."""
     rows = list(_rows(trace, agents := trace.protocol.agents))
-    for at in range(0, len(rows), MOST_ROWS):
-        time = None if len(rows) <= MOST_ROWS else rows[at][0] if at else 0
-        yield Frame(time, _table(trace, agents, rows[at : at + MOST_ROWS], len(rows)))
+    return pages(rows, partial(_table, trace, agents))
 
 
 def _stores(trace: Trace, agents: Sequence[str]) -> list[tuple[str, str]]:
     return [(agent, store) for agent in agents for store in trace.protocol.store_names]
 
 
-def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Row], total: int) -> Table:
+def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Row]) -> Table:
     stores, notes = _stores(trace, agents), []
-    if len(rows) < total:
-        notes.append(f"Times {rows[0][0]} to {rows[-1][0]} only: {len(rows)} of {total:,} rows.")
     if len(stores) > MOST_STORES:
         notes.append(f"The first {MOST_STORES} of {len(stores)} stores; choose with --agent.")
     return Table(
@@ -104,7 +103,7 @@ def _newest(items: dict[str, None]) -> str:
     for item in islice(reversed(items), CELL_ROOM):
         if shown and sum(len(text) + 2 for text in shown) + len(item) > CELL_ROOM:
             break
-        shown.append(item if len(item) <= CELL_ROOM else f"{item[:CELL_ROOM]}…")
+        shown.append(clipped(item, CELL_ROOM))
     rest = len(items) - len(shown)
     joint = "; " if any(", " in text for text in shown) else ", "  # a rule has commas of its own
     return joint.join([*shown, *[f"and {rest:,} more"] * bool(rest)])

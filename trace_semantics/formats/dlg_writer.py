@@ -5,17 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..dialogue import Move, Protocol, Transcript, quote
-
-
-def show_move(move: Move, protocol: Protocol[Any]) -> str:
-    """A move's envelope and content, without its time or words."""
-    derived = " (derived)" if move.derived else ""
-    if move.speaker is None:
-        return f"{move.act}{derived}:"
-    listener = f" -> {protocol.quoted(move.listener)}" if move.listener else ""
-    target = f" [{move.target}]" if move.target else ""
-    return f"{protocol.quoted(move.speaker)}{listener}{target}{derived}: {protocol.show(move)}"
+from ..dialogue import Protocol, Transcript, quote
+from ..dialogue.envelope import show_move
 
 
 def _comment(text: str) -> list[str]:

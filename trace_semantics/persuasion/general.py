@@ -9,11 +9,12 @@ from typing import NamedTuple, Self
 from rpds import HashTrieMap, HashTrieSet, List
 
 from ..dialogue import Breach, Change, Declaration, Move, Outcome, Trace, offering
+from ..dialogue.declarations import named
 from ..dialogue.wording import listing
 from .formulas import Formula, complement
 from .language import Persuasion, Reply
 from .roles import KEYWORDS, ROLES, Roles, parse_roles
-from .topics import Topic, named, outcome, refuse_to_go_on
+from .topics import Topic, outcome, refuse_to_go_on
 
 Form = tuple[str, Formula | None]
 """A locution and what it is about. `None` stands for any formula."""

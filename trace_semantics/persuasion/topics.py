@@ -1,10 +1,9 @@
 """Topics, the roles towards them, and the outcome of pure persuasion (Definitions 4 and 5)."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
-from ..dialogue import Declaration, InputError, Outcome
+from ..dialogue import InputError, Outcome
 from ..dialogue.wording import listing
 from .formulas import Formula
 
@@ -45,8 +44,9 @@ def outcome(
     summary = ", ".join([*told, "…"] if topics[MOST_TOLD:] else told) or "no topic"
     details = {"winner": None, "topics": table}
     if not winners or not all(winners):
-        status = "undecided" if over else "open"
-        return Outcome(status, time if over else None, f"{status}: {summary}", details)
+        if over:
+            return Outcome("undecided", time, f"undecided: {summary}", details)
+        return Outcome("open", None, f"still open: {summary}", details)
     if len(set(map(frozenset, winners))) > 1:
         return Outcome("split", time, summary, details)
     sole = winners[0][0] if len(winners[0]) == 1 else None
@@ -55,11 +55,6 @@ def outcome(
 
 def _told(topic: Topic, winners: Sequence[str]) -> str:
     return f"{listing(winners)} {'win' if winners[1:] else 'wins'} on {topic.formula}"
-
-
-def named(declarations: Iterable[Declaration], keywords: Sequence[str]) -> Iterator[str]:
-    """The agent that each declaration with one of these keywords starts with."""
-    return (copy(d.scanner).name("an agent") for d in declarations if d.keyword in keywords)
 
 
 def refuse_to_go_on(name: str) -> NoReturn:

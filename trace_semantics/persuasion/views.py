@@ -12,8 +12,7 @@ def replies(trace: Trace, focus: Focus) -> Graph:
     """Which move replies to which, and whether each is in or out."""
     system = cast(Persuasion[Any], trace.protocol)
     made = [reply for reply in system.replies(trace) if reply.move.time <= focus.at]
-    moves = {reply.move.time: reply.move for reply in made}
-    panel = reply_panel(links(made), lambda t: (system.show(moves[t]), str(moves[t].speaker)))
+    panel = reply_panel(links(made), system.describing(made))
     return Graph(f"Replies at time {focus.time}", (panel,), LEGEND, columns=1)
 
 

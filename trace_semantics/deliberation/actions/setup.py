@@ -9,10 +9,12 @@ from functools import cached_property
 from bilattice.terms import Term, Variable, variables
 
 from ...dialogue import Declaration, InputError, Scanner, suggestion
+from ...dialogue.declarations import once
 from .clauses import BLANK, BUILT_IN, CAPITALS, NOT, Clause, atoms, parse_clause, parse_value, text
 from .theory import Theory
 
-KEYWORDS = ("goal", "proponent", "favours", "favors", "knows")
+PERSONAL = ("proponent", "favours", "favors", "knows")
+KEYWORDS = ("goal", *PERSONAL)
 MOST_UNFAVOURED = 12
 
 
@@ -112,18 +114,6 @@ def _of_the_subject(rule: Clause) -> Iterator[Term]:
             yield from [condition] * (atom.arguments[:1] == rule.head.arguments[:1] != ())
 
 
-def named(declarations: Sequence[Declaration]) -> Iterator[str]:
-    """The agents in the declarations, which are left unread."""
-    for keyword, scanner in declarations:
-        if keyword in KEYWORDS and keyword != "goal":
-            start = scanner.at
-            if keyword == "proponent":
-                scanner.expect(":")
-            name = scanner.name("an agent")
-            scanner.move_to(start)
-            yield name
-
-
 def _constant(scanner: Scanner, what: str) -> Term:
     start, value = scanner.at, parse_value(scanner)
     if isinstance(value, Variable) or any(variables(value)):
@@ -145,7 +135,7 @@ def _known(scanner: Scanner) -> list[Clause]:
 
 
 def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> Setup:
-    once: dict[str, Scanner] = {}
+    seen: dict[str, Scanner] = {}
     goal, proponent, favours = Setup.goal, None, dict[str, Term]()
     knows = {agent: dict[Clause, Clause]() for agent in agents}
     for keyword, scanner in declarations:
@@ -155,9 +145,7 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
             for clause in _known(scanner):
                 knows[agent].setdefault(clause, clause)
             continue
-        what = f"{agent}'s favourite" if agent else f"the {keyword}"
-        if once.setdefault(what, scanner) is not scanner:
-            raise scanner.error(f"{what} is already declared", 0)
+        once(seen, f"favours {agent}" if agent else keyword, scanner)
         if agent:
             favours[agent] = _constant(scanner, "an option")
         elif keyword == "proponent":
@@ -168,7 +156,7 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
                 raise scanner.error("the goal is a bare name", start, f"write goal: {term.name}")
             goal = term.name
     clauses = [clause for known in knows.values() for clause in known]
-    _require_goal(goal, clauses, once.get("the goal"))
+    _require_goal(goal, clauses, seen.get("goal"))
     _require_starts(clauses)
     return Setup(goal, proponent, {a: favours[a] for a in agents if a in favours}, knows)
 

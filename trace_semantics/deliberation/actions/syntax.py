@@ -37,7 +37,7 @@ def parse_move(scanner: Scanner) -> tuple[str, Said | None]:
     return "concede-since" if act else "since", Said(literal, tuple(dict.fromkeys(reasons)))
 
 
-def show_move(move: Move) -> str:
+def show_said(move: Move) -> str:
     if move.content is None:
         return move.act
     literal, reasons = move.content

@@ -6,13 +6,14 @@ from typing import Any, cast
 from bilattice.terms import Term
 
 from ...dialogue import Cell, Edge, Focus, Graph, Node, Panel, Table, Trace, Views
-from ...dialogue.commitments import commitments
+from ...dialogue.commitments import Row, commitments
+from ...dialogue.pages import latest
 from ...dialogue.wording import listing
 from .clauses import OPTION, Clause, text
 from .points import Point, name, points
 from .rules import Rules, State
 
-MOST_OPTIONS, MOST_POINTS, MOST_ROWS, MOST_CONDITIONS = 6, 12, 40, 6
+MOST_OPTIONS, MOST_POINTS, MOST_CONDITIONS = 6, 12, 6
 
 _MAP = {
     "goal": "an option",
@@ -81,25 +82,26 @@ def agreed_rule(trace: Trace, focus: Focus) -> Table:
     """The agreed rule as it grows, and how each option stands under it."""
     rules, final = _rules(trace), trace.state(focus.at)
     options, note = _shown(list(points(rules.setup, trace, focus.at)), final)
-    rows = list(_rows(trace, focus.at, options))
-    if len(rows) > MOST_ROWS:
-        note = f"{note} The last {MOST_ROWS} of {len(rows):,} rows.".strip()
     legend = {
         "new": "bold: changed by this move",
         "tentative": "the pooled stores prove the rule of it",
         "chosen": "the deal",
     }
-    return Table(
-        "The agreed rule, and how each option stands",
-        ("time", "move", f"{rules.setup.acceptable(OPTION)} if", *map(name, options)),
-        tuple(cells for _, cells in rows[-MOST_ROWS:]),
-        legend,
-        note,
-        tuple(time for time, _ in rows[-MOST_ROWS:]),
-    )
+
+    def table(rows: Sequence[Row]) -> Table:
+        return Table(
+            "The agreed rule, and how each option stands",
+            ("time", "move", f"{rules.setup.acceptable(OPTION)} if", *map(name, options)),
+            tuple(cells for _, cells in rows),
+            legend,
+            note,
+            tuple(time for time, _ in rows),
+        )
+
+    return latest(list(_rows(trace, focus.at, options)), table)
 
 
-def _rows(trace: Trace, at: float, options: list[Term]) -> Iterator[tuple[int, tuple[Cell, ...]]]:
+def _rows(trace: Trace, at: float, options: list[Term]) -> Iterator[Row]:
     rules = _rules(trace)
     last = _cells(rules, trace.start, options)
     yield 0, (Cell("0"), Cell("at the start"), *last)

@@ -1,40 +1,34 @@
 """The stages of an MHP dialogue, move by move."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ...dialogue import Cell, Focus, Frame, Step, Table, Trace, Views
-from ...dialogue.commitments import MOST_ROWS, commitments
+from ...dialogue.commitments import commitments
+from ...dialogue.pages import latest, pages
 from .state import STAGES
 
 
 def stages(trace: Trace, focus: Focus) -> Table:
     """Each move's stage among the eight."""
-    steps = _spoken(trace.until(focus.at))
-    return _table(trace, steps[-MOST_ROWS:], len(steps))
+    return latest(_spoken(trace.until(focus.at)), partial(_table, trace))
 
 
 def stage_frames(trace: Trace) -> Iterator[Frame]:
-    """A long table is cut into pages, so that every move has its row."""
-    steps = _spoken(trace.steps)
-    for at in range(0, len(steps), MOST_ROWS):
-        time = None if len(steps) <= MOST_ROWS else steps[at].move.time if at else 0
-        yield Frame(time, _table(trace, steps[at : at + MOST_ROWS], len(steps)))
+    return pages(_spoken(trace.steps), partial(_table, trace))
 
 
 def _spoken(steps: Sequence[Step]) -> list[Step]:
     return [step for step in steps if step.move.act != "say"]
 
 
-def _table(trace: Trace, steps: Sequence[Step], total: int) -> Table:
-    times = tuple(step.move.time for step in steps)
-    part = len(steps) < total
+def _table(trace: Trace, steps: Sequence[Step]) -> Table:
     return Table(
         "Stages",
         ("time", "move", *STAGES),
         tuple(_row(trace, step) for step in steps),
         {"marked": "the move's stage", "chosen": "the decision", "rejected": "an illegal move"},
-        f"Times {times[0]} to {times[-1]} only: {len(steps)} of {total:,} rows." if part else "",
-        times,
+        times=tuple(step.move.time for step in steps),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...argument.tree import Link
-from ...dialogue import Framework, Move
+from ...dialogue import Move
 from .rules import Rules
 from .state import State
 from .subjects import Literal
@@ -70,14 +70,3 @@ def _implied(
 
 def map_links(found: Sequence[Box]) -> list[Link]:
     return [Link(box.move.time, box.about, "support" if box.pro else "attack") for box in found]
-
-
-def framework(state: State, tree: Sequence[Link]) -> Framework:
-    """The nodes of a tree that claim something, and the attacks among them."""
-    moves = [state.made[link.key].move for link in tree if not link.yields]
-    arguments = {
-        m.time: {"time": m.time, "speaker": m.speaker, "text": f"{m.act} {m.content or ''}".strip()}
-        for m in moves
-    }
-    attacks = ((link.key, link.target or 0) for link in tree if link.attacks)
-    return Framework(arguments, [pair for pair in attacks if pair[1] in arguments])

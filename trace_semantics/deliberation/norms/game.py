@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, ClassVar
 
 from rpds import List
 
+from ...argument.framework import reply_framework
 from ...dialogue import (
     Breach,
     Change,
@@ -21,8 +23,9 @@ from ...dialogue import (
     Views,
     offering,
 )
+from ...dialogue.envelope import show_move
 from ...dialogue.wording import listing
-from .arguments import boxes, framework, map_links
+from .arguments import boxes, map_links
 from .contents import changes, contents
 from .deals import as_deals
 from .language import Language
@@ -63,7 +66,7 @@ class NormGoverned(Language):
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         if move.act == "say":
             return state, ()
-        if breaches := offering(self._breaches(state, move), map(self.line, self._open(state))):
+        if breaches := offering(self._breaches(state, move), self._lines(state)):
             violation = Violation(move.time, tuple(each.rule for each in breaches))
             return state._replace(violation=state.violation or violation), breaches
         return self._after(state, move), ()
@@ -101,6 +104,10 @@ class NormGoverned(Language):
             or any(True for _ in failed(self.rules, state, move, self.agents))
             or any(misdirected(self.rules, state, move))
         )
+
+    def _lines(self, state: State) -> Iterator[str]:
+        for move in self._open(state):
+            yield show_move(move, self)
 
     def _open(self, state: State) -> Iterator[Move]:
         """The compliant moves over every vocabulary, with a free choice where any name will do."""
@@ -190,6 +197,9 @@ class NormGoverned(Language):
     def referee(self) -> Repetition:
         return Repetition()
 
+    def columns(self, trace: Trace, checks: Sequence[Check]) -> Mapping[str, Any]:
+        return {"action": ", ".join(trace.outcome.details.get("actions", ())) or None}
+
     def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
         return contents(self.rules, trace.state(at), self.agents, agents)
 
@@ -206,7 +216,12 @@ class NormGoverned(Language):
         """The reply trees where there is a reply table, and otherwise the argument map."""
         rules, state = self.rules, trace.state()
         tree = links(rules, state) if rules.replies else map_links(list(boxes(rules, state)))
-        return framework(state, tree)
+        return reply_framework(tree, partial(self.described, state))
+
+    def described(self, state: State, time: int) -> tuple[str, str]:
+        """The text and the speaker of a move that complied."""
+        move = state.made[time].move
+        return self.show(move), str(move.speaker)
 
     # The views read traces of this class, so they are imported late.
 

@@ -1,14 +1,17 @@
 """The pictures of a dialogue under a protocol file."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from heapq import nlargest
 from itertools import pairwise
 from typing import cast
 
 from ...argument.picture import LEGEND, reply_panel
 from ...dialogue import Cell, Edge, Focus, Frame, Graph, Node, Panel, Step, Table, Trace, Views
-from ...dialogue.commitments import MOST_ROWS, commitment_frames, commitments
+from ...dialogue.commitments import commitment_frames, commitments
+from ...dialogue.envelope import show_move
 from ...dialogue.frames import sampled
+from ...dialogue.pages import latest, pages
 from ...dialogue.wording import listing
 from .arguments import boxes, map_links
 from .game import NormGoverned
@@ -98,46 +101,39 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
 def replies(trace: Trace, focus: Focus) -> Graph:
     """A tree for each proposal: which move replies to which, and whether each is in or out."""
     protocol, state = _protocol(trace), trace.state(focus.at)
-
-    def described(time: int) -> tuple[str, str]:
-        move = state.made[time].move
-        return protocol.show(move), str(move.speaker)
-
-    panel = reply_panel(links(protocol.rules, state), described)
+    panel = reply_panel(links(protocol.rules, state), partial(protocol.described, state))
     legend = {**LEGEND, "arrow": "gives way in part, or an attack given up"}
     return Graph(f"Replies at time {focus.time}", (panel,), legend, columns=1)
 
 
 def norms(trace: Trace, focus: Focus) -> Table:
     """The norm store after each move: what is permitted, obliged and forbidden, and to whom."""
-    steps = _spoken(trace.until(focus.at))
-    return _table(trace, focus.agents, steps[-MOST_ROWS:], len(steps))
+    return latest(_spoken(trace.until(focus.at)), partial(_table, trace, focus.agents))
 
 
 def _spoken(steps: Sequence[Step]) -> list[Step | None]:
     return [None, *(step for step in steps if step.move.act != "say")]
 
 
-def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None], total: int) -> Table:
+def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None]) -> Table:
     protocol, times = _protocol(trace), tuple(step.move.time if step else 0 for step in steps)
 
     def row(time: int, step: Step | None) -> tuple[Cell, ...]:
-        said = protocol.line(step.move) if step else "at the start"
+        said = show_move(step.move, protocol) if step else "at the start"
         broken = f" (breaks {listing(b.rule for b in step.breaches)})" if step else ""
         move = Cell(said + broken, "rejected") if step and step.breaches else Cell(said)
         state = step.after if step else State()
         active = store(protocol.rules, state, protocol.agents, among=_newest(state))
-        cells = (_cell([a for a in active if a.norm.modality == m], agents) for m in STORES)
+        kinds = ([each for each in active if each.norm.modality == m] for m in STORES)
+        cells = (_cell(kind, agents, len(protocol.agents)) for kind in kinds)
         return Cell(str(time)), move, *cells
 
-    note = f"Times {times[0]} to {times[-1]} only: {len(steps)} of {total:,} rows."
     return Table(
         f"The norm store under {protocol.name}",
         ("time", "after", *STORES.values()),
         tuple(map(row, times, steps)),
         {"rejected": "an illegal move"},
-        note if len(steps) < total else "",
-        times,
+        times=times,
     )
 
 
@@ -147,7 +143,7 @@ def _newest(state: State) -> list[str]:
     return [action for own in owns for action in nlargest(MOST_NAMED + 1, own, key=own.__getitem__)]
 
 
-def _cell(active: Sequence[Active], agents: Sequence[str]) -> Cell:
+def _cell(active: Sequence[Active], agents: Sequence[str], everyone: int) -> Cell:
     """Norms that address the same agents stand together. Each is cut to a few subjects."""
     groups: dict[tuple[str, ...], dict[str, list[Active]]] = {}
     for each in active:
@@ -161,7 +157,7 @@ def _cell(active: Sequence[Active], agents: Sequence[str]) -> Cell:
         return text if norm.modality == "P" else f"{text} ({norm.id})"
 
     parts = (
-        f"{'all' if len(who) == len(agents) > 1 else ', '.join(who)}: "
+        f"{'all' if len(who) == everyone > 1 else ', '.join(who)}: "
         + ", ".join(map(worded, groups[who].values()))
         for who in sorted(groups, key=lambda who: (-len(who), who))
     )
@@ -176,12 +172,8 @@ def views(rules: Rules) -> Views:
 
 def frames(trace: Trace, view: str) -> Iterator[Frame]:
     """A long table of norms is cut into pages, and a very long one to evenly spaced pages."""
-    if view != "norms":
-        drawn = trace.protocol.views()[view]
-        yield from commitment_frames(trace) if view == "commitments" else sampled(trace, drawn)
-        return
-    steps = _spoken(trace.steps)
-    starts = range(0, len(steps), MOST_ROWS)
-    for at in starts[:: -(-len(starts) // MOST_PAGES)]:
-        table = _table(trace, trace.protocol.agents, steps[at : at + MOST_ROWS], len(steps))
-        yield Frame(table.times[0] if len(starts) > 1 else None, table)
+    if view == "norms":
+        table = partial(_table, trace, trace.protocol.agents)
+        return pages(_spoken(trace.steps), table, MOST_PAGES)
+    drawn = trace.protocol.views()[view]
+    return commitment_frames(trace) if view == "commitments" else sampled(trace, drawn)

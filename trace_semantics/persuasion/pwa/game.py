@@ -20,6 +20,8 @@ from ...dialogue import (
     Trace,
     offering,
 )
+from ...dialogue.declarations import named
+from ...dialogue.envelope import show_move
 from ...dialogue.wording import listing
 from ..formulas import Formula, complement
 from ..language import Persuasion, Reply
@@ -51,7 +53,7 @@ class PWA(Persuasion[State]):
         return replace(self, agents=agents, setup=parse_setup(agents, declarations, self.formula))
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
-        return [copy(d.scanner).name("an agent") for d in declarations if d.keyword in PERSONAL]
+        return named(declarations, PERSONAL)
 
     def declarations(self) -> Iterable[str]:
         return show_setup(self.setup, self.quoted)
@@ -87,8 +89,7 @@ class PWA(Persuasion[State]):
         if move.act == "say":
             return state, ()
         if breach := objection(state, move):
-            moves = self.moves(state, move.time)
-            lines = (f"{self.quoted(str(m.speaker))}: {self.show(m)}" for m in moves)
+            lines = (show_move(other, self) for other in self.moves(state, move.time))
             return state, offering([breach], lines)
         return after(state, move, self.as_printed), ()
 

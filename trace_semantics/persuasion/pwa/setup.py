@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...dialogue import Declaration, InputError, Scanner, suggestion
+from ...dialogue.declarations import once, require_two
 from ..formulas import Formula, complement
 from .logic import ACCEPTANCE, ASSERTION, Base, Premises
 
@@ -49,11 +50,9 @@ class Setup:
 def parse_setup(
     agents: Sequence[str], declarations: Sequence[Declaration], read: Callable[[Scanner], Formula]
 ) -> Setup:
-    if len(agents) != 2:
-        hint = "list them under `agents:`, first the one who opens"
-        raise InputError(f"pwa is for two agents, and this has {len(agents)}", hint=hint)
+    require_two("pwa", agents)
     topic, reasoning, players = None, "shared", dict.fromkeys(agents, Player())
-    seen, ranked = set[tuple[str, str]](), dict[Formula, tuple[int, Scanner]]()
+    seen, ranked = dict[str, Scanner](), dict[Formula, tuple[int, Scanner]]()
     for keyword, scanner in declarations:
         agent = scanner.among("an agent", agents) if keyword in PERSONAL else ""
         if keyword == "level":
@@ -62,9 +61,8 @@ def parse_setup(
                 if ranked.setdefault(formula, (level, scanner))[0] != level:
                     raise scanner.error(f"{formula} already has level {ranked[formula][0]}", 0)
             continue
-        if (keyword, agent) in seen and keyword != "believes":
-            raise scanner.error(f"`{f'{keyword} {agent}'.strip()}` is already declared", 0)
-        seen.add((keyword, agent))
+        if keyword != "believes":
+            once(seen, f"{keyword} {agent}".strip(), scanner)
         scanner.expect(":")
         if keyword == "topic":
             topic = read(scanner)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
-from .formulas import Argument, Formula, atom, complement, conjuncts
+from ..formulas import Argument, Formula, atom, complement, conjuncts
 
 Undercuts = Collection[tuple[Formula, Formula]]
 """Declared pairs of a conclusion, and the rule (or its name) that it undercuts."""

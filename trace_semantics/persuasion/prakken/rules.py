@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from rpds import HashTrieMap, List
 
-from ..argument.relevance import Dispute
-from ..dialogue import Breach, Move
-from .formulas import Argument, Formula
-from .prakken_logic import Undercuts, defeat, follows, rules
+from ...argument.relevance import Dispute
+from ...dialogue import Breach, Move
+from ..formulas import Argument, Formula
+from .logic import Undercuts, defeat, follows, rules
 
 
 class Made(NamedTuple):

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, Self
 
-from ..argument.tree import labels
-from ..dialogue import (
+from ...argument.tree import labels
+from ...dialogue import (
     Breach,
     Change,
-    Check,
     Declaration,
     InputError,
     Move,
@@ -23,10 +21,12 @@ from ..dialogue import (
     Trace,
     offering,
 )
-from .formulas import Argument, Formula
-from .language import Persuasion, Reply, links
-from .prakken_logic import follows
-from .prakken_rules import State, after, defeat_by, irrelevant, kind_of, misplaced, unsound
+from ...dialogue.declarations import named, require_two
+from ...dialogue.envelope import show_move
+from ..formulas import Argument, Formula
+from ..language import Persuasion, Reply, links
+from .logic import follows
+from .rules import State, after, defeat_by, irrelevant, kind_of, misplaced, unsound
 
 MOST_WINNERS, MOST_TARGETS = 30, 20
 
@@ -71,13 +71,11 @@ class Prakken2005(Persuasion[State]):
         )
 
     def _between(self, agents: tuple[str, ...]) -> Self:
-        if len(agents) != 2:
-            message = f"{self.name} is for two agents, and this has {len(agents)}"
-            raise InputError(message, hint="name both, as in `agents: paul, olga`")
+        require_two(self.name, agents)
         return replace(self, agents=agents)
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
-        return [copy(s).name("an agent") for keyword, s in declarations if keyword == "argument"]
+        return named(declarations, ["argument"])
 
     def declarations(self) -> Iterator[str]:
         yield from (f"argument {self.quoted(a)}: {argument}" for a, argument in self.arguments)
@@ -132,10 +130,15 @@ class Prakken2005(Persuasion[State]):
             yield from (f"{self.quoted(agent)}: claim …" for agent in self.agents)
             return
         for target in state.tree.targets():
-            head, move = f"{self.quoted(state.sides[1])} [{target}]:", state.made[target].move
+            move, reply = (
+                state.made[target].move,
+                Move(time, state.sides[1], "since", target=target),
+            )
             if move.act != "claim":
-                yield f"{head} {move.content if move.act == 'why' else '…'} since …"
-            yield from (f"{head} {self.show(reply)}" for reply in self._plain(state, time, target))
+                yield show_move(
+                    reply, self, f"{move.content if move.act == 'why' else '…'} since …"
+                )
+            yield from (show_move(plain, self) for plain in self._plain(state, time, target))
 
     # Exploring
 
@@ -236,9 +239,6 @@ class Prakken2005(Persuasion[State]):
             "counterarguments": list(counters),
             **super().measures(trace),
         }
-
-    def columns(self, trace: Trace, checks: Sequence[Check]) -> Mapping[str, Any]:
-        return {"winner": trace.state().winner, **super().columns(trace, checks)}
 
     def remarks(self, trace: Trace) -> Iterator[str]:
         if shown := trace.steps[-MOST_WINNERS:]:

@@ -1,0 +1,33 @@
+"""Tables with a row for each time: the last rows for a picture, and every page for a report."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from .frames import Frame
+from .view import Table
+
+MOST_ROWS = 40
+
+Row = TypeVar("Row")
+
+
+def latest(rows: Sequence[Row], table: Callable[[Sequence[Row]], Table]) -> Table:
+    """The table of as many of the last rows as fit."""
+    return _noted(table(rows[-MOST_ROWS:]), len(rows))
+
+
+def pages(
+    rows: Sequence[Row], table: Callable[[Sequence[Row]], Table], most: int | None = None
+) -> Iterator[Frame]:
+    """A frame for each page of rows; or for at most `most` pages, evenly spaced."""
+    starts = range(0, len(rows), MOST_ROWS)
+    for at in starts[:: -(-len(starts) // most) if most and starts else 1]:
+        page = _noted(table(rows[at : at + MOST_ROWS]), len(rows))
+        yield Frame(None if len(starts) == 1 else page.times[0] if at else 0, page)
+
+
+def _noted(table: Table, total: int) -> Table:
+    if len(times := table.times) == total:
+        return table
+    note = f"Times {times[0]} to {times[-1]} only: {len(times)} of {total:,} rows."
+    return table._replace(note=f"{note} {table.note}".rstrip())
