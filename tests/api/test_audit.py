@@ -54,6 +54,9 @@ def test_value_left_and_lost(sales):
     summary = ts.audit(sales).summary
     assert [row["id"] for row in summary["worst"]] == ["dear", "hopeless", "plain"]
     assert [row["id"] for row in ts.audit(sales).worst(2)] == ["dear", "hopeless"]
+    found = ts.audit(sales)
+    assert found.ranked()[:2] == found.worst(2) and len(found.ranked()) == len(list(found))
+    assert found.transcripts(["dear"]) == [ts.load(sales, id="dear")]
     assert summary["per_dialogue"]["rules"]["S3"]["count"] == 2
     assert summary["per_dialogue"]["means"]["left_on_table"]["mean"] == pytest.approx(1)
 

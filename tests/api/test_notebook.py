@@ -115,6 +115,12 @@ def test_a_long_dialogue_keeps_its_ends(display):
     assert shown[20][1] == "60 moves left out"
 
 
+def test_the_last_move_shows_the_duties_left_unmet(display):
+    text = "protocol: ppd\nassertions b: p, q\na: why p\nb: why r"
+    trace = ts.replay(ts.loads(text))
+    assert trace.unmet[0].message in rows(display(trace)["text/html"])[-1][-1]
+
+
 @pytest.mark.parametrize("path", sorted(DIALOGUES.glob("*.dlg")), ids=lambda path: path.stem)
 def test_a_result_shows_every_verdict(display, path):
     result = ts.check(ts.load(path))

@@ -67,3 +67,20 @@ def test_a_dialogue_past_the_limit_is_refused(monkeypatch, tmp_path):
     monkeypatch.setattr(story, "MOST_MOVES", 1)
     with pytest.raises(ts.InputError, match="at most 1 moves"):
         ts.report(ts.loads("a: propose x\nb: accept"), tmp_path / "a.html")
+
+
+@pytest.mark.parametrize(
+    "text, outcome",
+    [
+        ("protocol: prakken-2005\npaul: claim p\nolga [1]: why p\npaul [2]: retract p", "olga won"),
+        ("d: propose x\nb: accept x", "Deal on x"),
+    ],
+)
+def test_an_outcome_has_a_capital_unless_it_starts_with_a_name(text, outcome):
+    assert story.story(ts.replay(ts.loads(text))).outcome.startswith(outcome)
+
+
+def test_a_change_to_many_stores_counts_the_agents_left_out():
+    lines = [f"agents: {', '.join('abcdefghi')}", "a: propose x"]
+    (change,) = story.story(ts.replay(ts.loads("\n".join(lines)))).changes[1][:1]
+    assert "b, c, d, e, f and 3 more (" in change

@@ -3,18 +3,14 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..deals.columns import LOSSES
 from ..dialogue import InputError, Trace, Transcript
 from .audit import Audit
 from .check import traced
 from .options import PathLike
 from .output import replacing
-
-if TYPE_CHECKING:
-    from ..render.page import Corpus
-
-_FIGURES = ("loss", "left_on_table", "error")
 
 
 def report(
@@ -31,10 +27,7 @@ def report(
     if top < 0:
         raise InputError("top cannot be negative")
     if isinstance(dialogues, Audit):
-        corpus = _corpus(dialogues)
-        title = ", ".join(Path(root).resolve().name for root in dialogues._job.roots[:3])
-        title += ", …" * (len(dialogues._job.roots) > 3)
-        html = page(title, [story(traced(each)) for each in _worst(dialogues, top)], corpus)
+        html = _corpus_page(dialogues, top)
     else:
         given = [dialogues] if isinstance(dialogues, Transcript | Trace) else list(dialogues)
         if len(given) not in (1, 2):
@@ -53,34 +46,28 @@ def page_path(path: PathLike) -> None:
         raise InputError(f"a page is HTML, and {path} is not", hint="end it with .html")
 
 
-def _worst(audit: Audit, top: int) -> list[Transcript]:
-    """Read again, since an audit keeps only rows. Sound dialogues fill any places left."""
-    from .corpus import entries
-    from .story import MOST_MOVES
-
-    fitting = (r for r in audit._ranked() if r.dialogue.head.get("moves", math.inf) <= MOST_MOVES)
-    ids = {record.id for record, _ in zip(fitting, range(top), strict=False)}
-    found = entries(audit._job.roots, audit._job.options) if ids else ()
-    return [entry.load() for entry in found if entry.id in ids]
-
-
-def _corpus(audit: Audit) -> "Corpus":
-    from ..render.page import Corpus
+def _corpus_page(audit: Audit, top: int) -> bytes:
+    """Sound dialogues fill any of the `top` places that failing ones leave."""
+    from ..render.page import Corpus, page
     from .audit.wording import headline, notices, sections
+    from .story import MOST_MOVES, story
 
-    summary, rows = audit.summary, [record.rows("dialogue")[0] for record in audit._ranked()]
+    summary, rows = audit.summary, audit.ranked()
     checks = list(summary["per_dialogue"]["checks"])
-    wanted = ("id", "outcome", "moves", *checks, "rules", *_FIGURES)
+    wanted = ("id", "outcome", "moves", *checks, "rules", *LOSSES, "error")
     columns = [name for name in wanted if any(row.get(name) not in (None, "") for row in rows)]
-    tables = [section for section in sections(summary) if section.headings[0] != "worst dialogues"]
-    return Corpus(
+    corpus = Corpus(
         headline(summary),
-        tables,
+        sections(summary, with_worst=False),
         [f"{kind}: {text}" for kind, text in notices(summary)],
         columns,
         checks,
         [[_plain(row.get(name)) for name in columns] for row in rows],
     )
+    fitting = [row["id"] for row in rows if row.get("moves", math.inf) <= MOST_MOVES]
+    stories = [story(traced(each)) for each in audit.transcripts(fitting[:top])]
+    names = [Path(path).resolve().name for path in audit.paths[:3]]
+    return page(", ".join(names) + ", …" * (len(audit.paths) > 3), stories, corpus)
 
 
 def _plain(value: Any) -> Any:

@@ -49,7 +49,7 @@ def _losses(trace: Trace, parties: Sequence[str]) -> Iterator[str]:
     if broken := [step.move.time for step in trace.steps if step.breaches]:
         yield f"under {name} this has {counted(len(broken), 'illegal move')}, from time {broken[0]}"
     if speakers and (silent := [a for a in parties if a not in speakers]):
-        yield f"a deal needs every agent, even {listing(silent[:8])}, who never moved"
+        yield f"a deal needs every agent, even {listing(silent, most=8)}, who never moved"
 
 
 def pointer(trace: Trace) -> str:

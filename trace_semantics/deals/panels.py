@@ -33,7 +33,7 @@ def public_panel(
     essential = [*_last_of(deal, store.objects), *_last_reversal(trace, agent, at, store)]
     shown = shorten(store, most, essential, reversed(store.objects))
     dropped = dropped_arrows(_moves(trace, agent, at), stores.rules(trace).monotonic, shown)
-    nodes = tuple(_node(item, deal) for item in shown.objects)
+    nodes = tuple(node_of(item, deal) for item in shown.objects)
     edges = (*_edges(shown.hasse()), *_edges(dropped[-MOST_DROPPED:], "dropped"))
     return Panel(f"{agent}: public", nodes, edges, _omissions(store, shown, len(dropped), since))
 
@@ -57,7 +57,7 @@ def private_panel(
         uttered: Category[Any] = shown.restricted(i for i in shown.objects if i not in (ND, FP))
         dropped = dropped_arrows(_moves(trace, agent, tick), protocol.monotonic, uttered)
     nodes = tuple(
-        _node(item, deal, item in expected)._replace(detail=_utility(private, item, tick))
+        node_of(item, deal, item in expected)._replace(detail=_utility(private, item, tick))
         for item in shown.objects
     )
     tied = [[item for item in group if item in shown.index] for group in ties]
@@ -102,7 +102,7 @@ def label(proposal: Proposal) -> str:
     return "{" + ",\n".join(lines) + "}"
 
 
-def _node(item: Object, deal: Proposal | None, expected: bool = False) -> Node:
+def node_of(item: Object, deal: Proposal | None, expected: bool = False) -> Node:
     if isinstance(item, Distinguished):
         return Node(key(item), item.name, "baseline" if item is ND else "goal")
     style = "tentative" if expected else "chosen" if item.proposal == deal else "plain"

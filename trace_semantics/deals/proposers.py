@@ -141,10 +141,10 @@ class _Search:
 
 
 def _impossible(orders: Orders, obstacle: Sequence[Proposal]) -> InputError:
-    names = [*map(show, obstacle[:12]), *([f"{len(obstacle) - 12} more"] * (len(obstacle) > 12))]
+    names = listing(map(show, obstacle), most=13)
     holders = [agent for agent, order in orders.items() if any(p in order.index for p in obstacle)]
     message = (
-        f"no dialogue has these preferences: {listing(names)} must each be proposed, and only "
+        f"no dialogue has these preferences: {names} must each be proposed, and only "
         f"{listing(holders)} can do it; but TS7 links all that an agent proposes, so however they "
         "are shared out, some agent links two that no arrows connect in its order"
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ..dialogue import Focus, Graph, Panel, Step, Trace, View, Views
+from ..dialogue.wording import sentence
 from .panels import preferences_panel, private_panel, public_panel
 from .stores import rules, stamps
 
@@ -86,7 +87,7 @@ def _outcome(trace: Trace, at: float) -> str:
     if time is None or time > at:
         return ""
     summary = summary if len(summary) <= 200 else f"{summary[:160]}…{summary[-30:]}"
-    return f"{summary[:1].upper()}{summary[1:].removesuffix('.')}."
+    return sentence(summary, trace.protocol.agents)
 
 
 def _columns(panels: Sequence[Panel]) -> int:

@@ -3,12 +3,34 @@
 from collections.abc import Iterable
 
 
-def listing(items: Iterable[object], conjunction: str = "and") -> str:
-    """`a`, `a and b`, `a, b and c`."""
-    *first, last = [str(item) for item in items] or ["nobody"]
+def listing(items: Iterable[object], conjunction: str = "and", most: int | None = None) -> str:
+    """`a`, `a and b`, `a, b and c`. Past `most` items, the last place counts the rest.
+
+    >>> listing("abcde", most=3)
+    'a, b and 3 more'
+    """
+    texts = [str(item) for item in items] or ["nobody"]
+    if most is not None and len(texts) > most:
+        texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
+    *first, last = texts
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
 def counted(count: int, noun: str) -> str:
     """`1 move`, `2,000 moves`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def sentence(text: str, names: Iterable[str] = ()) -> str:
+    """With a full stop, and with a capital unless it starts with one of these names.
+
+    >>> sentence("still open", ["s"]), sentence("olga won", ["olga"])
+    ('Still open.', 'olga won.')
+    """
+    named = any(text.startswith(name) and not text[len(name) :][:1].isalnum() for name in names)
+    return f"{text[:1] if named else text[:1].upper()}{text[1:].removesuffix('.')}."
+
+
+def clipped(text: str, most: int) -> str:
+    """At most `most` characters, of which the last is … if any are left out."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..dialogue import Frame, Graph, Panel, Plot, Table, View
 from .dot import node_lines
-from .picture import render
+from .picture import inline_svg
 from .sheets import geometry, runs, slot
 from .text import wrap
 
@@ -42,8 +42,7 @@ def film(frames: Sequence[Frame]) -> Json:
 
 def _frame(view: View, panels: Sequence[int]) -> Json:
     if isinstance(view, Plot):
-        drawn = render(view, "svg").decode()
-        return {"svg": drawn[drawn.index("<svg") :], "title": view.title}
+        return {"svg": inline_svg(view), "title": view.title}
     common = {"title": view.title, "note": view.note, "legend": dict(view.legend)}
     if isinstance(view, Table):
         return {**common, "headings": view.headings, "rows": view.rows, "times": view.times}

@@ -25,3 +25,9 @@ def render(view: View, format: str) -> bytes:
         picture = to_tikz(source, lambda dot: draw(dot, columns, "json"))
         return (document(picture) if format == "tex" else picture).encode()
     return source.encode() if format == "dot" else draw(source, columns, format)
+
+
+def inline_svg(view: View) -> str:
+    """The `svg` element alone, to stand inside a page."""
+    drawn = render(view, "svg").decode()
+    return drawn[drawn.index("<svg") :]

@@ -9,8 +9,8 @@ from itertools import tee
 from tempfile import TemporaryFile
 from typing import Any, Literal, Unpack
 
-from ...dialogue import InputError
-from ..corpus import Ids, Paths, no_dialogues, roots
+from ...dialogue import InputError, Transcript
+from ..corpus import Ids, Paths, entries, no_dialogues, roots
 from ..options import Options, PathLike, reading
 from .records import Record, Row, badness
 from .rows import write_rows
@@ -57,8 +57,21 @@ class Audit:
         failing = (record for record in self._records() if badness(record))
         return [record.rows("dialogue")[0] for record in nlargest(count, failing, key=badness)]
 
-    def _ranked(self) -> list[Record]:
-        return sorted(self._records(), key=badness, reverse=True)
+    def ranked(self) -> list[Row]:
+        """A row for every dialogue: those of `worst`, and then the others in their order."""
+        records = sorted(self._records(), key=badness, reverse=True)
+        return [record.rows("dialogue")[0] for record in records]
+
+    @property
+    def paths(self) -> Sequence[str]:
+        """The files and folders that were read."""
+        return tuple(self._job.roots)
+
+    def transcripts(self, ids: Iterable[str]) -> list[Transcript]:
+        """The dialogues with these ids, in the order of the files, which are read again."""
+        wanted = {ids} if isinstance(ids, str) else set(ids)
+        found = entries(self._job.roots, self._job.options) if wanted else ()
+        return [entry.load() for entry in found if entry.id in wanted]
 
     def write(self, path: PathLike) -> None:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ...deals.columns import LOSSES
 from ...dialogue import Check, InputError, Transcript
 from ...formats.source import Entry
 from ..check import Result, check
@@ -58,7 +59,7 @@ def badness(record: Record) -> tuple[float, ...]:
     """The value lost, and the number of checks failed; nothing if none did."""
     _, verdicts, values, _, _ = record.dialogue
     failed = list(verdicts.values()).count("fails")
-    lost = sum(float(values.get(name) or 0) for name in ("loss", "left_on_table"))
+    lost = sum(float(values.get(name) or 0) for name in LOSSES)
     return (lost, failed) if failed else ()
 
 

@@ -1,6 +1,5 @@
 """An audit in figures: for the whole corpus, and for each group."""
 
-import math
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,6 +7,7 @@ from heapq import heappush, heappushpop
 from pathlib import Path
 from typing import Any
 
+from ...deals.columns import LOSSES, MEANS, RATES
 from ...dialogue import InputError, suggestion
 from ...formats.source import Source
 from ..check import JSON_FORMAT
@@ -15,25 +15,24 @@ from .intervals import Mean, rate
 from .records import Part, Record, badness
 
 LISTED = 10
-_MEANS = {"left_on_table": 0.0, "loss": 0.0, "surplus": -math.inf}
-"""The columns to average, and the least that each can be."""
 
 
 class Tally:
     def __init__(self) -> None:
         self.outcomes, self.rules = Counter[str](), Counter[str]()
         self.verdicts = Counter[tuple[tuple[tuple[str, Any], ...], str]]()
-        self.possible = Counter[bool | None]()
+        self.answers = {name: Counter[bool | None]() for name in RATES}
         self.means = defaultdict[str, Mean](Mean)
 
     def add(self, part: Part) -> None:
         head, verdicts, values, _, _ = part
         self.outcomes[head["outcome"]] += 1
         self.verdicts[tuple(verdicts.items()), values["vacuous"]] += 1
-        self.possible[values.get("deal_possible")] += 1
+        for name, answers in self.answers.items():
+            answers[values.get(name)] += 1
         for rule in values["rules"].split():
             self.rules[rule] += 1
-        for name in _MEANS:
+        for name in MEANS:
             if isinstance(value := values.get(name), int | float):
                 self.means[name].add(value)
 
@@ -51,14 +50,15 @@ class Tally:
         }
 
     def to_json(self) -> dict[str, Any]:
-        total, yes, no = self.outcomes.total(), self.possible[True], self.possible[False]
+        total = self.outcomes.total()
+        rates = {name: rate(n[True], n[True] + n[False]) for name, n in self.answers.items()}
         return {
             "rows": total,
             "outcomes": {name: rate(count, total) for name, count in self.outcomes.most_common()},
             "checks": self._checks(),
             "rules": {name: rate(count, total) for name, count in self.rules.most_common()},
-            "means": {n: self.means[n].to_json(_MEANS[n]) for n in _MEANS if n in self.means},
-            **({"deal_possible": rate(yes, yes + no)} if yes + no else {}),
+            "means": {n: self.means[n].to_json(MEANS[n].least) for n in MEANS if n in self.means},
+            **{name: found for name, found in rates.items() if found["of"]},
         }
 
 
@@ -109,7 +109,7 @@ class Split:
 def _entry(record: Record) -> dict[str, Any]:
     _, verdicts, values, _, _ = record.dialogue
     fails = [name for name, verdict in verdicts.items() if verdict == "fails"]
-    lost = {name: values.get(name) for name in ("loss", "left_on_table")}
+    lost = {name: values.get(name) for name in LOSSES}
     return {"id": record.id, "fails": fails, **lost}
 
 

@@ -3,18 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ...deals.columns import LOSSES, MEANS, RATES
 from ...dialogue.wording import counted
 from .intervals import rate as share
 
 MAX_GROUPS = 30
 Figures = Mapping[str, Any]
-_MEANS = {
-    "left_on_table": "value left on the table",
-    "loss": "loss against no deal",
-    "surplus": "surplus over no deal",
-}
 _RATE, _MEAN = ("rate", "95% interval"), ("rows", "mean", "95% interval")
-_POSSIBLE = "a deal suited everyone"
 
 
 class Section(NamedTuple):
@@ -64,7 +59,7 @@ def _whole(tally: Figures, per: str) -> Iterator[Section]:
     yield Section((f"check{whose}", "holds", *_RATE, "unknown", "vacuous"), checks)
     rules = [[name, *_rate(rate)] for name, rate in tally["rules"].items()]
     yield Section((f"rule broken{whose}", f"{per}s", *_RATE), rules)
-    means = [[_MEANS[name], *_mean(mean)] for name, mean in tally["means"].items()]
+    means = [[MEANS[name].title, *_mean(mean)] for name, mean in tally["means"].items()]
     yield Section((f"value{whose}", *_MEAN), means)
 
 
@@ -85,9 +80,10 @@ def _split(split: Figures) -> Iterator[Section]:
 
     for name in every("outcomes"):
         yield Section((f"{name}, {by}", rows, *_RATE), shares("outcomes", name))
-    if any("deal_possible" in group for group in groups):
-        lines = [[label, *_rate(group.get("deal_possible"))] for label, group in named]
-        yield Section((f"{_POSSIBLE}, {by}", rows, *_RATE), lines)
+    for name, title in RATES.items():
+        if any(name in group for group in groups):
+            lines = [[label, *_rate(group.get(name))] for label, group in named]
+            yield Section((f"{title}, {by}", rows, *_RATE), lines)
     for name in every("checks"):
         if any(group["checks"].get(name, {}).get("fails") for group in groups):
             lines = [[label, *_rate(group["checks"].get(name))] for label, group in named]
@@ -96,17 +92,21 @@ def _split(split: Figures) -> Iterator[Section]:
         yield Section((f"{name} broken, {by}", rows, *_RATE), shares("rules", name))
     for name in every("means"):
         lines = [[label, *_mean(group["means"].get(name))] for label, group in named]
-        yield Section((f"{_MEANS[name]}, {by}", rows, *_MEAN[1:]), lines)
+        yield Section((f"{MEANS[name].title}, {by}", rows, *_MEAN[1:]), lines)
 
 
-def sections(summary: Figures) -> list[Section]:
+def _worst(entries: Sequence[Figures]) -> Section:
+    headings = ("worst dialogues", *LOSSES.values(), "fails")
+    rows = [
+        [e["id"], *(_number(e[name]) for name in LOSSES), ", ".join(e["fails"])] for e in entries
+    ]
+    return Section(headings, rows, (0, len(headings) - 1))
+
+
+def sections(summary: Figures, *, with_worst: bool = True) -> list[Section]:
     found = list(_whole(summary["per_dialogue"], "dialogue"))
     found += _whole(summary["per_agent"], "agent") if "per_agent" in summary else ()
-    worst = [
-        [row["id"], _number(row["loss"]), _number(row["left_on_table"]), ", ".join(row["fails"])]
-        for row in summary["worst"]
-    ]
-    found.append(Section(("worst dialogues", "loss", "left on table", "fails"), worst, (0, 3)))
+    found += [_worst(summary["worst"])] if with_worst else ()
     found += _split(summary["by"]) if "by" in summary else ()
     return [section for section in found if section.rows]
 
