@@ -10,6 +10,7 @@ import trace_semantics as api
 
 from ..api.audit.rows import delimiter
 from ..api.audit.wording import Section, headline, notices, sections
+from ..dialogue.wording import width
 from . import options, screen
 
 
@@ -56,9 +57,9 @@ def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -
 
 def _table(section: Section) -> Iterator[str]:
     rows = [[screen.safe(cell) for cell in row] for row in (section.headings, *section.rows)]
-    widths = [max(map(screen.columns, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
-        gaps = (" " * (w - screen.columns(cell)) for cell, w in zip(row, widths, strict=True))
+        gaps = (" " * (w - width(cell)) for cell, w in zip(row, widths, strict=True))
         cells = (
             cell + gap if k in section.textual else gap + cell
             for k, (cell, gap) in enumerate(zip(row, gaps, strict=True))

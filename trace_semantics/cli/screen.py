@@ -2,7 +2,6 @@
 
 import re
 import sys
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -13,7 +12,7 @@ import click
 
 from ..api.check import Result
 from ..api.translate import pointer
-from ..dialogue import Change, Finding, InputError, Move, Trace, Transcript
+from ..dialogue import Change, Finding, InputError, Move, Trace, Transcript, wording
 from ..dialogue.envelope import show_move
 from ..dialogue.wording import counted, listing
 
@@ -37,13 +36,8 @@ def _bold(text: object, colour: str | None = None) -> str:
     return click.style(safe(text), bold=True, fg=colour)
 
 
-def columns(text: str) -> int:
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return len(text) + wide - sum(unicodedata.category(letter) in ("Mn", "Cf") for letter in text)
-
-
 def _clipped(text: str) -> str:
-    return safe(text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…")
+    return safe(wording.clipped(text, _WIDTH))
 
 
 def error(fault: InputError) -> None:
@@ -54,7 +48,7 @@ def error(fault: InputError) -> None:
         lines.append(f"{gutter}{_dim('-->')} {safe(place)}")
     if place.text and place.column:
         start = max(0, place.column - _WIDTH // 2)
-        caret = " " * columns(place.text[start : place.column - 1]) + _bold("^", "red")
+        caret = " " * wording.width(place.text[start : place.column - 1]) + _bold("^", "red")
         lines.append(f"{_dim(str(place.line or '') + ' |')} {_clipped(place.text[start:])}")
         lines.append(f"{gutter} {_dim('|')} {caret}")
     if fault.hint:
@@ -189,7 +183,7 @@ def _nested(data: Mapping[str, Any], indent: str) -> Iterator[str]:
             yield f"{indent}{safe(key)}"
             yield from _nested(value, indent + "  ")
             continue
-        items = value if isinstance(value, list | Mapping) else [value]
+        items = value if isinstance(value, list | Mapping) else [] if value is None else [value]
         joint = " = " if key == "ties" else " → "
         texts = [safe(joint.join(item) if isinstance(item, list) else item) for item in items]
         label = f"{indent}{safe(key)}: "

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ..dialogue import Change, Move, Trace
 from .proposal import Stamped
 from .statements import Statements
-from .stores import rules, stamps, state
+from .stores import rules, stamps
 
 _PUBLIC = {"propose": "TS2", "accept": "TS3", "prefer": "TS5"}
 _PRIVATE = {"propose": "TS10", "accept": "TS3", "prefer": "TS15"}
@@ -42,7 +42,7 @@ class Ledger:
         self.listed: dict[Arrow, str] = {}
 
     def enter(self, move: Move, monotonic: bool) -> Iterator[tuple[str, Arrow, str]]:
-        reversal = state(self.record, move, monotonic)
+        reversal = self.record.hear(move, monotonic)
         if reversal:
             for arrow, rule in list(self.listed.items()):
                 if not self._stands(arrow, rule):

@@ -6,7 +6,6 @@ from ..category import Category
 from ..dialogue import Move
 from .proposal import Proposal, Stamped
 from .statements import Statements
-from .stores import state
 
 
 def dropped_arrows(
@@ -24,7 +23,7 @@ def _born(
     """The arrows that TS5 to TS7 ever gave. Each comes with the later of its two ends."""
     record, times = Statements(), {item.time for item in shown.objects}
     for move in moves:
-        state(record, move, monotonic)
+        record.hear(move, monotonic)
         if move.time not in times:
             continue
         if move.time in record.prefers:

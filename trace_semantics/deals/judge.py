@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 
-from ..dialogue import Check, Finding, Move, Step
+from ..dialogue import Check, Finding, Step
 from . import pareto
 from .general import General, subject
 from .private import Missing
@@ -62,8 +62,7 @@ class Judge:
         if end.deal is not None:
             yield pareto.rational(result)
             yield pareto.pareto_public(result, end.deal, records)
-        made = [Stamped(p, standing.proposers[-1][1]) for p, standing in state.made.items()]
-        yield pareto.pareto_private(result, sorted(made, key=lambda offer: offer.time))
+        yield pareto.pareto_private(result, state.last_made())
         if setup.issues:
             yield pareto.pareto_space(result, setup.issues)
 
@@ -73,7 +72,8 @@ class Judge:
         if step.breaches or agent is None or move.act in ("say", "reject", "enter"):
             return []
         outlook = Outlook(self.protocol.setup.private(agent), move.time, self.protocol.as_printed)
-        findings, reversal = [], self._state(move, agent, keep)
+        findings = []
+        reversal = self.statements[agent].hear(move, self.protocol.monotonic, keep=keep)
         for check, rule, test in self._tests(step, agent, outlook, reversal):
             if move.derived and check != "consistent":  # the agent never chose to say it
                 continue
@@ -99,14 +99,6 @@ class Judge:
         if agent in self._revealed and not self._revealed[agent].refuted:
             findings += self._reveal(step, agent, reversal, keep)
         return findings
-
-    def _state(self, move: Move, agent: str, keep: bool) -> Reversal | None:
-        record = self.statements[agent]
-        if move.act == "prefer":
-            return record.prefer(move.time, move.content[0], move.content[1], keep=keep)
-        if move.act == "propose" and self.protocol.monotonic:
-            return record.propose(move.time, move.content, keep=keep)
-        return None
 
     def _reveal(
         self, step: Step, agent: str, reversal: Reversal | None, keep: bool
@@ -157,11 +149,10 @@ class Judge:
 
     def _forgone(self, step: Step, agent: str) -> list[Stamped]:
         if self.protocol.as_printed:
-            made = [Stamped(p, s.proposers[-1][1]) for p, s in step.before.made.items()]
+            made: list[Stamped] = step.before.last_made()
         else:
-            made = [
-                Stamped(o.proposal, o.time) for o in self.protocol.open_offers(step.before, agent)
-            ]
+            offers = self.protocol.open_offers(step.before, agent)
+            made = [Stamped(offer.proposal, offer.time) for offer in offers]
         return sorted(made, key=lambda offer: -offer.time)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rpds import HashTrieMap
 
-from .proposal import Proposal
+from .proposal import Proposal, Stamped
 
 
 class Offer(NamedTuple):
@@ -53,6 +53,11 @@ class State(NamedTuple):
     mover: str | None = None
     left: Voices = ()
     ending: Ending | None = None
+
+    def last_made(self) -> list[Stamped]:
+        """Each proposal at the time when it was last made, oldest first."""
+        made = (Stamped(p, standing.proposers[-1][1]) for p, standing in self.made.items())
+        return sorted(made, key=lambda offer: offer.time)
 
     def latest_by_other(self, agent: str | None) -> Offer | None:
         return self.previous if self.latest and self.latest.agent == agent else self.latest

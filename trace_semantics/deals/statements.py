@@ -11,6 +11,7 @@ from heapq import merge
 from typing import NamedTuple
 
 from ..category.bitsets import members
+from ..dialogue import Move
 from .proposal import Proposal
 
 
@@ -68,6 +69,14 @@ class Statements:
             self.proposals.pop()
             self._born.pop()
             self.numbers.popitem()
+
+    def hear(self, move: Move, monotonic: bool, *, keep: bool = True) -> Reversal | None:
+        """Take in what a legal move states. A proposal states something only under TS7."""
+        if move.act == "prefer":
+            return self.prefer(move.time, move.content[0], move.content[1], keep=keep)
+        if monotonic and move.act == "propose":
+            return self.propose(move.time, move.content, keep=keep)
+        return None
 
     def prefer(
         self, time: int, less: Proposal, more: Proposal, *, keep: bool = True

@@ -33,18 +33,11 @@ def _spoken(trace: Trace, agent: str, at: float | None) -> list[Step]:
     return [s for s in steps if s.move.act != "say" and s.move.speaker == agent and not s.breaches]
 
 
-def state(record: Statements, move: Move, monotonic: bool) -> Reversal | None:
-    """Add what a legal move states to its speaker's record."""
-    if move.act == "prefer":
-        return record.prefer(move.time, *move.content)
-    return record.propose(move.time, move.content) if monotonic and move.act == "propose" else None
-
-
 def statements(trace: Trace, agent: str, at: float | None = None) -> Statements:
     """The agent's statements that stand at a time; by default, at the end."""
     record, monotonic = Statements(), rules(trace, agent).monotonic
     for step in _spoken(trace, agent, at):
-        state(record, step.move, monotonic)
+        record.hear(step.move, monotonic)
     return record
 
 
@@ -52,7 +45,7 @@ def reversals(trace: Trace, agent: str, at: float | None = None) -> Iterator[tup
     """Each change of mind up to a time (TS8), with the newest statement that it dropped."""
     record, monotonic = Statements(), rules(trace, agent).monotonic
     for step in _spoken(trace, agent, at):
-        if reversal := state(record, step.move, monotonic):
+        if reversal := record.hear(step.move, monotonic):
             yield step.move, reversal
 
 

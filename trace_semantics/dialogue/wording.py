@@ -1,6 +1,8 @@
-"""Small pieces of English for messages."""
+"""Small pieces of English for messages, and the room that a text takes."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from unicodedata import category, east_asian_width
 
 
 def listing(items: Iterable[object], conjunction: str = "and", most: int | None = None) -> str:
@@ -34,3 +36,13 @@ def sentence(text: str, names: Iterable[str] = ()) -> str:
 def clipped(text: str, most: int) -> str:
     """At most `most` characters, of which the last is … if any are left out."""
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+@lru_cache(maxsize=4096)
+def width(text: str) -> int:
+    """In columns: two for an ideograph, none for an accent or a joiner.
+
+    >>> width("寿司"), width("e\u0301")
+    (4, 1)
+    """
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) not in ("Mn", "Cf"))

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from ..category import Category
 from ..dialogue import Edge, Panel
-from .text import width
+from ..dialogue.wording import width
 
 ONE_ROW, ROW_WIDTH = 64, 48
 """In columns of text: the width at which unconnected parts are folded, and to which."""

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..category import Category
 from ..dialogue import Edge, Node, Panel
+from ..dialogue.wording import width
 from .dot import node_lines, sheet_to_dot
 from .layout import positions
-from .text import width
 
 SPARE = 3
 """How many more nodes a sheet may have than the largest of its panels."""

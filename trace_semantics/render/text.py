@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from html import escape
-from unicodedata import category, east_asian_width
+
+from ..dialogue.wording import width
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # XML forbids most of these, and the rest would break the line or turn its neighbours round.
@@ -22,12 +22,6 @@ def superscript(number: int) -> str:
     '¹²⁰'
     """
     return str(number).translate(_SUPERSCRIPTS)
-
-
-@lru_cache(maxsize=4096)
-def width(text: str) -> int:
-    """In columns: two for an ideograph, none for an accent."""
-    return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) != "Mn")
 
 
 def wrap(text: str, columns: int, most: int) -> list[str]:
