@@ -101,3 +101,9 @@ def test_real_sessions_have_the_recorded_utilities(shared):
             for agent, recorded in next(iter(wrapped.values()))["utilities"].items():
                 ours = transcript.protocol.setup.private(agent).utility(move.content.values, 0)
                 assert float(ours) == pytest.approx(recorded)
+
+
+def test_a_value_keeps_its_worth_when_its_accent_is_a_character_of_its_own(tmp_path):
+    session(tmp_path, action("Offer", "a"))
+    (path := tmp_path / "a.json").write_text(path.read_text().replace("small", "le\\u0301ger"))
+    assert ts.load(tmp_path).protocol.setup.private("a").no_deal({}, 0) == Fraction(1, 5)

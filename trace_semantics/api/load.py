@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Protocol, Unpack, runtime_checkable
 
 from ..dialogue import InputError, Place, Transcript, suggestion
+from ..dialogue.scanner import composed
 from ..formats import dlg, dlg_writer
 from ..formats.source import Entry
 from .corpus import entries
@@ -87,7 +88,8 @@ def build(
     bob: accept
     """
     rows = [tuple(row) for row in moves]
-    speakers = tuple(dict.fromkeys(row[0] for row in rows if row and isinstance(row[0], str)))
+    names = (composed(row[0]) for row in rows if row and isinstance(row[0], str))
+    speakers = tuple(dict.fromkeys(names))
     transcript = dlg.parse(declarations, reading(options), speakers=speakers)
     made = []
     for time, row in enumerate(rows, transcript.end + 1):

@@ -8,7 +8,8 @@ from numbers import Integral, Real
 from typing import Any
 
 from ..dialogue import InputError, Scanner, quote, suggestion
-from ..dialogue.numbers import exact, numeral, simplest
+from ..dialogue.numbers import MAX_DIGITS, exact, numeral, simplest
+from ..dialogue.scanner import composed
 from .proposal import (
     RESERVED,
     Domain,
@@ -20,6 +21,8 @@ from .proposal import (
     show_domain,
     show_value,
 )
+
+_TOO_LONG = 10**MAX_DIGITS
 
 
 def _misfit(issue: str, value: Value, domain: Domain) -> InputError:
@@ -90,11 +93,15 @@ def _parse_terms(scanner: Scanner, start: int, issues: Issues) -> Terms:
 
 def to_value(value: Any) -> Value:
     """An issue's value from Python's. A float stands for the decimal that it prints as."""
-    if type(value) is int or (isinstance(value, str) and value):
+    if type(value) is int and abs(value) < _TOO_LONG:
         return value
+    if isinstance(value, str) and value:
+        return composed(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, Integral):
+        if abs(int(value)) >= _TOO_LONG:
+            raise InputError(f"a number may have at most {MAX_DIGITS} digits")
         return int(value)
     if isinstance(value, Fraction):
         return simplest(value)
@@ -111,7 +118,8 @@ def to_proposal(value: Any, issues: Issues) -> Proposal:
     if isinstance(value, Terms):
         return _fitted(value.values, issues)
     if isinstance(value, Mapping) and value:
-        return _fitted({str(issue): to_value(part) for issue, part in value.items()}, issues)
+        parts = {composed(str(issue), issues): to_value(part) for issue, part in value.items()}
+        return _fitted(parts, issues)
     name = to_value(value)
     if len(issues) > 1:
         raise InputError(f"{value!r:.60} does not give a value for each of {', '.join(issues)}")

@@ -11,7 +11,7 @@ from .breach import Breach
 from .errors import InputError, suggestion
 from .finding import Check, Outcome
 from .frames import Frame, sampled
-from .scanner import KEYWORDS, Scanner, quote
+from .scanner import KEYWORDS, Scanner, composed, quote
 from .transcript import Move, tidy
 from .view import Focus, View
 
@@ -71,6 +71,10 @@ class Protocol(ABC, Generic[State]):
     """The checks for which no one agent is to blame."""
     envelope: ClassVar[tuple[str, ...]] = ()
     """Which of `listener` and `target` its moves may have."""
+    amended: ClassVar[bool] = False
+    """Whether we depart from its paper, so that `as_printed` makes a difference."""
+    most_states: ClassVar[int] = 50_000
+    """The default limit in exploring: lower where a state costs more, for a quick refusal."""
     store_names: ClassVar[tuple[str, ...]] = ("commitments",)
     """Each agent's stores, where they are those of `dialogue.commitments`."""
 
@@ -131,6 +135,7 @@ class Protocol(ABC, Generic[State]):
         """
         if (act := str(act).lower()) not in self.acts:
             raise InputError(f"{act} is not an act", hint=suggestion(act, self.acts))
+        speaker, to = (composed(x, self.agents) if isinstance(x, str) else x for x in (speaker, to))
         if act != "end" and speaker not in self.agents:
             raise InputError(
                 f"{speaker} is not an agent", hint=suggestion(str(speaker), self.agents)

@@ -42,6 +42,11 @@ def quote(name: str, keywords: Collection[str] = ()) -> str:
     return f'"{escaped}"'
 
 
+def composed(name: str, known: Collection[str] = ()) -> str:
+    """A program's name as a transcript's would be read, with each accent joined to its letter."""
+    return name if name in known else normalize("NFC", name)
+
+
 def _unescape(match: re.Match[str]) -> str:
     return match[1] or (chr(int(match[2], 16)) if match[2] else "'")
 

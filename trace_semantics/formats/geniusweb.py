@@ -11,9 +11,10 @@ from urllib.parse import unquote
 
 from ..deals.private import Private
 from ..deals.proposal import Domain, Issues, Range, Terms, values
-from ..deals.syntax import to_proposal
+from ..deals.syntax import to_proposal, to_value
 from ..dialogue import InputError, Move, Transcript
-from ..dialogue.numbers import simplest
+from ..dialogue.numbers import exact, simplest
+from ..dialogue.scanner import composed
 from .profiles import agrees, constant, formula, latest_offer, number, table, variable
 from .source import Entry, Reading, Source, expecting
 
@@ -69,9 +70,9 @@ def _unwrapped(wrapped: Any) -> tuple[str, Any]:
 
 def _domain(issue: str, given: Any) -> Domain:
     if "values" in given:
-        return tuple(dict.fromkeys(given["values"]))
+        return tuple(dict.fromkeys(map(to_value, given["values"])))
     ends = (given["range"][key] for key in ("low", "high", "step"))
-    low, high, step = (simplest(Fraction(str(end))) for end in ends)
+    low, high, step = (exact(str(end)) for end in ends)
     if step <= 0 or high < low:
         raise InputError(f"the range of {issue} is empty")
     count = (high - low) // step + 1
@@ -90,7 +91,10 @@ def _issues(profiles: Mapping[str, Any]) -> Issues:
 
 def _term(issue: str, domain: Domain, given: Any) -> str:
     if "valueUtilities" in given:
-        return table(issue, ((v, given["valueUtilities"].get(v, 0)) for v in values(domain)))
+        worth: dict[Any, Any] = {
+            composed(name): amount for name, amount in given["valueUtilities"].items()
+        }
+        return table(issue, ((v, worth.get(v, 0)) for v in values(domain)))
     low, high = number(given["lowValue"]), number(given["highValue"])
     start, end = number(given["lowUtility"]), number(given["highUtility"])
     along = f"({variable(issue)} - {constant(low)}) / {constant(high - low)}"
