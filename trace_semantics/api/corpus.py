@@ -75,13 +75,13 @@ def file_entries(path: str, named: bool, options: Options, how: Reading) -> Iter
     try:
         if module := _reader(source, named, options):
             for id, name, load in module.read(source, how):
-                yield Entry(id, name, partial(_adjusted, load, options))
+                yield Entry(id, name, partial(_adjusted, load, options, how))
     except InputError as error:
         yield unreadable(source.id, str(source.path), error)
 
 
-def _adjusted(load: Callable[[], Transcript], options: Options) -> Transcript:
-    return adjusted(load(), options)
+def _adjusted(load: Callable[[], Transcript], options: Options, how: Reading) -> Transcript:
+    return adjusted(load(), options, how)
 
 
 class Ids:

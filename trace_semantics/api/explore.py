@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..dialogue import Outcome, Trace, Transcript
-from ..dialogue.explore import MAX_STATES, Space, playout, state_space
+from ..dialogue.explore import Space, playout, state_space
 from .check import JSON_FORMAT, traced
 
 MAX_PLAYED = 1000
@@ -105,10 +105,13 @@ def explore(
     dialogue: Transcript | Trace,
     *,
     depth: int | None = None,
-    limit: int = MAX_STATES,
+    limit: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Exploration:
-    """Every way to go on, for at most `depth` moves. Past `limit` states it is an error."""
+    """Every way to go on, for at most `depth` moves. Past `limit` states it is an error.
+
+    The default limit is the protocol's own `most_states`.
+    """
     trace = _onward(dialogue)
     start = trace.protocol, trace.state(), trace.transcript.end
     return Exploration(trace, state_space(*start, depth=depth, limit=limit, progress=progress))

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..dialogue import Change, Focus, InputError, Trace, Transcript, View, suggestion
+from ..dialogue.narrowing import heeds
+from ..dialogue.wording import listing
 from .check import JSON_FORMAT, traced
 from .options import PathLike
 from .output import replacing
@@ -85,7 +87,13 @@ def draw(
         hint = (of_deals and pointer(trace)) or suggestion(view, drawn)
         raise InputError(f"{view} is not a view of this dialogue", hint=hint)
     focus = Focus(_time(trace, at), _agents(trace, agent), term)
-    write_picture(drawn[view or next(iter(drawn))](trace, focus), path, format)
+    view = view or next(iter(drawn))
+    for part, given in (("agent", agent), ("term", term)):
+        if given and not heeds(drawn[view], part):
+            others = [name for name in drawn if heeds(drawn[name], part)]
+            hint = f"leave it out, or choose --view {listing(others, 'or')}" if others else ""
+            raise InputError(f"--{part} does not apply to the view {view}", hint=hint)
+    write_picture(drawn[view](trace, focus), path, format)
 
 
 def picture_format(path: PathLike) -> str:

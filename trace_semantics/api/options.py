@@ -27,6 +27,7 @@ FORMATS = (
     "dlg",
 )
 """In the order in which they are tried."""
+_FOR_LOGS = ("setup", "columns", "acts", "pattern")
 
 
 class Options(TypedDict, total=False):
@@ -73,15 +74,24 @@ def reading(options: Options) -> Reading:
     return how
 
 
-def adjusted(transcript: Transcript, options: Options) -> Transcript:
+def adjusted(transcript: Transcript, options: Options, how: Reading | None = None) -> Transcript:
     """The transcript under the protocol and the reading that the options ask for."""
     protocol, name = transcript.protocol, options.get("protocol")
+    # A .dlg file has its own declarations and no columns; only it keeps its lines.
+    idle = [flag for flag in _FOR_LOGS if transcript.lines and options.get(flag)]
     if name and protocol_named(name).family != protocol.family:
-        transcript = translated(transcript, protocol_named(name))
+        setup = (how or reading(options)) if "setup" in idle else None
+        idle = [flag for flag in idle if flag != "setup"]
+        transcript = translated(transcript, protocol_named(name), setup)
         protocol = transcript.protocol
     elif name and ((new := protocol_named(name)).name, new.file) != (protocol.name, protocol.file):
         protocol = new.adopt(protocol)
     protocol = protocol.with_options(
         monotonic=options.get("monotonic", False), as_printed=options.get("as_printed", False)
     )
-    return transcript if protocol is transcript.protocol else replace(transcript, protocol=protocol)
+    warnings = [f"--{flag} is for tables and chats, and changes nothing here" for flag in idle]
+    if options.get("as_printed") and not protocol.amended:
+        warnings.append(f"--as-printed changes nothing under {protocol.name}")
+    if protocol is transcript.protocol and not warnings:
+        return transcript
+    return replace(transcript, protocol=protocol, warnings=(*transcript.warnings, *warnings))

@@ -6,12 +6,15 @@ from typing import Any
 
 from ..deals.language import DealLanguage
 from ..deliberation.protocol import Deliberation
-from ..dialogue import InputError, Move, Place, Protocol, Trace, Transcript, replay
+from ..dialogue import InputError, Move, Place, Protocol, Scanner, Trace, Transcript, replay
 from ..dialogue.wording import counted, listing
+from ..formats.source import Reading
 
 
-def translated(transcript: Transcript, protocol: Protocol[Any]) -> Transcript:
-    """The transcript in the words of a protocol of another family, which must be that of deals."""
+def translated(
+    transcript: Transcript, protocol: Protocol[Any], setup: Reading | None = None
+) -> Transcript:
+    """The transcript in the words of a protocol of deals, with any declarations of the `setup`."""
     own, place = transcript.protocol, Place(transcript.source)
     if not isinstance(protocol, DealLanguage):
         message = f"a dialogue under {own.name} cannot be replayed under {protocol.name}"
@@ -24,11 +27,32 @@ def translated(transcript: Transcript, protocol: Protocol[Any]) -> Transcript:
     try:
         pairs = zip(transcript.moves, own.as_deals(trace), strict=True)
         moves = tuple(_carried_over(move, deal, own) for move, deal in pairs)
-        protocol = protocol.declare(parties, ())
+        protocol = _declared(setup, transcript, parties) if setup else protocol.declare(parties, ())
     except InputError as error:
-        raise InputError(error.message, place, error.hint) from None
+        raise InputError(
+            error.message, error.place if error.place.source else place, error.hint
+        ) from None
+    _require_expressible(moves, protocol, place)
     warnings = (*transcript.warnings, *_losses(trace, parties))
     return replace(transcript, protocol=protocol, moves=moves, warnings=warnings)
+
+
+def _declared(setup: Reading, transcript: Transcript, parties: Sequence[str]) -> Protocol[Any]:
+    from ..formats.setup import declared
+
+    protocol = declared(setup, parties, transcript.fields).protocol
+    if protocol.family != DealLanguage.family or set(protocol.agents) != set(parties):
+        raise InputError(f"the setup must be of a negotiation between {listing(parties, most=8)}")
+    return protocol
+
+
+def _require_expressible(moves: Sequence[Move], protocol: Protocol[Any], place: Place) -> None:
+    """A setup may declare issues, or proposals that leave out some of the dialogue's."""
+    for move in (move for move in moves if move.act == "propose"):
+        try:
+            protocol.parse(Scanner(protocol.show(move)))
+        except InputError as error:
+            raise InputError(error.message, place._replace(line=move.line), error.hint) from None
 
 
 def _carried_over(move: Move, deal: Move, own: Protocol[Any]) -> Move:

@@ -61,6 +61,8 @@ class AgreeToDisagree(Protocol[State]):
 
     name = "agree-to-disagree"
     family = "beliefs"
+    amended = True
+    most_states = 1_000_000
     acts = ("offer", "grant", "deny", "disagree", "say")
     keywords = KEYWORDS
     questions: ClassVar[Mapping[str, str]] = {

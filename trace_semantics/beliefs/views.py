@@ -23,6 +23,7 @@ from ..dialogue import (
     suggestion,
 )
 from ..dialogue.explore import state_space
+from ..dialogue.narrowing import narrowed_by
 from ..dialogue.state_graph import state_graph
 from ..dialogue.wording import listing
 from .awareness import Disagreement, disagreements
@@ -44,6 +45,7 @@ BILATTICE_LEGEND = {"arrow": "to the greater", "marked": "an agent's strongest v
 _MEANINGS = {Belnap.T: "true", Belnap.F: "false", Belnap.U: "unknown", Belnap.I: "inconsistent"}
 
 
+@narrowed_by("agent", "term")
 def timeline(trace: Trace, focus: Focus) -> View:
     """Move by move, who disagrees about what, who is aware of it, and who has agreed to it."""
     rules, disputes, notes = game(trace), _disputes(trace, focus), []
@@ -78,6 +80,7 @@ def timeline(trace: Trace, focus: Focus) -> View:
     )
 
 
+@narrowed_by("agent", "term")
 def bilattice_view(trace: Trace, focus: Focus) -> View:
     """The knowledge order and the truth order, with each agent's value for one term."""
     rules, state = game(trace), trace.state(focus.at)
@@ -97,6 +100,7 @@ def bilattice_view(trace: Trace, focus: Focus) -> View:
     return Graph(f"{show(term)} at time {focus.time}", panels, BILATTICE_LEGEND, 2, note)
 
 
+@narrowed_by()
 def states_view(trace: Trace, focus: Focus) -> View:
     """Every state that the game can reach from its start, with this dialogue's path marked."""
     try:

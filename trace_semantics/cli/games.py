@@ -8,7 +8,6 @@ import trace_semantics as api
 
 from ..api.explore import MAX_PLAYED, Exploration
 from ..api.inspect import picture_format, write_picture
-from ..dialogue.explore import MAX_STATES
 from ..dialogue.wording import counted
 from . import options, screen
 
@@ -22,9 +21,7 @@ _seed = click.option("--seed", default=0, show_default=True, help="Seeds the age
 @click.option(
     "--limit",
     type=click.IntRange(1),
-    default=MAX_STATES,
-    show_default=True,
-    help="Stop past this many states.",
+    help="Stop past this many states.  [default: 5,000 to 1,000,000, by the protocol]",
 )
 @click.option("-o", "--output", metavar="FILE", help="Draw the states, with one dialogue marked.")
 @_seed
@@ -34,7 +31,7 @@ _seed = click.option("--seed", default=0, show_default=True, help="Seeds the age
 def explore(
     path: str,
     depth: int | None,
-    limit: int,
+    limit: int | None,
     output: str | None,
     seed: int,
     as_json: bool,
@@ -50,6 +47,8 @@ def explore(
     screen.warnings(transcript)
     with screen.progress("states") as progress:
         found = api.explore(transcript, depth=depth, limit=limit, progress=progress)
+    if not found.moves and found.endings:
+        _over(transcript)
     if output and format:
         from ..dialogue.state_graph import state_graph
 
@@ -59,6 +58,10 @@ def explore(
         screen.json(found.to_json())
     else:
         click.echo("\n".join(map(screen.safe, _exploration(found))))
+
+
+def _over(transcript: api.Transcript) -> None:
+    screen.notice("warning", f"{transcript.id}: no move can follow; remove some to start earlier")
 
 
 def _dialogues(count: int | None) -> str:
@@ -120,3 +123,5 @@ def play(path: str, seed: int, depth: int, **reading: Any) -> None:
     click.echo(api.dumps(played), nl=False)
     if len(played.moves) - len(transcript.moves) == depth:
         click.echo(f"Stopped at the depth of {counted(depth, 'move')}.", err=True)
+    elif len(played.moves) == len(transcript.moves):
+        _over(transcript)

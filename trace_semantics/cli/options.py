@@ -22,7 +22,9 @@ reading = _together(
     click.option("--monotonic", is_flag=True, help="Take each proposal as a concession (TS7)."),
     click.option("--as-printed", is_flag=True, help="Use the paper's definitions as printed."),
     click.option("--format", metavar="NAME", help="The input's format, if it is not recognised."),
-    click.option("--setup", metavar="FILE.dlg", help="Declarations for a table or a chat."),
+    click.option(
+        "--setup", metavar="FILE.dlg", help="Declarations for a table, a chat or a translation."
+    ),
     click.option(
         "--columns", multiple=True, metavar="OURS=THEIRS,…", help="A table's other headers."
     ),

@@ -46,6 +46,8 @@ def report(
       tracesem report dialogues/supply-contract.dlg -o contract.html
     """
     page_path(output)
+    if by and (ids or versus):
+        raise click.UsageError("--by splits a corpus, so it cannot go with --id or --versus.")
 
     def picked(how: Any) -> list[Any]:
         wanted: Sequence[str | None] = ids or (None,)
@@ -56,7 +58,7 @@ def report(
         if len(found) > 1:
             raise click.UsageError("--versus is for one dialogue; pick it with --id.")
         found += picked({**reading, "protocol": versus})
-    if len(found) > 2 and not ids:
+    if by or (len(found) > 2 and not ids):
         with screen.progress("dialogues") as progress:
             api.report(
                 api.audit(paths, by=by, jobs=jobs, progress=progress, **reading), output, top=top

@@ -32,6 +32,7 @@ class DealLanguage(Protocol[State]):
     setup: Setup = field(default_factory=Setup)
 
     family = "deals"
+    amended = True
     acts = ("propose", "accept", "reject", "prefer", "withdraw", "enter", "say", "end")
     keywords = KEYWORDS
     questions: ClassVar[Mapping[str, str]] = {

@@ -31,7 +31,8 @@ def repertoire(setup: Setup, moves: Sequence[Move]) -> tuple[Proposal, ...]:
     found = tuple(dict.fromkeys(key for key in named if not isinstance(key, Distinguished)))
     if issues or not 0 < len(found) <= MAX_PROPOSALS:
         hint = "declare them, as in `proposals: pizza, curry`"
-        raise InputError(f"this needs a set of at most {MAX_PROPOSALS} proposals", hint=hint)
+        message = f"to list the moves, this needs a set of at most {MAX_PROPOSALS} proposals"
+        raise InputError(message, hint=hint)
     return found
 
 

@@ -11,6 +11,7 @@ class Deliberation(Protocol[State]):
     """A game about what to do, whose proposals have a trace semantics."""
 
     family = "deliberation"
+    most_states = 5_000
 
     @abstractmethod
     def as_deals(self, trace: Trace) -> Iterable[Move]:

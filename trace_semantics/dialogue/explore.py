@@ -12,7 +12,6 @@ from .errors import InputError
 from .protocol import Protocol
 from .transcript import Move
 
-MAX_STATES = 1_000_000
 MOVES_PER_STATE = 20
 """The limit on moves is this many times the limit on states."""
 MAX_DEPTH = 10_000
@@ -87,7 +86,7 @@ def state_space(
     time: int,
     *,
     depth: int | None = None,
-    limit: int = MAX_STATES,
+    limit: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Space:
     """The positions within `depth` moves of a state at a time. `progress` hears their count."""
@@ -96,6 +95,7 @@ def state_space(
     if depth is None and protocol.unbounded and any(protocol.moves(state, time + 1)):
         message = f"dialogues under {protocol.name} may reach new states without end"
         raise InputError(message, hint="say how many moves to look ahead with explore --depth")
+    limit = protocol.most_states if limit is None else limit
     position, numbers = protocol.position, {protocol.position(state, time): 0}
     firsts, targets, endings = array("q", [0]), array("q"), {}
     level, number, last = [state], 0, None if depth is None else time + depth

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,22 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
     if source.head.lstrip().startswith(("```", "//", "/*")):
         message = "this starts with a code fence or a comment that no format has"
         raise InputError(message, Place(name, 1), "remove it; in .dlg a comment starts with #")
-    yield Entry(source.id, name, partial(parse, source.text, reading, name, source.id))
+    yield Entry(source.id, name, partial(_parsed, source.text, reading, name, source.id))
+
+
+def _parsed(text: str, reading: Reading, source: str, id: str) -> Transcript:
+    """A sound file is not blamed for the words that the protocol asked for lacks."""
+    try:
+        return parse(text, reading, source, id)
+    except InputError as error:
+        if reading.protocol is None:
+            raise
+        try:
+            own = parse(text, replace(reading, protocol=None), source, id).protocol
+        except InputError:
+            raise error from None
+        message = f"a dialogue under {own.name} cannot be replayed under {reading.protocol.name}"
+        raise InputError(f"{message}: {error.message}", error.place, error.hint) from None
 
 
 def parse(
@@ -58,7 +74,7 @@ def parse(
     A protocol file is looked for beside the source, or beside the table that the text is `within`.
     """
     texts = tuple(re.split(r"\r\n?|\n", text))
-    if len(texts) > 5 * MAX_MOVES:
+    if len(texts) - (not texts[-1]) > 5 * MAX_MOVES:  # a last line break starts no line
         raise InputError(f"this file is over the limit of {5 * MAX_MOVES:,} lines", Place(source))
     lines, last_comments = read_lines(texts, source)
     protocol = _protocol(lines, reading, default, Path(within or source).parent)

@@ -5,9 +5,11 @@ from typing import Any, cast
 from ..argument.picture import LEGEND, reply_panel
 from ..dialogue import Focus, Graph, Trace, Views
 from ..dialogue.commitments import commitments
+from ..dialogue.narrowing import narrowed_by
 from .language import Persuasion, links
 
 
+@narrowed_by()
 def replies(trace: Trace, focus: Focus) -> Graph:
     """Which move replies to which, and whether each is in or out."""
     system = cast(Persuasion[Any], trace.protocol)

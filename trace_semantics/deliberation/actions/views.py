@@ -7,6 +7,7 @@ from bilattice.terms import Term
 
 from ...dialogue import Cell, Edge, Focus, Graph, Node, Panel, Table, Trace, Views
 from ...dialogue.commitments import Row, commitments
+from ...dialogue.narrowing import narrowed_by
 from ...dialogue.pages import latest
 from ...dialogue.wording import listing
 from .clauses import OPTION, Clause, text
@@ -78,6 +79,7 @@ def _short(literal: Clause) -> str:
     return f"{'not ' * literal.negative}{property}{f': {rest}' if rest else ''}"
 
 
+@narrowed_by()
 def agreed_rule(trace: Trace, focus: Focus) -> Table:
     """The agreed rule as it grows, and how each option stands under it."""
     rules, final = _rules(trace), trace.state(focus.at)

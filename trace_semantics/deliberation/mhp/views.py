@@ -5,10 +5,12 @@ from functools import partial
 
 from ...dialogue import Cell, Focus, Frame, Step, Table, Trace, Views
 from ...dialogue.commitments import commitments
+from ...dialogue.narrowing import narrowed_by
 from ...dialogue.pages import latest, pages
 from .state import STAGES
 
 
+@narrowed_by()
 def stages(trace: Trace, focus: Focus) -> Table:
     """Each move's stage among the eight."""
     return latest(_spoken(trace.until(focus.at)), partial(_table, trace))

@@ -11,6 +11,7 @@ from ...dialogue import Cell, Edge, Focus, Frame, Graph, Node, Panel, Step, Tabl
 from ...dialogue.commitments import commitment_frames, commitments
 from ...dialogue.envelope import show_move
 from ...dialogue.frames import sampled
+from ...dialogue.narrowing import narrowed_by
 from ...dialogue.pages import latest, pages
 from ...dialogue.wording import listing
 from .arguments import boxes, map_links
@@ -29,6 +30,7 @@ def _protocol(trace: Trace) -> NormGoverned:
     return cast(NormGoverned, trace.protocol)
 
 
+@narrowed_by()
 def states(trace: Trace, focus: Focus) -> Graph:
     """The protocol's state machine, from its rules, with this dialogue's path."""
     protocol, state = _protocol(trace), trace.state(focus.at)
@@ -60,6 +62,7 @@ def states(trace: Trace, focus: Focus) -> Graph:
     return Graph(title, (panel,), legend, 1, note, downward=not tabled)
 
 
+@narrowed_by()
 def arguments(trace: Trace, focus: Focus) -> Graph:
     """The argument map: each proposal, with the arguments pro (+) and con (−)."""
     rules, state = _protocol(trace).rules, trace.state(focus.at)
@@ -98,6 +101,7 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
     return Graph(f"Arguments at time {focus.time}", (panel,), legend, columns=1)
 
 
+@narrowed_by()
 def replies(trace: Trace, focus: Focus) -> Graph:
     """A tree for each proposal: which move replies to which, and whether each is in or out."""
     protocol, state = _protocol(trace), trace.state(focus.at)

@@ -45,7 +45,7 @@ class PWA(Persuasion[State]):
     name = "pwa"
     acts = ("claim", "why", "concede", "say")
     keywords = KEYWORDS
-    envelope = ()
+    amended = True
 
     # Syntax
 
