@@ -54,6 +54,9 @@ class _Table(Mapping[str, Protocol[Any]]):
     def __getitem__(self, name: str) -> Protocol[Any]:
         return _from_file(Path(name)) if name.lower().endswith(".protocol") else _protocol(name)
 
+    def __contains__(self, name: object) -> bool:
+        return name in _CLASSES or name in _FILES
+
     def __iter__(self) -> Iterator[str]:
         return iter((*_CLASSES, *_FILES))
 
