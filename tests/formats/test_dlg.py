@@ -124,7 +124,7 @@ PRICE = "agents: a, b\nissue price: 80..120\n"
         (PRICE + "utility a: 9^9^9^9", 3, 14, "limit"),
         (PRICE + "utility a: 1e999999999", 3, 12, "100 digits"),
         (PRICE + "utility a: 1/0", 3, 12, "division by zero"),
-        (PRICE + "utility a: " + "(" * 5000, 3, 62, "50 deep"),
+        (PRICE + "utility a: " + "(" * 5000, 3, 63, "50 deep"),
         (PRICE + 'utility a: __import__("os")', 3, 12, "not an issue"),
         (PRICE + "issue a-b: 0..1\nutility a: a-b", 4, 12, "in quotes"),
         (PRICE + "issue d: x, y\nutility a: d{x: 1}", 4, 12, "what y is worth"),

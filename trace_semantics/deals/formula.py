@@ -50,19 +50,21 @@ def _product(scanner: Scanner, issues: Issues) -> Tree:
 
 def _factor(scanner: Scanner, issues: Issues) -> Tree:
     start = scanner.at
-    with scanner.nested():
-        if scanner.take("-"):
+    if scanner.take("-"):
+        with scanner.nested():
             return _call(scanner, start, "negative", _factor(scanner, issues))
-        base = _atom(scanner, issues)
-        if scanner.take("^") or scanner.take("**"):
+    base = _atom(scanner, issues)
+    if scanner.take("^") or scanner.take("**"):
+        with scanner.nested():
             return _call(scanner, start, "power", base, _factor(scanner, issues))
-        return base
+    return base
 
 
 def _atom(scanner: Scanner, issues: Issues) -> Tree:
     start = scanner.at
     if scanner.take("("):
-        tree = _sum(scanner, issues)
+        with scanner.nested():
+            tree = _sum(scanner, issues)
         scanner.expect(")")
         return tree
     if scanner.at_number(hyphens=False):
@@ -93,7 +95,8 @@ def _issue_hint(name: str, issues: Issues) -> str:
 
 
 def _function(scanner: Scanner, start: int, name: str, issues: Issues) -> Tree:
-    arguments = scanner.listed(lambda: _sum(scanner, issues))
+    with scanner.nested():
+        arguments = scanner.listed(lambda: _sum(scanner, issues))
     scanner.expect(")")
     if (len(arguments) > 1) != (many := name in ("min", "max")):
         raise scanner.error(f"{name} takes {'two or more values' if many else 'one value'}", start)

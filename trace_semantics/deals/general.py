@@ -3,7 +3,7 @@
 The other deal protocols are this one with some rules narrowed.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -12,7 +12,7 @@ from rpds import HashTrieMap
 from ..dialogue import Breach, Move, Outcome
 from ..dialogue.trace import Referee
 from .language import DealLanguage
-from .moves import candidates, in_earnest, position, repertoire
+from .moves import MAX_PROPOSALS, candidates, in_earnest, latest, position, repertoire
 from .proposal import Proposal, show, to_json
 from .state import Ending, Offer, Standing, State, Voices, including, times, without
 
@@ -60,11 +60,17 @@ class General(DealLanguage):
         return Judge(self)
 
     def moves(self, state: State, time: int) -> Iterable[Move]:
-        found = () if state.ending else candidates(self.agents, self.setup.proposals, state, time)
+        return self._legal(state, time)
+
+    def _legal(
+        self, state: State, time: int, ranked: Container[Proposal] | None = None
+    ) -> Iterable[Move]:
+        proposals = self.setup.proposals
+        found = () if state.ending else candidates(self.agents, proposals, state, time, ranked)
         return (move for move in found if not self.breach(state, move))
 
     def finite(self, moves: Sequence[Move]) -> Self:
-        if self.setup.proposals:
+        if 0 < len(self.setup.proposals) <= MAX_PROPOSALS:
             return self
         return replace(self, setup=replace(self.setup, proposals=repertoire(self.setup, moves)))
 
@@ -73,7 +79,7 @@ class General(DealLanguage):
 
     def choices(self, state: State, time: int) -> Sequence[Move]:
         """Agents are serious and sincere where they can be, and in no hurry to walk out."""
-        legal = list(self.moves(state, time))
+        legal = list(self._legal(state, time, latest(state)))
         offers = {agent: list(self.open_offers(state, agent)) for agent in self.agents}
         earnest = [
             move

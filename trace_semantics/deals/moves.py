@@ -1,8 +1,9 @@
 """What exploring and playing need of a deal protocol: candidate moves, and positions."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from contextlib import suppress
+from heapq import nlargest
 from itertools import permutations, product
 
 from ..dialogue import InputError, Move
@@ -10,13 +11,15 @@ from .private import Missing, Private
 from .proposal import ND, Distinguished, Proposal, Stamped, Terms, size, values
 from .serious import Outlook, s1, s2, s3
 from .setup import Setup
-from .state import Offer, State, Voices
+from .state import Offer, State, Voices, times
 
-MAX_PROPOSALS = 200
+MAX_PROPOSALS, MOST_RANKED = 200, 6
 
 
 def repertoire(setup: Setup, moves: Sequence[Move]) -> tuple[Proposal, ...]:
     """What may be proposed if that is not declared: the issues' outcomes, or what is named."""
+    if len(setup.proposals) > MAX_PROPOSALS:
+        raise InputError(f"moves are listed for at most {MAX_PROPOSALS} proposals")
     issues = setup.issues
     if (
         issues
@@ -36,16 +39,26 @@ def repertoire(setup: Setup, moves: Sequence[Move]) -> tuple[Proposal, ...]:
     return found
 
 
+def latest(state: State) -> Container[Proposal]:
+    """The few proposals that a player ranks, since the pairs of all would swamp its other moves."""
+    return nlargest(MOST_RANKED, state.made, key=lambda p: max(times(state.made[p].proposers)))
+
+
 def candidates(
-    agents: Sequence[str], proposals: Sequence[Proposal], state: State, time: int
+    agents: Sequence[str],
+    proposals: Sequence[Proposal],
+    state: State,
+    time: int,
+    ranked: Container[Proposal] | None = None,
 ) -> Iterator[Move]:
     """Every move but `say` and `end` that might be legal, in a fixed order."""
     made = [proposal for proposal in proposals if proposal in state.made]
     made += sorted(set(state.made).difference(made), key=str)
+    pairs = list(permutations([p for p in made if ranked is None or p in ranked], 2))
     for agent in agents:
         yield from (Move(time, agent, "propose", proposal) for proposal in proposals)
         yield from (Move(time, agent, act, p) for act in ("accept", "reject") for p in made)
-        yield from (Move(time, agent, "prefer", pair) for pair in permutations(made, 2))
+        yield from (Move(time, agent, "prefer", pair) for pair in pairs)
         yield from (Move(time, agent, act) for act in ("withdraw", "enter"))
 
 

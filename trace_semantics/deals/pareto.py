@@ -142,6 +142,8 @@ def _beaten(check: str, result: Result, offers: Iterable[Stamped]) -> tuple[Find
                 best = found
     except Missing as fact:  # the supply of outcomes itself gave out
         missing = missing or fact
+    except OverflowError:
+        missing = missing or Missing("the utilities mix floats with numbers too large for a float")
     if best:
         return (_finding(check, result, best),)
     return (result.unknown(check, missing),) if missing else ()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..dialogue import Check, Trace
-from ..dialogue.numbers import Number, compare, plain
+from ..dialogue.numbers import Number, compare, difference, plain
 from . import pareto
 from .checks import ending
 from .private import Missing, Private
@@ -35,7 +35,7 @@ def _values(trace: Trace, result: pareto.Result | None) -> dict[str, tuple[Any, 
 def _surplus(utility: Number | None, no_deal: Number | None) -> Number | None:
     if utility is None or no_deal is None:
         return None
-    return utility - no_deal if compare(utility, no_deal) else 0
+    return difference(utility, no_deal) if compare(utility, no_deal) else 0
 
 
 def _plain(number: Number | None) -> Any:
@@ -78,7 +78,7 @@ def deal_possible(trace: Trace) -> bool | None:
     def suits(offer: Stamped) -> bool:
         return first(everyone, lambda party: party.compare(offer, ND, now) < 0) is None
 
-    with suppress(Missing):
+    with suppress(Missing, OverflowError):
         named = (Stamped(p, now) for p in (*trace.state().made, *protocol.setup.proposals))
         if first(named, suits):
             return True

@@ -24,9 +24,17 @@ def exact(text: str) -> int | Fraction:
     return simplest(Fraction(text))
 
 
+def difference(a: Number, b: Number) -> Number:
+    """`a - b`, which is exact where one is a float and no float can hold the other."""
+    try:
+        return a - b
+    except OverflowError:
+        return Fraction(a) - Fraction(b)
+
+
 def compare(a: Number, b: Number) -> int:
     """-1, 0 or 1, as `a` is less than, tied with or greater than `b`."""
-    if (type(a) is float or type(b) is float) and -TOLERANCE <= a - b <= TOLERANCE:
+    if (type(a) is float or type(b) is float) and abs(difference(a, b)) <= TOLERANCE:
         return 0
     return 0 if a == b else 1 if a > b else -1
 

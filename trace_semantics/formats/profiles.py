@@ -57,5 +57,9 @@ def agrees(utility: Formula, recorded: Recorded, tolerance: float = 1e-9) -> boo
 def latest_offer(
     agents: Iterable[str], issues: Issues, privates: Iterable[Private], vote: Vote = "unanimous"
 ) -> LatestOffer:
+    agents = tuple(agents)
+    for name in (*agents, *issues):
+        if not (isinstance(name, str) and name):
+            raise InputError(f"{name!r:.60} cannot be the name of an agent or an issue")
     known = {private.agent: private for private in privates if private.utility}
-    return LatestOffer().set_up(tuple(agents), Setup(issues, known, vote))
+    return LatestOffer().set_up(agents, Setup(issues, known, vote))

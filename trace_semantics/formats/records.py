@@ -200,7 +200,7 @@ class Dialogue:
         if "target" in protocol.envelope and text_of(record.get("target")):
             given = self.cell(row, "target", self.moment)
             target = times.get(given, given if self.exact else None)
-            if type(target) is not int:
+            if type(target) is not int or not 1 <= target <= MAX_TIME:
                 raise self.error(line, "target", f"no move has the time {record['target']}")
         if (derived := _TRUTH.get(folded(record.get("derived", "")))) is None:
             raise self.error(line, "derived", "this is neither true nor false")

@@ -87,13 +87,14 @@ def parse_formula(scanner: Scanner, *, rules: bool = False) -> Formula:
         return scanner.name("a formula")
 
     def simple() -> Formula:
-        with scanner.nested():
-            if scanner.take("~") or scanner.keyword("not"):
+        if scanner.take("~") or scanner.keyword("not"):
+            with scanner.nested():
                 return Formula("~", (simple(),))
-            if scanner.take("("):
+        if scanner.take("("):
+            with scanner.nested():
                 inner = conditional()
-                scanner.expect(")")
-                return inner
+            scanner.expect(")")
+            return inner
         first, start = atom(name()), scanner.at
         if not scanner.take(">"):
             return first
