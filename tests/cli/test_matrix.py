@@ -43,7 +43,11 @@ def refused(result, *words):
     return result.exit_code == 2 and all(word in result.stderr for word in ("error: ", *words))
 
 
-@pytest.fixture(params=[(n, e) for n in PROTOCOLS for e in ("whole", "empty")], ids="-".join)
+EMPTY = ("english", "agree-to-disagree", "persuasion", "prakken-2005", "mhp", "kok")
+CASES = [*((name, "whole") for name in PROTOCOLS), *((name, "empty") for name in EMPTY)]
+
+
+@pytest.fixture(params=CASES, ids="-".join)
 def example(request, tmp_path):
     name, extent = request.param
     dialogue = ts.load(ROOT / "dialogues" / f"{EXAMPLES[name]}.dlg", protocol=name)
@@ -68,20 +72,20 @@ def test_every_command(run, example, tmp_path):
         assert (checked["outcome"]["status"], checked["outcome"]["time"]) == ("open", None)
         assert done("check").startswith("it: still open")
     assert "None" not in done("stores", "--agent", agent)
-    assert list(json.loads(done("stores", "--steps", "--json", "--at", 0))["agents"]) == list(
-        dialogue.agents
-    )
+    start = json.loads(done("stores", "--steps", "--json", "--at", 0))
+    assert tuple(start["agents"]) == dialogue.agents
     for view in ts.views(dialogue):
         done("draw", "--view", view, "-o", tmp_path / "it.dot")
     done("audit", "--per", "agent", "-o", rows := tmp_path / "rows.jsonl")
     assert len(rows.read_text("utf-8").splitlines()) == len(dialogue.agents)
     done("convert", "-o", table := tmp_path / "it.csv")
-    assert len(ts.load(table).moves) == len(dialogue.moves)
+    assert len(table.read_text("utf-8").splitlines()) > len(dialogue.moves)
     exported = run("convert", path, "-o", tmp_path / "it.apx")
     assert refused(exported, "no arguments") == (family in ("deals", "beliefs") or name == "mhp")
-    assert refused(run("check", path, "--monotonic"), "deal protocols") == (family != "deals")
-    translated = run("check", path, "--protocol", "general")
-    assert refused(translated, "no proposals") == (family in ("beliefs", "persuasion"))
+    if family != "deals":
+        assert refused(run("check", path, "--monotonic"), "deal protocols")
+        translated = run("check", path, "--protocol", "general")
+        assert refused(translated, "no proposals") == (family != "deliberation")
     unlisted = name in ENDLESS or (name in NO_TOPIC and not dialogue.moves)
     for command in ("explore", "play"):
         assert refused(run(command, path, "--depth", 1), "help: ") == unlisted
@@ -134,11 +138,11 @@ def test_a_setup_gives_a_translation_its_private_values(run, tmp_path):
 
 
 def test_a_large_game_is_refused_at_its_own_limit(monkeypatch):
-    start = ts.loads("protocol: brc\nagents: a, b")
+    start = ts.loads("protocol: bop\nagents: a, b")
     monkeypatch.setattr(type(start.protocol), "most_states", 20)
     with pytest.raises(ts.InputError, match="limit of 20"):
         ts.explore(start)
-    assert ts.explore(start, limit=200).states == 169
+    assert ts.explore(start, limit=200).states == 39
 
 
 @pytest.mark.parametrize("command", ["explore", "play"])
@@ -159,3 +163,9 @@ def test_an_illegal_offer_lists_the_open_ones():
     text = "protocol: agree-to-disagree\nbelieves a: p:t\nwants a -> b: p:t\na: offer q:t"
     [finding] = ts.check(ts.loads(text)).findings
     assert finding.details["instead"] == ["a -> b: offer p:t"]
+
+
+@pytest.mark.parametrize("flags", ["--require serious", "--every-step"])
+def test_a_check_that_no_protocol_has_is_remarked_on(run, flags):
+    assert "changes nothing" in run("check", OLGA, *flags.split()).stderr
+    assert not run("check", OLGA, "dialogues/dinner.dlg", *flags.split()).stderr

@@ -2,6 +2,7 @@
 
 import json
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import trace_semantics as ts
 from trace_semantics.argument.tree import labels
 from trace_semantics.deliberation.norms.replies import links
+from trace_semantics.dialogue import Focus
 
 
 def trace(moves, agents="x, y"):
@@ -131,3 +133,13 @@ def test_exploring_needs_a_depth():
     with pytest.raises(ts.InputError, match="--depth"):
         ts.explore(trace(P))
     assert ts.explore(trace(P), depth=1).cut_short > 0
+
+
+def test_the_argument_map_marks_the_choice_once_it_is_made():
+    outing = ts.replay(ts.load(Path(__file__).parents[2] / "dialogues" / "team-outing.dlg"))
+
+    def chosen(at):
+        [panel] = outing.protocol.views()["arguments"](outing, Focus(at, ())).panels
+        return [node.label for node in panel.nodes if node.style == "chosen"]
+
+    assert (chosen(13), chosen(14)) == ([], ["museum"])

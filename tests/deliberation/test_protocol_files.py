@@ -170,3 +170,18 @@ def test_the_manual_shows_files_that_load(saved):
     files = re.findall(r"^```protocol\n(.*?)^```", page, re.S | re.M)
     assert files
     assert all(protocol_named(saved(text)).rules.norms for text in files)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("norm a: anyone must why when done accept and done propose", "never hold together"),
+        ("locution both(action): accepts, rejects", "cannot be one that rejects"),
+        ("replace locution reject", "np2 gives it one"),
+    ],
+)
+def test_a_statement_that_could_never_apply_is_refused(tmp_path, line, words):
+    (path := tmp_path / "idle.protocol").write_text(f"format: 1\nextends: bop\n{line}")
+    with pytest.raises(ts.InputError, match=words) as caught:
+        ts.loads("agents: x, y", protocol=path)
+    assert caught.value.place.line == 3

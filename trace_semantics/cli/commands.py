@@ -56,7 +56,7 @@ def _required(lists: Sequence[str]) -> list[str]:
     for name in names:
         if name not in (*known, "all"):
             raise InputError(f"{name} is not a check", hint=suggestion(name, known))
-    return list(known) if "all" in names else names
+    return names
 
 
 @main.command()
@@ -87,7 +87,10 @@ def check(
     Example:
       tracesem check dialogues/supply-contract.dlg --require rational,serious
     """
-    required, status = ["legal", *_required(require)], 0
+    asked, status = _required(require), 0
+    required = check_names() if "all" in asked else ["legal", *asked]
+    absent = {name: f"--require {name}" for name in asked if name not in ("all", "legal")}
+    absent |= {"category-laws": "--every-step"} if every_step else {}
     for count, entry in enumerate(select(paths, id, reading)):  # type: ignore[arg-type]
         try:
             result = api.check(entry.load(), every_step=every_step)
@@ -100,6 +103,9 @@ def check(
         else:
             screen.result(result, first=not count)
         status = max(status, any(result.checks.get(name, "holds") != "holds" for name in required))
+        absent = {k: v for k, v in absent.items() if k not in result.trace.protocol.questions}
+    for name, flag in absent.items() if status < 2 else ():
+        screen.notice("warning", f"{flag} changes nothing, since no protocol here has {name}")
     sys.exit(int(status))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from ...dialogue import InputError, Place, Scanner, suggestion
 from .rules import Locution, Norm, Reply, Rules
 from .statements import RESERVED, VARIABLE, Statement, locution
+from .subjects import Pattern
 
 VERSION = 1
 MAX_LINES, MAX_EXTENDED = 2000, 20
@@ -115,6 +116,16 @@ def _declares_locution(line: Scanner) -> bool:
     return scanner.peek() == "locution"
 
 
+def _subjects(rules: Rules) -> Iterator[tuple[str, Sequence[str], Pattern]]:
+    """What each rule says that some acts are about. A replaced locution may no longer fit it."""
+    for norm in rules.norms:
+        yield norm.id, norm.acts, norm.subject
+        yield from ((norm.id, each.acts, each.subject) for each in (*norm.when, *norm.unless))
+    for reply in rules.replies:
+        yield reply.id, [reply.act], reply.subject
+        yield reply.id, [reply.target], reply.target_subject
+
+
 def _check_whole(rules: Rules, place: Callable[[str], Place]) -> None:
     skipping = [each.name for each in rules.locutions if "skips" in each.roles]
     if skipping and rules.turns != "rotation":
@@ -122,6 +133,10 @@ def _check_whole(rules: Rules, place: Callable[[str], Place]) -> None:
         raise InputError(message, place(f"locution {skipping[0]}"), "add `turns: rotation`")
     if rules.outcome == "first-in" and not rules.replies:
         raise InputError("first-in needs a reply table to say what is in", place("outcome"))
+    for id, acts, subject in _subjects(rules):
+        for act in (act for act in acts if subject.head and not rules.locution[act].forms):
+            message = f"{act} now takes no subject, and {id} gives it one"
+            raise InputError(message, place(f"locution {act}"), f"replace or drop {id} too")
     if not any(norm.modality == "P" for norm in rules.norms):
         hint = "add one such as `norm p1: anyone may speak`"
         raise InputError("no norm permits anything, so no move could comply", place(""), hint)

@@ -16,6 +16,7 @@ RESERVED = ("say", "end", "speak", "when", "and", "or", "not", "by", "since")
 _KINDS = {"attacks": "attack", "surrenders": "surrender", "concedes": "concession"}
 _NEEDS = dict.fromkeys(("proposes", "withdraws", "accepts", "settles", "rejects"), "action")
 _NEEDS["prefers"] = "action over action"
+_OPPOSITES = (("proposes", "withdraws"), ("accepts", "rejects"), ("supports", "attacks"))
 _TERM = 'a variable is a capital letter such as X, and a fixed name takes "quotes"'
 
 
@@ -38,6 +39,9 @@ def locution(name: str, scanner: Scanner) -> Locution:
         return word
 
     roles = scanner.listed(role) if scanner.take(":") else []
+    for one, other in _OPPOSITES:
+        if one in roles and other in roles:
+            raise scanner.error(f"a locution that {one} cannot be one that {other}", 0)
     return Locution(name, tuple(dict.fromkeys(forms)), frozenset(roles))
 
 
@@ -87,6 +91,10 @@ class Statement:
                 f"`{'and' if when or unless else 'when'}` or the end of the norm"
             )
         self._check_variables()
+        last = [set(each.acts) for each in when if each.kind == "done" and each.acts]
+        if last and not set.intersection(*last):
+            hint = "`done` is about the last move only; for either act, write done ACT or ACT"
+            raise scanner.error("these conditions can never hold together", 0, hint)
         if len({use.name for use in self.uses if use.sort == "a subject"}) > MAX_SUBJECTS:
             raise scanner.error(f"a norm may have at most {MAX_SUBJECTS} variables for subjects", 0)
         return Norm(id, modality, who, but, acts, subject, tuple(when), tuple(unless))

@@ -67,6 +67,8 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
     """The argument map: each proposal, with the arguments pro (+) and con (−)."""
     rules, state = _protocol(trace).rules, trace.state(focus.at)
     found = {box.move.time: box for box in boxes(rules, state)}
+    ended = trace.outcome.time is not None and trace.outcome.time <= focus.at
+    chosen = {*state.agreed, *(trace.outcome.details.get("actions", ()) if ended else ())}
     panel = reply_panel(map_links(list(found.values())), lambda time: (found[time].text, ""))
 
     def node(time: int) -> Node:
@@ -75,7 +77,7 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
         if rules.does(box.move.act, "proposes"):
             action, detail = box.claims[0].name, f"proposed by {speaker}"
             live = action in state.live.get(speaker, ())
-            style = "chosen" if action in state.agreed else "goal" if live else "rejected"
+            style = "chosen" if action in chosen else "goal" if live else "rejected"
         elif box.about is None and box.conclusion:
             detail = f"{speaker}, for {box.conclusion}"
         return Node(str(time), box.text, style, time, detail)
@@ -91,7 +93,7 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
     panel = panel._replace(nodes=nodes, edges=tuple(map(edge, panel.edges)))
     legend = {
         "goal": "a live proposal",
-        "chosen": "accepted",
+        "chosen": "chosen" if rules.outcome == "first-in" else "accepted",
         "rejected": "withdrawn",
         "plain": "an argument",
         "support": "pro (+)",
