@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..dialogue import InputError, Place, Trace, Transcript, quote, replay
 from ..dialogue.compare import DEPTH, MAX_PAIRS, Search, search
+from ..dialogue.numbers import plain
 from ..dialogue.trace import legal
 from .check import JSON_FORMAT
 from .load import dumps, load, loads
@@ -31,13 +32,14 @@ class Inclusion(NamedTuple):
         return self.counterexample is None
 
     def to_json(self) -> dict[str, Any]:
-        counts = ("depth", "states", "dialogues", "closed", "limited")
+        counts = ("depth", "states", "closed", "limited")
         witness, breach = self.counterexample, self.search.breach
         return {
             "of": self.of,
             "under": self.under,
             "holds": self.holds,
             **{name: getattr(self.search, name) for name in counts},
+            "dialogues": self.search.dialogues and plain(self.search.dialogues),
             "counterexample": witness and dumps(witness),
             "rule": breach and breach.rule,
             "message": breach and breach.message,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..dialogue import Outcome, Trace, Transcript
 from ..dialogue.explore import Space, playout, state_space
+from ..dialogue.numbers import plain
 from .check import JSON_FORMAT, traced
 
 MAX_PLAYED = 1000
@@ -19,6 +20,10 @@ class Ending(NamedTuple):
 
     outcome: Outcome
     dialogues: int | None
+
+
+def _written(count: int | None) -> Any:
+    return count and plain(count)
 
 
 def _total(counts: list[int | None]) -> int | None:
@@ -82,15 +87,15 @@ class Exploration:
             "depth": self.space.depth,
             "states": self.states,
             "moves": self.moves,
-            "dialogues": self.dialogues,
-            "cut_short": self.cut_short,
+            "dialogues": _written(self.dialogues),
+            "cut_short": _written(self.cut_short),
             "endings": len(self.endings),
             "always_ends": self.always_ends,
             "outcomes": [
-                {"status": o.status, "summary": o.summary, **o.details, "dialogues": dialogues}
-                for o, dialogues in self.endings
+                {"status": o.status, "summary": o.summary, **o.details, "dialogues": _written(n)}
+                for o, n in self.endings
             ],
-            "unmet": dict(self.unmet),
+            "unmet": {desire: _written(count) for desire, count in self.unmet.items()},
         }
 
 

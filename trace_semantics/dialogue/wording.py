@@ -1,6 +1,7 @@
 """Small pieces of English for messages, and the room that a text takes."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import lru_cache
 from unicodedata import category, east_asian_width
 
@@ -19,7 +20,9 @@ def listing(items: Iterable[object], conjunction: str = "and", most: int | None 
 
 
 def counted(count: int, noun: str) -> str:
-    """`1 move`, `2,000 moves`."""
+    """`1 move`, `2,000 moves`. Python prints no more than 4,300 digits, and nobody reads 100."""
+    if count >= 10**100:
+        return f"about {Decimal(count):.2e} {noun}s"
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
