@@ -7,11 +7,11 @@ from pathlib import Path
 
 import trace_semantics
 
-from . import audit, beliefs, deals, monitor, norms, persuasion, pwa, report, theorems
+from . import audit, beliefs, deals, limits, monitor, norms, persuasion, pwa, report, theorems
 
 BENCHMARKS = {
     job.__name__: job
-    for module in (deals, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems)
+    for module in (deals, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems, limits)
     for job in module.BENCHMARKS
 }
 
