@@ -36,7 +36,7 @@ def test_relevance_is_that_making_the_target_out_changes_the_root(seed):
     for key in range(2, 36):
         root, keys = is_in(links, 1), list(labels(links))
         relevant = [k for k in keys if is_in(links, 1, forced_out=k) != root]
-        assert (tree.root_is_in, sorted(tree.targets())) == (root, relevant)
+        assert sorted(tree.targets()) == relevant
         for k in rng.sample(keys, len(keys)):
             tree, obstacle = tree.reach(k)
             assert (obstacle is None) == (k in relevant)

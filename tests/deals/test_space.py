@@ -11,6 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import trace_semantics as ts
+from trace_semantics.deals.proposal import Range
+from trace_semantics.deals.space import listed
 
 EXAMPLES = int(os.environ.get("SPACE_EXAMPLES", "60"))
 RANDOM = st.integers(0, 2**32).map(Random)
@@ -235,3 +237,8 @@ def test_rounding_for_one_party_hides_no_gain_from_an_exact_one(seed):
 def test_rounding_cuts_off_no_whole_step():
     rng = Random(559)
     agrees(Market(rng, rng.choice(["long", "long table", "short long"]).split()))
+
+
+def test_more_outcomes_than_a_float_can_count_are_sampled():
+    issues = {name: Range(0, 10**90) for name in "abcd"} | {"e": Range(0, 1, continuous=True)}
+    assert dict(next(listed(issues))) == dict.fromkeys(issues, 0)

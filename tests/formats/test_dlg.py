@@ -118,7 +118,7 @@ PRICE = "agents: a, b\nissue price: 80..120\n"
         (PRICE + "a: propose {price: 130}", 3, 20, "80..120"),
         (PRICE + "a: propose {price: 90.5}", 3, 20, "80.0..120.0"),
         (PRICE + "issue d: x, y\na: propose {price: 90}", 4, 12, "no value for d"),
-        ("a: propose {price: 72,5}", 1, 24, "with a point"),
+        ("a: propose {price: 72,5}", 1, 22, "decimal comma"),
         (PRICE + "utility a: 0,5 * price", 3, 13, "with a point"),
         (PRICE + "utility a: 2 price", 3, 14, "2 * price"),
         (PRICE + "utility a: 9^9^9^9", 3, 14, "limit"),

@@ -183,3 +183,11 @@ def test_real_runs_in_other_formats(shared):
     for other in others:
         plain = ts.load(shared / "corpora" / "negmas" / other.id.partition("-")[0])
         assert (other.moves, ts.check(other).checks) == (plain.moves, ts.check(plain).checks)
+
+
+def test_a_blank_line_within_an_offers_text_is_kept(tmp_path):
+    header = "relative_time,step,negotiator,offer,responses,state,text"
+    (path := tmp_path / "run.csv").write_text(
+        f'{header}\n \n0,0,ann,"(1,)",{{}},continuing,"One.\n\nTwo."\n\n'
+    )
+    assert [move.words for move in ts.load(path).moves] == ["One.\n\nTwo."]

@@ -1,8 +1,14 @@
 """What people type by mistake is refused, or doubted, with its cause."""
 
+import re
+import sys
+
 import pytest
 
 import trace_semantics as ts
+from trace_semantics.beliefs.syntax import parse_term
+from trace_semantics.deliberation.actions.clauses import parse_clause
+from trace_semantics.dialogue import Scanner
 
 AGENTS = "agents: ann, bob\n"
 PRICE = AGENTS + "issue price: 0..5000\n"
@@ -103,3 +109,104 @@ def test_names_that_look_like_one_get_a_warning(text, warning):
 def test_names_that_are_meant_to_differ_get_none():
     text = 'agent_a: propose 5\nagent_b: propose -5\nagent_a: propose "1-2"\nagent_b: propose 12'
     assert ts.loads(text).warnings == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        AGENTS + "issue size: 1,5",
+        AGENTS + "issue size: 1,5, 2, 3,25",
+        AGENTS + "issue size: -1，5, 2",
+        AGENTS + "issue size: 1,5kg, 2kg",
+        AGENTS + "issue size: 1.200,50, 900",
+        AGENTS + "issue size: 0,5..2",
+        AGENTS + "issue size: 0..2,5",
+        AGENTS + "private ann: 1 < 2,5 < no-deal",
+        AGENTS + "proposals: 3, 1,5",
+        AGENTS + "expects ann at 9: 1,5",
+        AGENTS + "ann: propose 1,5",
+        AGENTS + "issue n: 1, 5\nutility ann: n{1: 0,5, 5: 1}",
+        AGENTS + "issue n: 1, 5\nutility ann: n{1:0,5,5:1}",
+        PRICE + "utility ann: min(price, 1,5)",
+        PRICE + "utility ann: max(0,5 * price, 7)",
+        PRICE + "utility ann: abs(1,5)",
+        PRICE + "utility ann: 0,5 * price",
+        PRICE + "ann: propose {price: 1,5}",
+    ],
+)
+def test_a_decimal_comma_is_never_misread(text):
+    assert "1.5" in refusal(text).rpartition("(")[2]
+
+
+def test_a_decimal_comma_is_refused_in_synthesis():
+    with pytest.raises(ts.InputError, match="decimal comma"):
+        ts.synthesise({"ann": "1 < 2,5 < 3", "bob": "1"})
+
+
+@pytest.mark.parametrize("values", ["100,200,300", "1,200.50", "1,20,000", "1,000,2,500"])
+def test_a_list_that_could_be_grouped_digits_is_refused(values):
+    assert "thousands" in refusal(f"{AGENTS}issue n: {values}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"{AGENTS}issue n: {values}"
+            for values in ("0,1,2,3", "0,100,200", "10,50,100", "100,200,1000", "-2,-1,0", "0.5,1")
+        ),
+        AGENTS + "issue n: A1,200",
+        AGENTS + "PREFER(4,ann,1,2)",
+        "agents: 1,2",
+    ],
+)
+def test_what_is_plainly_a_list_is_read(text):
+    assert ts.dumps(ts.loads(text)) == ts.dumps(ts.loads(text.replace(",", ", ")))
+
+
+@pytest.mark.parametrize(("formula", "worth"), [("n{1:5,100:7}", 7), ("max(0,1 + n)", 101)])
+def test_a_comma_that_a_formula_needs_is_read(formula, worth):
+    setup = ts.loads(f"{AGENTS}issue n: 1, 100\nutility ann: {formula}").protocol.setup
+    assert setup.private("ann").utility({"n": 100}, 0) == worth
+
+
+@pytest.mark.parametrize("parse", [parse_clause, parse_term])
+def test_a_term_of_a_knowledge_base_takes_bare_commas(parse):
+    assert parse(Scanner("distance(x,10,10)")) == parse(Scanner("distance(x, 10, 10)"))
+
+
+@pytest.mark.parametrize("head", ["protocol: persuasion\n", "protocol: persuasion\ntopic: safe\n"])
+def test_a_lone_speaker_hides_no_slip(head):
+    assert "write safe since PREMISES" in refusal(head + "ann: safe because airbag")
+    assert re.search("two agents|nobody is left", refusal(head + "ann: claim safe"))
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("participants: ann, bob", "did you mean agents?"),
+        (AGENTS + "reservation ann: 5", "did you mean no-deal?"),
+        ("protocol: persuasion\npaul: claim safe\nolga (1): why safe", "ann [1]: MOVE"),
+        ("olga (1): propose tea", "@12 ann"),
+        ("olga (buyer): propose tea", "takes quotes"),
+    ],
+)
+def test_another_notation_is_shown_ours(text, hint):
+    assert hint in refusal(text)
+
+
+def test_a_move_is_tried_as_it_is_pushed_and_a_finding_prints_as_its_sentence():
+    monitor = ts.Monitor(AGENTS + "private bob: pizza < no-deal\nann: propose pizza")
+    findings = monitor.would_break("bob", "accept", words="Fine.")
+    assert findings == monitor.push("bob", "accept", words="Fine.")
+    assert str(findings[0]) == findings[0].message
+
+
+def test_an_audit_names_a_missing_extra_once(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    for number in range(12):
+        (tmp_path / f"{number}.parquet").write_bytes(b"PAR1")
+    (tmp_path / "z.dlg").write_text("ann: propoze tea")
+    summary = ts.audit(tmp_path).summary
+    extra, slip = summary["errors"]
+    assert ("[negmas]" in extra, "z.dlg" in slip, summary["unreadable"]) == (True, True, 13)

@@ -71,10 +71,16 @@ class Monitor:
         self._run = _Run(dialogue.protocol, dialogue.moves)
 
     def would_break(
-        self, speaker: str | None, act: str, content: Any = None, to: str | int | None = None
+        self,
+        speaker: str | None,
+        act: str,
+        content: Any = None,
+        to: str | int | None = None,
+        *,
+        words: str = "",
     ) -> Findings:
         """The findings that this move would bring if it came next. Nothing changes."""
-        return self._make(self._move(speaker, act, content, to), keep=False)
+        return self._make(self._move(speaker, act, content, to, words), keep=False)
 
     def push(
         self,
@@ -86,13 +92,15 @@ class Monitor:
         words: str = "",
     ) -> Findings:
         """Record a move, legal or not, and return the findings that it brings."""
+        return self._make(self._move(speaker, act, content, to, words), keep=True)
+
+    def _move(
+        self, speaker: str | None, act: str, content: Any, to: str | int | None, words: str
+    ) -> Move:
         if not isinstance(words, str):
             raise InputError(f"words are text, not {type(words).__name__}")
-        move = self._move(speaker, act, content, to)
-        return self._make(move._replace(words=tidy(f"{move.words}\n{words}")), keep=True)
-
-    def _move(self, speaker: str | None, act: str, content: Any, to: str | int | None) -> Move:
-        return self._run.protocol.move(self._run.time + 1, speaker, act, content, to)
+        move = self._run.protocol.move(self._run.time + 1, speaker, act, content, to)
+        return move._replace(words=tidy(f"{move.words}\n{words}")) if words else move
 
     def _make(self, move: Move, *, keep: bool) -> Findings:
         run = self._run

@@ -96,7 +96,9 @@ def _of_items(given: Any) -> Iterator[Pair]:
 
 
 def _of_chains(scanner: Scanner) -> Iterator[Pair]:
-    chains = [] if scanner.done else scanner.listed(lambda: parse_chain(scanner, {}))
+    if scanner.done:
+        return
+    chains = scanner.listed(lambda: parse_chain(scanner, {}), decimals=True)
     if not scanner.done:
         raise scanner.expected("'<', '>' or ','")
     for chain in chains:

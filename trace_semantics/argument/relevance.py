@@ -10,8 +10,8 @@ Only each line's tip is stored. A way that has been followed is joined into one 
 O(log n) changes of line for each reply, amortised (Sleator and Tarjan's preferred paths).
 
 >>> tree = Dispute.about(1).attacked(1, 2).attacked(2, 3)
->>> tree.root_is_in, sorted(tree.targets())
-(True, [1, 3])
+>>> sorted(tree.targets())
+[1, 3]
 """
 
 from __future__ import annotations
@@ -42,10 +42,6 @@ class Dispute(NamedTuple):
     @staticmethod
     def about(root: int) -> Dispute:
         return Dispute(root, HashTrieMap({root: _Node(root, root, 0)}), HashTrieMap({root: root}))
-
-    @property
-    def root_is_in(self) -> bool:
-        return self.nodes[self.tips[self.root]].depth % 2 == 0
 
     def reach(self, target: int) -> tuple[Dispute, int | None]:
         """The same tree with the way to a node joined up, and what makes that node irrelevant.

@@ -96,9 +96,14 @@ def _issue_hint(name: str, issues: Issues) -> str:
 
 def _function(scanner: Scanner, start: int, name: str, issues: Issues) -> Tree:
     with scanner.nested():
-        arguments = scanner.listed(lambda: _sum(scanner, issues))
+        arguments, first = [_sum(scanner, issues)], scanner.at
+        if scanner.comma():
+            arguments += scanner.listed(lambda: _sum(scanner, issues), decimals=True)
+    many = name in ("min", "max")
+    # max(0,1 - x) needs its one comma, which therefore is no decimal comma.
+    scanner.require_plain_comma(first, decimals=len(arguments) > 2 or not many)
     scanner.expect(")")
-    if (len(arguments) > 1) != (many := name in ("min", "max")):
+    if (len(arguments) > 1) != many:
         raise scanner.error(f"{name} takes {'two or more values' if many else 'one value'}", start)
     return _call(scanner, start, name, *arguments)
 
@@ -118,7 +123,7 @@ def _table(scanner: Scanner, start: int, issue: str, issues: Issues) -> Table:
 
     if size(domain) is None:
         raise scanner.error(f"{quote(issue)} is continuous, so no table covers it", start)
-    scanner.listed(entry)
+    scanner.listed(entry, decimals=True)
     scanner.expect("}")
     for value in values(domain):
         if value not in worth:

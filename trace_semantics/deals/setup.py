@@ -72,7 +72,7 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
 
 def _proposals(scanner: Scanner, issues: Issues) -> list[Proposal]:
     scanner.expect(":")
-    return scanner.listed(lambda: parse_proposal(scanner, issues))
+    return scanner.listed(lambda: parse_proposal(scanner, issues), decimals=True)
 
 
 def _only(keyword: str, lines: Sequence[Scanner]) -> Scanner | None:
@@ -124,7 +124,7 @@ def _domain(scanner: Scanner, issue: str) -> Domain:
         pointed = "." in scanner.text[start : scanner.at].replace("..", "", 1)
         return Range(low, high, pointed or not (type(low) is type(high) is int))
     scanner.move_to(start)
-    options = scanner.listed(lambda: parse_value(scanner, issue, None))
+    options = scanner.listed(lambda: parse_value(scanner, issue, None), decimals=True)
     if len(set(options)) < len(options):
         raise scanner.error("this lists a value twice", start)
     if len(options) == 1 and isinstance(low, str) and low.replace("-", "", 1).isdecimal():
@@ -160,7 +160,7 @@ def _expects(scanner: Scanner, issues: Issues) -> list[Stamped]:
     scanner.choice("'at' and a time", ("at",))
     time = scanner.time()
     scanner.expect(":")
-    return scanner.listed(lambda: Stamped(parse_proposal(scanner, issues), time))
+    return scanner.listed(lambda: Stamped(parse_proposal(scanner, issues), time), decimals=True)
 
 
 def _orders(
@@ -175,7 +175,7 @@ def _orders(
         while more:
             start = scanner.at
             chains.append((parse_chain(scanner, issues), scanner, start))
-            more = scanner.comma()
+            more = scanner.comma(decimals=True)
     orders = {}
     for (agent, since), chains in written.items():
         order = orders[agent, since] = Order(since, tuple(chain for chain, _, _ in chains))

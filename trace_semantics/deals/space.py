@@ -71,7 +71,7 @@ class Survey(NamedTuple):
 def listed(issues: Issues) -> Iterator[Terms]:
     """Every outcome; or an even sample and then `Missing`, where there are too many."""
     sizes = [size(domain) for domain in issues.values()]
-    total = math.prod(count or math.inf for count in sizes)
+    total = math.inf if None in sizes else math.prod(filter(None, sizes))
     each = MAX_LISTED if total <= MAX_LISTED else max(2, int((MAX_LISTED / 5) ** (1 / len(sizes))))
     for choice in islice(
         product(*(_sample(domain, each) for domain in issues.values())), MAX_LISTED

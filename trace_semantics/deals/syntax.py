@@ -81,9 +81,9 @@ def _parse_terms(scanner: Scanner, start: int, issues: Issues) -> Terms:
         issue = scanner.among("an issue", issues) if issues else scanner.name("an issue")
         if issue in values:
             raise scanner.error(f"{quote(issue)} is given twice", at)
-        scanner.expect(":", "write a decimal with a point" if issue.isdecimal() else "")
+        scanner.expect(":")
         values[issue] = parse_value(scanner, issue, issues.get(issue))
-        if not scanner.comma() and not scanner.text.startswith("}", scanner.at):
+        if not scanner.comma(decimals=True) and not scanner.text.startswith("}", scanner.at):
             raise scanner.expected("',' or '}'")
     try:
         return _fitted(values, issues)

@@ -22,6 +22,9 @@ class Finding(NamedTuple):
     message: str
     details: Mapping[str, Any] | None = None
 
+    def __str__(self) -> str:
+        return self.message
+
     def to_json(self) -> dict[str, Any]:
         data = {**self._asdict(), "evidence": list(self.evidence)}
         details = data.pop("details")

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import TypeVar
 from unicodedata import category, normalize
 
+from .commas import Mark, marks
 from .errors import InputError, Place, suggestion
 from .numbers import exact
 
@@ -27,7 +28,6 @@ _QUOTED = re.compile(rf"[{_QUOTES}]((?:[^\\{_QUOTES}]|\\.)*+)[{_QUOTES}]")
 _ESCAPE = re.compile(rf"\\([\\{_QUOTES}‘’])|\\u(?![dD][89a-fA-F])([0-9a-fA-F]{{4}})|[‘’]")
 _UNSAFE = re.compile(rf"([\\{_QUOTES}‘’])|[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NUMBER = re.compile(r"[-+−]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[,，]\d{3}(?!\w)")
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
 
 DASHES = ("--", "—", "–")
@@ -87,8 +87,9 @@ class Scanner:
             hint = 'a name that holds spaces or punctuation takes double quotes: "like this"'
         elif len(found) == 1 and category(found) == "Sc":
             hint = "write a number with no currency sign or separator, as in 1200"
-        elif _THOUSANDS.match(self.text, self.at):
-            hint = "write a number with no separator, as in 1200"
+        elif mark := self._mark(self.at):
+            form = "no separator, as in 1200" if mark == "thousands" else "a point, as in 1.5"
+            hint = f"write a number with {form}"
         found = repr(found) if found else "the end of the line"
         return self.error(f"expected {what}, found {found}", hint=hint)
 
@@ -180,17 +181,27 @@ class Scanner:
             raise self.error("a time is a whole number from 1 to 10^15", start)
         return time
 
-    def comma(self) -> bool:
-        """Read the comma between two items, if it comes next. That of 1,200 is refused."""
-        if _THOUSANDS.match(self.text, self.at):
+    def _mark(self, at: int) -> Mark | None:
+        return marks(self.text).get(at) if self.text[at + 1 : at + 2].isdecimal() else None
+
+    def require_plain_comma(self, at: int, *, decimals: bool) -> None:
+        """Refuse the comma of 1,200 and, where items may be decimals, that of 1,5."""
+        if (mark := self._mark(at)) == "thousands":
             hint = "write 1200 for one number, or 1, 200 with a space for two"
-            raise self.error("this comma may separate thousands or items", hint=hint)
+            raise self.error("this comma may separate thousands or items", at, hint)
+        if mark and decimals:
+            hint = "write 1.5 for one number, or 1, 5 with a space for two"
+            raise self.error("this comma may be a decimal comma or separate items", at, hint)
+
+    def comma(self, *, decimals: bool = False) -> bool:
+        """Read the comma between two items, if it comes next."""
+        self.require_plain_comma(self.at, decimals=decimals)
         return self.take(",")
 
-    def listed(self, item: Callable[[], T]) -> list[T]:
+    def listed(self, item: Callable[[], T], *, decimals: bool = False) -> list[T]:
         """Read one item or more, with commas between."""
         items = [item()]
-        while self.comma():
+        while self.comma(decimals=decimals):
             items.append(item())
         return items
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from ..deals.offers import LatestOffer
 from ..deals.proposal import Terms
-from ..dialogue import Declaration, InputError, Move, Scanner, Transcript
+from ..dialogue import InputError, Move, Transcript
 from ..dialogue.transcript import tidy
+from .profiles import declared
 from .source import Entry, Reading, Source, expecting
 
 _AGENTS = ("mturk_agent_1", "mturk_agent_2")
@@ -60,7 +61,7 @@ def _protocol(*priorities: tuple[str, ...]) -> LatestOffer:
         pairs = zip(_POINTS.values(), ranked, strict=True)
         utility = " + ".join(f"{points} * {share.format(_ISSUES[item])}" for points, item in pairs)
         lines += [("utility", f"{agent}: {utility}"), ("no-deal", f"{agent}: {_NO_DEAL}")]
-    return LatestOffer().declare(_AGENTS, [Declaration(key, Scanner(text)) for key, text in lines])
+    return declared(_AGENTS, lines)
 
 
 def _move(time: int, turn: Any) -> Move:

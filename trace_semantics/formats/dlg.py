@@ -29,6 +29,7 @@ from .source import Entry, Reading, Source
 VERSION = 1
 MAX_MOVES = 200_000
 MAX_AGENTS = 1000
+_SOMEONE = "another agent"
 
 
 def recognises(source: Source) -> bool:
@@ -94,6 +95,13 @@ def parse(
         agents, warnings = _agents(declarations, [envelope for envelope, _ in spoken], others)
         protocol = protocol.declare(agents, [d for d in declarations if d.keyword not in KEYWORDS])
     except InputError as error:
+        if len({envelope.speaker for envelope, _ in spoken} - {None}) == 1 and not speakers:
+            # A first try is often one move, and a slip in it matters more than who is missing.
+            try:
+                parse(text, reading, source, id, [_SOMEONE], default, within)
+            except InputError as slip:
+                if any(slip.place.line == line.scanner.line for _, line in spoken):
+                    raise slip from None
         place = error.place if error.place.line else Place(source)
         raise InputError(error.message, place, error.hint) from None
     comments = [comment for _, line in declared for comment in declaration_comments(line)]
@@ -216,6 +224,6 @@ def _fields(declarations: Sequence[Declaration]) -> dict[str, str]:
             fields[name] = scanner.name()
         else:
             value = scanner.text[scanner.at :].partition("#")[0]
-            fields[name] = value.strip()
+            fields[name] = normalize("NFC", value.strip())
             scanner.move_to(scanner.at + len(value))
     return fields

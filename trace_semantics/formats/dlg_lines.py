@@ -8,8 +8,12 @@ from ..dialogue import InputError, Move, Protocol, Scanner
 from ..dialogue.errors import closest
 from ..dialogue.scanner import DASHES
 
-_CALL = re.compile(r"[A-Za-z_]+\s*\(\s*[-+]?\d")
+_CALL = re.compile(r"[A-Za-z_]+\s*\(\s*[-+]?\d++(?!\s*\)\s*:)")
 _NUMBERED = re.compile(r"\s*(t\s*=\s*\d|\d+[.)]?\s+\S+:)")
+_OTHER_WORDS = {
+    **dict.fromkeys(("participants", "parties", "players", "speakers", "negotiators"), "agents"),
+    **dict.fromkeys(("reservation", "reservation-value", "reserve", "batna"), "no-deal"),
+}
 
 
 class Envelope(NamedTuple):
@@ -85,15 +89,31 @@ def read_envelope(scanner: Scanner, protocol: Protocol[Any], keywords: frozenset
         target = scanner.time()
         scanner.expect("]")
     if derived := scanner.take("("):
-        scanner.choice("derived", ("derived",))
+        if not scanner.keyword("derived"):
+            message = "only (derived) may follow a speaker in round brackets"
+            raise scanner.error(message, hint=_bracket_hint(scanner, protocol))
         scanner.expect(")")
     if not scanner.take(":") and not (speaker is None and scanner.done):
-        if meant := closest(word, keywords, 0.7):
+        if meant := _meant(word, keywords, 0.7):
             raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
         raise scanner.expected("':' after the speaker", _speaker_hint(scanner, protocol))
-    if speaker and scanner.peek() not in protocol.acts and (meant := closest(word, keywords, 0.75)):
+    if speaker and scanner.peek() not in protocol.acts and (meant := _meant(word, keywords, 0.75)):
         raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
     return Envelope(scanner, given, speaker, at, None, listener, target, derived)
+
+
+def _meant(word: str, keywords: frozenset[str], cutoff: float) -> str | None:
+    """The declaration for which a word is another name, or a slip."""
+    ours = _OTHER_WORDS.get(word)
+    return ours if ours in keywords else closest(word, keywords, cutoff)
+
+
+def _bracket_hint(scanner: Scanner, protocol: Protocol[Any]) -> str:
+    if not scanner.at_number():
+        return 'a name with brackets takes quotes: "ann (buyer)"'
+    if "target" in protocol.envelope:
+        return "to reply to move 1, write ann [1]: MOVE"
+    return f"moves under {protocol.name} reply to none; to give a time, write @12 ann: MOVE"
 
 
 def _speaker_hint(scanner: Scanner, protocol: Protocol[Any]) -> str:

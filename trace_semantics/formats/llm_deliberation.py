@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from ..deals.offers import LatestOffer
 from ..deals.proposal import Terms
-from ..dialogue import Declaration, InputError, Move, Place, Scanner, Transcript, quote
+from ..dialogue import InputError, Move, Place, Transcript, quote
 from ..dialogue.transcript import tidy
+from .profiles import declared
 from .source import Entry, Reading, Source, expecting
 
 # A hedge such as E2.5, B2/3 or "D1 or 2" is caught whole, so that it is no valid option.
@@ -111,8 +112,7 @@ def _protocol(parties: tuple[_Party, ...]) -> LatestOffer:
         no_deal = _ADVERSARY_NO_DEAL if party.incentive in _ADVERSARIES else party.minimum
         name = quote(party.name)
         lines += [("utility", f"{name}: {utility}"), ("no-deal", f"{name}: {no_deal}")]
-    agents = tuple(party.name for party in parties)
-    return LatestOffer().declare(agents, [Declaration(key, Scanner(text)) for key, text in lines])
+    return declared(tuple(party.name for party in parties), lines)
 
 
 def _transcript(

@@ -16,8 +16,8 @@ from typing import Any
 from ..deals.proposal import Issues
 from ..deals.tree import Formula
 from ..dialogue import InputError, Place, Transcript
-from .negmas_run import ENDINGS, Negotiator, Offer, expressed, reserved, terms_of, transcript
-from .negmas_utilities import issues_of, kind
+from .negmas_run import ENDINGS, Negotiator, Offer, terms_of, transcript
+from .negmas_utilities import expressed, issues_of, kind, reserved
 from .profiles import Recorded, agrees, constant, formula
 from .source import MAX_BYTES, Entry, Reading, Source, expecting
 
@@ -70,11 +70,11 @@ def _rows(source: Source) -> list[Row]:
                     raise source.error(f"this unpacks to over {MAX_BYTES // 2**20} MB, the limit")
         else:
             text = source.text
-        rows = csv.DictReader(filter(str.strip, io.StringIO(text)), strict=True)
+        rows = csv.DictReader(io.StringIO(text.lstrip()), strict=True)
         if not {"negotiator", "offer"} <= set(rows.fieldnames or ()):
             hint = "keep the header and the commas that NegMAS writes by default"
             raise source.error("this NegMAS trace has no columns negotiator and offer", hint)
-        return [row for row in rows if any(row.values())]
+        return [row for row in rows if any(str(cell or "").strip() for cell in row.values())]
     except InputError:
         raise
     except _BROKEN as error:

@@ -10,7 +10,7 @@ from ..deals.syntax import to_proposal
 from ..deals.tree import Formula
 from ..dialogue import InputError, Move, Transcript
 from ..dialogue.transcript import tidy
-from .negmas_utilities import issues_of, no_deal_of, part, utility_of, value
+from .negmas_utilities import expressed, issues_of, part, reserved, value
 from .profiles import latest_offer
 from .source import expecting
 
@@ -43,17 +43,6 @@ def terms_of(outcome: Any, issues: Issues) -> Terms | None:
     terms = Terms({name: value(raw) for name, raw in outcome.items()})
     to_proposal(terms, issues)
     return terms
-
-
-def reserved(ufun: Any) -> Formula | str:
-    return no_deal_of(ufun) or f"its reserved value is {part(ufun, 'reserved_value')}"
-
-
-def expressed(ufun: Any, space: Any, issues: Issues) -> Formula | str:
-    try:
-        return utility_of(ufun, space, issues)
-    except InputError as error:
-        return error.message
 
 
 def _distinct(names: Iterable[str]) -> Iterator[str]:

@@ -63,22 +63,23 @@ def _domain(issue: Any) -> Domain:
     raise InputError(f"the issue {part(issue, 'name')} is a {kind(issue)}, which is not supported")
 
 
-def utility_of(ufun: Any, space: Any, issues: Issues) -> Formula:
-    """The same function as a formula, or an `InputError` that says why there is none."""
+def expressed(ufun: Any, space: Any, issues: Issues) -> Formula | str:
+    """The same function as a formula, or why there is none."""
     try:
         return formula(_utility(ufun, space, issues), issues)
     except InputError as error:
-        raise InputError(error.message) from None
+        return error.message
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        raise InputError(f"its {kind(ufun)} does not give every outcome a value") from None
+        return f"its {kind(ufun)} does not give every outcome a value"
 
 
-def no_deal_of(ufun: Any) -> Formula | None:
-    reserved = part(ufun, "reserved_value")
+def reserved(ufun: Any) -> Formula | str:
+    """The no-deal value, or why there is none."""
+    given = part(ufun, "reserved_value")
     try:
-        return formula(constant(reserved), {})
+        return formula(constant(given), {})
     except InputError:
-        return None
+        return f"its reserved value is {given}"
 
 
 def _utility(ufun: Any, space: Any, issues: Issues) -> str:

@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from ..deals.offers import LatestOffer
 from ..deals.proposal import Range, Terms
-from ..dialogue import Declaration, InputError, Move, Scanner, Transcript
+from ..dialogue import InputError, Move, Transcript
 from ..dialogue.numbers import Number, exact, numeral
 from ..dialogue.transcript import tidy
+from .profiles import declared
 from .source import Entry, Reading, Source, expecting
 
 Amounts = Mapping[str, Number]
@@ -21,6 +21,7 @@ Amounts = Mapping[str, Number]
 _SALE = {"seller_goal": "seller", "buyer_goal": "buyer"}
 # The game acts on these spellings alone. The longer ones are those of its earlier versions.
 _ACCEPT, _REJECT = ("ACCEPT", "ACCEPTED"), ("REJECT", "REJECTED")
+_protocol = lru_cache(maxsize=256)(declared)
 
 
 class _Turn(NamedTuple):
@@ -87,11 +88,6 @@ def _transcript(settings: Any, models: Any, said: Any, end: Any, id: str, name: 
         }
         protocol = _protocol(agents, tuple(lines))
         return Transcript(protocol, moves, id, fields, source=name, warnings=tuple(warnings))
-
-
-@lru_cache(maxsize=256)
-def _protocol(agents: tuple[str, ...], lines: tuple[tuple[str, str], ...]) -> LatestOffer:
-    return LatestOffer().declare(agents, [Declaration(key, Scanner(text)) for key, text in lines])
 
 
 def _amounts(wrapped: Any) -> Amounts:

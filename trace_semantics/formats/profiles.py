@@ -12,7 +12,7 @@ from ..deals.proposal import Issues, Terms, Value, show_value
 from ..deals.setup import Setup, Vote
 from ..deals.syntax import to_value
 from ..deals.tree import Formula
-from ..dialogue import InputError, Scanner, quote
+from ..dialogue import Declaration, InputError, Scanner, quote
 from ..dialogue.numbers import Number, numeral
 
 Recorded = Mapping[Terms, float]
@@ -52,6 +52,11 @@ def agrees(utility: Formula, recorded: Recorded, tolerance: float = 1e-9) -> boo
         )
     except Undefined:
         return False
+
+
+def declared(agents: tuple[str, ...], lines: Iterable[tuple[str, str]]) -> LatestOffer:
+    """The protocol of a game, from each declaration's keyword and the rest of its line."""
+    return LatestOffer().declare(agents, [Declaration(key, Scanner(text)) for key, text in lines])
 
 
 def latest_offer(

@@ -73,7 +73,7 @@ def axis(values: Iterable[float], most: int) -> Axis:
         room = abs(high) / 10 or 1
         low, high = low - room, high + room
     least = (high - low) / most
-    if low != high and all(type(value) is int for value in finite):
+    if all(type(value) is int for value in finite):
         least = max(least, Fraction(1))
     power = Fraction(10) ** math.floor(math.log10(least.numerator) - math.log10(least.denominator))
     step = next(power * times for times in (1, 2, 5, 10, 20) if power * times >= least)

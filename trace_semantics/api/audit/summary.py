@@ -113,6 +113,12 @@ def _entry(record: Record) -> dict[str, Any]:
     return {"id": record.id, "fails": fails, **lost}
 
 
+def _told(text: str, listed: Sequence[str]) -> bool:
+    """A missing extra stops every file of its kind, and is worth saying only once."""
+    _, command, extra = text.partition("(pip install ")
+    return bool(command) and any(other.endswith(command + extra) for other in listed)
+
+
 def summary(
     records: Iterable[Record], per: str, by: Sequence[str], roots: Sequence[str]
 ) -> dict[str, Any]:
@@ -125,7 +131,7 @@ def summary(
         counts["dialogues"] += 1
         for kind, text in part.notes.items():
             counts["unreadable" if kind == "error" else "warned"] += 1
-            if len(notes[kind]) < LISTED:
+            if len(notes[kind]) < LISTED and not _told(text, notes[kind]):
                 notes[kind].append(text if kind == "error" else f"{record.id}: {text}")
         if "error" in part.notes:
             continue
