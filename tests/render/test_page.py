@@ -16,20 +16,22 @@ MARKUP = "</script><img src=x onerror=alert(1)><b>&amp;"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def page():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("there is no chromium on the path")
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=["--no-sandbox"])
+        yield driver.chromium.launch(executable_path=program, args=["--no-sandbox"]).new_page()
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
+def visit(page, tmp_path):
     """Open a report. Any console message, error, dialog or other request fails the test."""
-    page, path, faults = browser.new_page(), tmp_path / "page.html", []
-    for event in "console", "pageerror", "dialog":
-        page.on(event, lambda fault: faults.append(str(fault)))
-    page.on("request", lambda r: r.url.startswith(path.as_uri()) or faults.append(r.url))
+    path, faults = tmp_path / "page.html", []
+    listeners = dict.fromkeys(("console", "pageerror", "dialog"), lambda it: faults.append(str(it)))
+    listeners["request"] = lambda r: r.url.startswith(path.as_uri()) or faults.append(r.url)
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    page.set_viewport_size({"width": 1280, "height": 720})
 
     def opened(dialogues, address="", **how):
         ts.report(dialogues, path, **how)
@@ -39,7 +41,8 @@ def visit(browser, tmp_path):
         return page
 
     yield opened
-    page.close()
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
     assert faults == []
 
 
