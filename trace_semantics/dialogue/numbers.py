@@ -34,7 +34,7 @@ def difference(a: Number, b: Number) -> Number:
 
 def compare(a: Number, b: Number) -> int:
     """-1, 0 or 1, as `a` is less than, tied with or greater than `b`."""
-    if (type(a) is float or type(b) is float) and abs(difference(a, b)) <= TOLERANCE:
+    if (type(a) is float or type(b) is float) and -TOLERANCE <= difference(a, b) <= TOLERANCE:
         return 0
     return 0 if a == b else 1 if a > b else -1
 
