@@ -168,6 +168,10 @@ def mapping(outcomes):
     }
 
 
+def fields(count):
+    return each("field f{n}: 1", count) + "\n" + talk(1)
+
+
 def choosing(proposals):
     return f"protocol: latest-offer\nagents: a, b\nproposals: {each('p{n}', proposals, ', ')}"
 
@@ -222,5 +226,7 @@ LIMITS = (
         "explore --depth {size}",
     ),
     at("depth to explore", lambda n: choosing(1), 10_000, command="explore --depth {size}"),
+    Limit("fields in an audit", fields, 1950, 2000, "2,000", "audit -o rows.csv"),
+    Limit("moves in a theorem", lambda _: {}, 3, 20, "1,000,000", "theorems 1 --moves {size}"),
     Limit("moves in a report", offers, None, 20_001, "20,000", "report -o a.html"),
 )

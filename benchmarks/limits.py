@@ -22,7 +22,7 @@ def attempt(limit, size):
     """The exit status, the output with its lines joined, and the seconds of processor time."""
     made = limit.make(size)
     files = {"a.dlg": made} if isinstance(made, str) else made
-    command = [*TRACESEM, *limit.command.format(size=size).split(), next(iter(files))]
+    command = [*TRACESEM, *limit.command.format(size=size).split(), *list(files)[:1]]
     with TemporaryDirectory() as folder:
         for name, text in files.items():
             (path := Path(folder, name)).parent.mkdir(exist_ok=True)

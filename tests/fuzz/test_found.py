@@ -26,6 +26,13 @@ from trace_semantics.formats import dlg
             "1e99999999",
             "100 digits",
         ),
+        (
+            "geniusweb",
+            "a.json",
+            ["LinearAdditiveUtilitySpace", "domain", "issuesValues"],
+            {"days": {"values": [2.5]}, "van": {"range": {"low": 0, "high": 10**12, "step": 1}}},
+            "over 10,000 values",
+        ),
         ("negmas", "scenario/domain.yml", ["issues", 0, "name"], "", "'' cannot be the name"),
         ("negmas", "scenario/domain.yml", ["issues", 0, "values", 1], 10**100, "100 digits"),
         ("negmas", "outcome_stats.yaml", ["utilities", 0], 10**400, "too large"),
@@ -38,6 +45,8 @@ def test_a_log_holds_nothing_that_a_transcript_cannot(tmp_path, format, name, pa
     for step in path[:-1]:
         parent = parent[step]
     parent[path[-1]] = value
+    if isinstance(value, dict):  # new issues, which the old bids do not fit
+        files["run.json"]["SAOPState"]["actions"] = []
     for each, content in files.items():
         (tmp_path / each).parent.mkdir(exist_ok=True)
         (tmp_path / each).write_bytes(encoded(each, content))
@@ -100,3 +109,13 @@ def test_a_count_too_long_to_print_is_rounded(run, tmp_path):
     (path := tmp_path / "a.dlg").write_text(choosing(1))
     assert "about " in run("explore", path, "--depth", 10_000).output
     assert "e+" in json.loads(run("explore", path, "--depth", 10_000, "--json").output)["cut_short"]
+
+
+def test_a_field_is_composed_whether_or_not_it_has_quotes():
+    text = 'agents: a, b\nfield x: e\u0301\nfield y: "e\u0301"'
+    assert ts.loads(text).fields == {"x": "\xe9", "y": "\xe9"}
+
+
+def test_half_an_emoji_is_a_name_like_any_other():
+    claim = ts.loads('protocol: prakken-2005\nagents: P, O\nP: claim "\ud83d"')
+    assert ts.check(claim).checks["legal"] == "holds"

@@ -105,11 +105,14 @@ def test_utility_formulas(one, other, no_deal):
 
 FORMULAS = expressions(["p", "q", '"r s"'], "~@", "(@)", "@ & @", "@ | @", "@ -> @")
 RULED = expressions(["p", "q", "r1 > r2"], "~@", "@ & @", "@ =>[r1] @", "(@)")
-BELIEFS = expressions(["p:t", "p:f", "q(c):t", "q(X):u", "r:i"], "imp(@, @):t", "imp(@, @):f")
+BELIEFS = expressions(["p:t", "p:f", "q(c):t", "r:i"], "imp(p:t, @):t", "imp(q(X):t, @):t")
 TERMS = expressions(["f(a)", "f(X)", "g(_,1)", "sum(X,1,-2.5)", "less(X,2)"], "f(@)", "not(@)")
 FRAMES = [
     (FORMULAS, "persuasion\ntopic: {0}\na: claim {0}\nb: why {0}\na: {0} since {1}, {2}"),
-    (FORMULAS, "ppd\nassertions a: {0}\nb: why {0}\na: {0} since {1}, {2}\nb: concede {1}"),
+    (
+        FORMULAS,
+        "ppd\nassertions a: {0}\nwhite: b\nb: why {0}\na: {0} since {1}, {2}\nb: concede {1}",
+    ),
     (FORMULAS, "pwa\ntopic: {0}\nbelieves a: {0}, {1}\nbelieves b: {2}\na: claim {0}"),
     (RULED, "prakken-2005\na: claim {0}\nb [1]: why {0}\na [2]: {0} since {1}, {1} =>[r] {0}"),
     (BELIEFS, "agree-to-disagree\nbelieves a: {0}, {1}\nbelieves b: {2}\nwants a -> b: {0}"),

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..deals.private import Private
-from ..deals.proposal import Domain, Issues, Range, Terms, values
+from ..deals.proposal import Domain, Issues, Range, Terms, size, values
 from ..deals.syntax import to_proposal, to_value
 from ..dialogue import InputError, Move, Transcript
 from ..dialogue.numbers import exact, simplest
@@ -91,6 +91,8 @@ def _issues(profiles: Mapping[str, Any]) -> Issues:
 
 def _term(issue: str, domain: Domain, given: Any) -> str:
     if "valueUtilities" in given:
+        if (size(domain) or 0) > MAX_VALUES:
+            raise InputError(f"{issue} has over {MAX_VALUES:,} values, which is the limit")
         worth: dict[Any, Any] = {
             composed(name): amount for name, amount in given["valueUtilities"].items()
         }

@@ -78,7 +78,8 @@ def _mark(state: State, move: Move) -> int:
     above = state.made[move.target].mark if move.target else 0
     content = move.content
     parts = [content.conclusion, *sorted(content.premises)] if move.act == "since" else [content]
-    return int.from_bytes(blake2b(f"{above} {move.act} {parts}".encode(), digest_size=16).digest())
+    text = f"{above} {move.act} {parts}".encode(errors="surrogatepass")  # JSON can halve an emoji
+    return int.from_bytes(blake2b(text, digest_size=16).digest())
 
 
 def defeat_by(state: State, move: Move, declared: Undercuts) -> str | None:
