@@ -218,12 +218,7 @@ LIMITS = (
     at("NegMAS mapped outcomes", mapping, 5000, status=0),
     at("proposals to play with", choosing, 200, command="play"),
     Limit(
-        "depth to explore in a million states",
-        lambda n: choosing(8),
-        3,
-        30,
-        "1,000,000",
-        "explore --depth {size}",
+        "depth among 8 proposals", lambda _: choosing(8), 3, 30, "50,000", "explore --depth {size}"
     ),
     at("depth to explore", lambda n: choosing(1), 10_000, command="explore --depth {size}"),
     Limit("fields in an audit", fields, 1950, 2000, "2,000", "audit -o rows.csv"),

@@ -10,7 +10,9 @@ from tempfile import TemporaryDirectory
 from .limit_cases import LIMITS
 from .measure import TRACESEM, Figure
 
-MEMORY, SECONDS, REFUSAL = 2 * 2**30, 60, 5
+MEMORY, SECONDS = 2 * 2**30, 60
+TOO_LARGE, TOO_MUCH_WORK = 5, 15
+"""Seconds in which to refuse. Work has to be done to be counted."""
 
 
 def capped():
@@ -45,8 +47,9 @@ def figure(limit, size, past):
     detail = "stops and says why" if past else "finishes"
     if not right:
         seconds, detail = math.inf, f"status {status}: {output[-200:]}"
+    refusal = TOO_LARGE if limit.within in (None, limit.past - 1) else TOO_MUCH_WORK
     return Figure(
-        f"{limit.what}: {size:,}", seconds, " s", detail, most=REFUSAL if past else SECONDS
+        f"{limit.what}: {size:,}", seconds, " s", detail, most=refusal if past else SECONDS
     )
 
 

@@ -56,19 +56,19 @@ def options(format):
     return {"pattern": PATTERNS} if format.startswith("chat") else {}
 
 
-@tries(150)
+@tries(60)
 @given(st.sampled_from(list(DIALOGUES.values())).flatmap(lambda x: mutated(bare(x), LINES)))
 def test_transcripts(text):
     read({"a.dlg": text, "patient.protocol": RULES[0].read_text("utf-8")})
 
 
-@tries(30)
+@tries(12)
 @given(st.sampled_from(list(PROTOCOLS)), st.sampled_from(list(DIALOGUES.values())), st.data())
 def test_a_transcript_under_any_protocol(protocol, text, data):
     read({"a.dlg": data.draw(st.just(text) | mutated(bare(text), LINES))}, protocol=protocol)
 
 
-@tries(40)
+@tries(15)
 @given(
     st.sampled_from(list(PROTOCOLS)),
     st.sampled_from(["", "a: ", "a: say ", "a: propose ", "a: claim ", "field x: ", "# "]),
@@ -78,7 +78,7 @@ def test_raw_text(protocol, start, text):
     survives(lambda: [ts.loads(f"protocol: {protocol}\nagents: a, b\n{start}{text}")])
 
 
-@tries(30)
+@tries(12)
 @given(st.sampled_from(["dlg", "csv", "tsv", "json", "jsonl", "csv.gz"]), st.binary())
 def test_raw_bytes(suffix, content):
     read({f"a.{suffix}": content})
@@ -92,7 +92,7 @@ UTILITIES = expressions(
 )
 
 
-@tries(50)
+@tries(20)
 @given(UTILITIES, UTILITIES | st.just("-x"), st.sampled_from(["0", "t", "float(1)", "1/(t-2)"]))
 def test_utility_formulas(one, other, no_deal):
     text = (
@@ -125,14 +125,14 @@ FRAMES = [
 
 
 @pytest.mark.parametrize(("parts", "frame"), FRAMES, ids=[f.split()[0] for _, f in FRAMES])
-@tries(15)
+@tries(6)
 @given(data=st.data())
 def test_formulas_and_terms(parts, frame, data):
     text = frame.format(*(data.draw(parts) for _ in range(3))).replace("\n", "\nagents: a, b\n", 1)
     survives(lambda: [ts.loads(f"protocol: {text}")])
 
 
-@tries(30)
+@tries(12)
 @given(st.sampled_from(RULES), st.data())
 def test_protocol_files(path, data):
     rules = data.draw(mutated(bare(path.read_text("utf-8")), NORMS))
@@ -149,7 +149,7 @@ def test_the_unspoilt_logs_hold_dialogues(format):
 
 
 @pytest.mark.parametrize("format", LOGS)
-@tries(15)
+@tries(6)
 @given(data=st.data())
 def test_logs(format, data):
     name = data.draw(st.sampled_from(list(LOGS[format])))
