@@ -123,7 +123,7 @@ def expressions(atoms, *forms):
 
     def larger(inner):
         def fill(form, *parts):
-            return re.sub("@", lambda _, parts=iter(parts): next(parts), form)
+            return form.replace("@", "{}").format(*parts)
 
         return st.builds(fill, st.sampled_from(forms), inner, inner)
 
