@@ -176,6 +176,23 @@ def choosing(proposals):
     return f"protocol: latest-offer\nagents: a, b\nproposals: {each('p{n}', proposals, ', ')}"
 
 
+def nested(depth):
+    rules = "wrap(0,x)", "wrap(N,f(T)) <- less(0,N), sum(N,M,1), wrap(M,T)"
+    return knowing(*rules, f"ok(x) <- wrap({depth},T)")
+
+
+def disputes(count):
+    dispute = (
+        "believes x: a{n}:t, b{n}:t\nbelieves y: imp(a{n}:t, b{n}:f):t\n"
+        "wants x -> y: a{n}:t, b{n}:t\nwants y -> x: b{n}:f"
+    )
+    return f"protocol: agree-to-disagree\n{each(dispute, count)}"
+
+
+def deliberating(actions):
+    return f"protocol: brc\nagents: x, y\nactions: {each('a{n}', actions, ', ')}"
+
+
 def at(what, make, limit, says="", command="check", status=2):
     """A limit that can be met exactly, and which its message names."""
     return Limit(what, make, limit, limit + 1, says or f"{limit:,}", command, status)
@@ -221,6 +238,20 @@ LIMITS = (
         "depth among 8 proposals", lambda _: choosing(8), 3, 30, "50,000", "explore --depth {size}"
     ),
     at("depth to explore", lambda n: choosing(1), 10_000, command="explore --depth {size}"),
+    Limit("disputes to explore", disputes, 3, 4, "1,000,000", "explore"),
+    Limit("actions to explore", deliberating, 2, 12, "5,000", "explore"),
+    Limit("depth of a derived term", nested, 150, 250, "200"),
+    Limit("digits of a sum", lambda n: knowing(f"ok(x) <- sum(S,{'1' * n},1)"), 97, 98, "98"),
+    at("depth to compare", lambda _: {}, 200, command="compare bop brc --depth {size}"),
+    Limit(
+        "agents to compare",
+        lambda _: {},
+        None,
+        3,
+        "10,000",
+        "compare general monotonic --agents {size}",
+        0,
+    ),
     Limit("fields in an audit", fields, 1950, 2000, "2,000", "audit -o rows.csv"),
     Limit("moves in a theorem", lambda _: {}, 3, 20, "1,000,000", "theorems 1 --moves {size}"),
     Limit("moves in a report", offers, None, 20_001, "20,000", "report -o a.html"),

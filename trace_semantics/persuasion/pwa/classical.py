@@ -1,10 +1,11 @@
 """Classical logic through sympy. Expressions are built from the parse tree, never from text."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from math import prod
 from typing import Any
 
-from ..formulas import Formula
+from ..formulas import Formula, complement
 
 MAX_CLAUSES = 256
 
@@ -49,3 +50,9 @@ def clauses(formula: Formula) -> tuple[Clause, ...]:
         return () if normal == true else ((),)
     found = (tuple(sorted(map(literal, Or.make_args(c)))) for c in And.make_args(normal))
     return tuple(sorted(found))
+
+
+def entails(premises: Iterable[Formula], conclusion: Formula) -> bool:
+    from sympy import And, satisfiable
+
+    return not satisfiable(And(*map(_expression, (*premises, complement(conclusion)))))

@@ -2,6 +2,7 @@
 
 from ...dialogue import Breach, Move
 from ..formulas import Formula, complement
+from .classical import entails
 from .logic import ATTITUDES
 from .procedure import Option, State, Support, identity
 
@@ -62,7 +63,7 @@ def _flaw(state: State, agent: str, support: Support, formula: Formula) -> Breac
     for conflict in base.conflicts:
         if conflict | premises == premises:
             return Breach("support", f"{Support(base.listed(conflict))} is inconsistent.")
-    if premises not in base.supports(formula):  # they are consistent, and no fewer would do
+    if not entails(support.members, formula):
         return Breach("support", f"{support} does not entail {formula}.")
     if identity(agent, "claim", support) not in (identity(agent, *o) for o in state.options):
         choices = ", ".join(state.setup.players[agent].support)
