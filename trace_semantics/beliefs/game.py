@@ -62,7 +62,7 @@ class AgreeToDisagree(Protocol[State]):
     name = "agree-to-disagree"
     family = "beliefs"
     amended = True
-    most_states = 1_000_000
+    most_states = 500_000
     acts = ("offer", "grant", "deny", "disagree", "say")
     keywords = KEYWORDS
     questions: ClassVar[Mapping[str, str]] = {

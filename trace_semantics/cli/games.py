@@ -21,7 +21,7 @@ _seed = click.option("--seed", default=0, show_default=True, help="Seeds the age
 @click.option(
     "--limit",
     type=click.IntRange(1),
-    help="Stop past this many states.  [default: 5,000 to 1,000,000, by the protocol]",
+    help="Stop past this many states.  [default: 5,000 to 500,000, by the protocol]",
 )
 @click.option("-o", "--output", metavar="FILE", help="Draw the states, with one dialogue marked.")
 @_seed
