@@ -13,32 +13,36 @@
 [('pizza', 'curry')]
 """
 
-from .api import notebook as _notebook
-from .api.audit import Audit, audit
-from .api.check import Result, check
-from .api.compare import Comparison, compare
-from .api.convert import convert
-from .api.explore import Exploration, explore, play
-from .api.inspect import belief_theory, changes, draw, stores, views
-from .api.load import build, dumps, load, load_all, loads
-from .api.monitor import Monitor
-from .api.report import report
-from .api.synthesis import synthesise
-from .api.theorems import Searched, search, theorems
-from .deals import (
-    FP,
-    ND,
-    Stamped,
-    Terms,
-    forget_stamps,
-    persistence,
-    preferences,
-    private_store,
-    public_store,
-    sincerity,
-    ties,
-)
-from .dialogue import Finding, InputError, Move, Trace, Transcript, replay
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api.audit import Audit, audit
+    from .api.check import Result, check
+    from .api.compare import Comparison, compare
+    from .api.convert import convert
+    from .api.explore import Exploration, explore, play
+    from .api.inspect import belief_theory, changes, draw, stores, views
+    from .api.load import build, dumps, load, load_all, loads
+    from .api.monitor import Monitor
+    from .api.report import report
+    from .api.synthesis import synthesise
+    from .api.theorems import Searched, search, theorems
+    from .deals import (
+        FP,
+        ND,
+        Stamped,
+        Terms,
+        forget_stamps,
+        persistence,
+        preferences,
+        private_store,
+        public_store,
+        sincerity,
+        ties,
+    )
+    from .dialogue import Finding, InputError, Move, Trace, Transcript, replay
 
 __all__ = [
     "FP",
@@ -86,4 +90,40 @@ __all__ = [
     "views",
 ]
 
-_notebook.register()
+# A name's module is imported at its first use, so that a command pays only for its own.
+_HOMES = {
+    "api.audit": "Audit audit",
+    "api.check": "Result check",
+    "api.compare": "Comparison compare",
+    "api.convert": "convert",
+    "api.explore": "Exploration explore play",
+    "api.inspect": "belief_theory changes draw stores views",
+    "api.load": "build dumps load load_all loads",
+    "api.monitor": "Monitor",
+    "api.report": "report",
+    "api.synthesis": "synthesise",
+    "api.theorems": "Searched search theorems",
+    "deals": "FP ND Stamped Terms forget_stamps persistence preferences private_store "
+    "public_store sincerity ties",
+    "dialogue": "Finding InputError Move Trace Transcript replay",
+}
+
+if not TYPE_CHECKING:  # or a misspelt name would pass a type checker
+
+    def __getattr__(name: str) -> object:
+        if name == "category":
+            return import_module(".category", __name__)
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return globals().setdefault(
+                    name, getattr(import_module(f".{home}", __name__), name)
+                )
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if "IPython" in sys.modules:
+    import_module(".api.notebook", __name__).register()

@@ -1,5 +1,12 @@
 """The command `tracesem`: arguments and terminal output only."""
 
-from .commands import main
+import atexit
+import gc
+
+# Modules and our values hold few cycles, and looking for them costs much, also on the way out.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
+
+from .commands import main  # noqa: E402
 
 __all__ = ["main"]

@@ -1,18 +1,30 @@
 """The commands. Each is a few lines over a public function."""
 
-import gc
 import sys
+from collections import UserDict
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
 import click
 
 import trace_semantics as api
 
-from ..api.load import select
 from ..api.protocols import check_names
 from ..dialogue import InputError, suggestion
-from . import audit, compare, convert, games, options, report, screen, theorems
+from . import options, screen
+
+_MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
+_MODULES |= {"explore": "games", "play": "games"}
+
+
+class _Table(UserDict[str, Any]):
+    """Commands by name. One that stands as its module's name is imported when it is wanted."""
+
+    def __getitem__(self, name: str) -> Any:
+        if isinstance(found := self.data[name], str):
+            return getattr(import_module(f".{found}", __package__), name)
+        return found
 
 
 class _Commands(click.Group):
@@ -24,7 +36,11 @@ class _Commands(click.Group):
             ctx.exit(2)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=_Table(_MODULES),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="trace-semantics")
 def main() -> None:
     """Turn a dialogue into mathematics one can check.
@@ -33,21 +49,9 @@ def main() -> None:
     Example:
       tracesem check dialogues/dinner.dlg
     """
-    # Our values hold few cycles, and looking for them costs much.
-    gc.freeze()
-    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-
-
-main.add_command(audit.audit)
-main.add_command(compare.compare)
-main.add_command(convert.convert)
-main.add_command(games.explore)
-main.add_command(games.play)
-main.add_command(report.report)
-main.add_command(theorems.theorems)
 
 
 def _required(lists: Sequence[str]) -> list[str]:
@@ -87,6 +91,8 @@ def check(
     Example:
       tracesem check dialogues/supply-contract.dlg --require rational,serious
     """
+    from ..api.load import select
+
     asked, status = _required(require), 0
     required = check_names() if "all" in asked else ["legal", *asked]
     absent = {name: f"--require {name}" for name in asked if name not in ("all", "legal")}

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
+from itertools import starmap
 from typing import Any, NamedTuple, Self
 
 from ..dialogue import quote
@@ -38,8 +40,12 @@ class Terms(frozenset[tuple[str, Value]]):
         return Terms, (self.values,)
 
     def __repr__(self) -> str:
-        pairs = (f"{quote(issue)}: {show_value(value)}" for issue, value in self.values.items())
-        return "{" + ", ".join(pairs) + "}"
+        return "{" + ", ".join(starmap(_shown, self.values.items())) + "}"
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _shown(issue: str, value: Value) -> str:
+    return f"{quote(issue)}: {show_value(value)}"
 
 
 Proposal = str | Terms
