@@ -8,6 +8,7 @@ import trace_semantics as ts
 from trace_semantics.argument.relevance import Dispute
 
 from .measure import Figure, against, best_times
+from .report import page_growth
 
 
 def chain(size):
@@ -72,14 +73,7 @@ def trees(_):
 
 
 def tree_page(scratch):
-    paths = {size: scratch / f"{size}.html" for size in (2000, 500)}
-    jobs = (partial(ts.report, dialogue(wander, size), path) for size, path in paths.items())
-    long, short = best_times(*jobs, rounds=1)
-    large, small = (path.stat().st_size / 1e6 for path in paths.values())
-    yield Figure("a page of 2,000 replies", large, " MB", "", most=10)
-    sizes = f"{large:.2f} MB against {small:.2f} MB"
-    yield Figure("size, 2,000 replies over 500", large / small, "×", sizes, most=5)
-    yield Figure("time, 2,000 replies over 500", long / short, "×", against(long, short), most=5)
+    return page_growth(scratch, partial(dialogue, wander), "replies")
 
 
 BENCHMARKS = (trees, tree_page)

@@ -26,15 +26,20 @@ def haggling(count):
     return ts.build([*offers, ("buyer", "accept")], DECLARATIONS)
 
 
-def report(scratch):
+def page_growth(scratch, make, noun):
+    """`make(count)` gives a dialogue of that many moves."""
     paths = {count: scratch / f"{count}.html" for count in (2000, 500)}
-    jobs = (partial(ts.report, haggling(count), path) for count, path in paths.items())
+    jobs = (partial(ts.report, make(count), path) for count, path in paths.items())
     long, short = best_times(*jobs, rounds=1)
     large, small = (path.stat().st_size / 1e6 for path in paths.values())
-    yield Figure("a page of 2,000 moves", large, " MB", "", most=10)
+    yield Figure(f"a page of 2,000 {noun}", large, " MB", "", most=10)
     sizes = f"{large:.2f} MB against {small:.2f} MB"
-    yield Figure("size, 2,000 moves over 500", large / small, "×", sizes, most=5)
-    yield Figure("time, 2,000 moves over 500", long / short, "×", against(long, short), most=5)
+    yield Figure(f"size, 2,000 {noun} over 500", large / small, "×", sizes, most=5)
+    yield Figure(f"time, 2,000 {noun} over 500", long / short, "×", against(long, short), most=5)
+
+
+def report(scratch):
+    return page_growth(scratch, haggling, "moves")
 
 
 BENCHMARKS = (report,)

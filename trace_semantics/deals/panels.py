@@ -12,7 +12,7 @@ from ..dialogue.numbers import Number
 from . import stores
 from .dropped import dropped_arrows, dropped_preferences
 from .private import Missing, Private
-from .proposal import FP, ND, Distinguished, Object, Proposal, Stamped, Terms, show
+from .proposal import FP, ND, Distinguished, Object, Proposal, Stamped, Terms, show, show_issue
 from .shorten import shorten
 
 MOST_OBJECTS = 12
@@ -96,7 +96,7 @@ def label(proposal: Proposal) -> str:
     """A name, or short lines of issues. The braces keep a stamp from reading as an exponent."""
     if not isinstance(proposal, Terms):
         return proposal
-    pairs = [repr(Terms([pair]))[1:-1] for pair in proposal.values.items()]
+    pairs = [show_issue(*pair) for pair in proposal.values.items()]
     across = max(1, _COLUMNS // (max(map(len, pairs)) + 2)) if len(pairs) > 3 else 1
     lines = (", ".join(pairs[at : at + across]) for at in range(0, len(pairs), across))
     return "{" + ",\n".join(lines) + "}"

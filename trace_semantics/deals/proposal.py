@@ -40,11 +40,11 @@ class Terms(frozenset[tuple[str, Value]]):
         return Terms, (self.values,)
 
     def __repr__(self) -> str:
-        return "{" + ", ".join(starmap(_shown, self.values.items())) + "}"
+        return "{" + ", ".join(starmap(show_issue, self.values.items())) + "}"
 
 
 @lru_cache(maxsize=1024, typed=True)
-def _shown(issue: str, value: Value) -> str:
+def show_issue(issue: str, value: Value) -> str:
     return f"{quote(issue)}: {show_value(value)}"
 
 

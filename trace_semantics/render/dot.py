@@ -1,6 +1,7 @@
 """A graph in the DOT language. Ids are generated, so a name can only ever be a label."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ..dialogue import Cell, Edge, Graph, Node, Panel
@@ -69,6 +70,7 @@ def _fill(graph: Any, prefix: str, cells: int) -> None:
         graph.node(f"{prefix}_gap{number}", "", shape="point", style="invis")
 
 
+@lru_cache(maxsize=1024)  # a page meets the same node in frame after frame
 def node_lines(node: Node) -> tuple[list[str], list[str]]:
     """The lines of a node's label, and of its small print."""
     if node.style == "dot":
@@ -77,6 +79,10 @@ def node_lines(node: Node) -> tuple[list[str], list[str]]:
     if node.stamp is not None:
         lines[-1] += superscript(node.stamp)
     return lines, wrap(node.detail, 28, 2)
+
+
+def edge_lines(edge: Edge) -> list[str]:
+    return wrap(edge.label, 20, 3)
 
 
 def _node_label(node: Node) -> str:
@@ -106,7 +112,7 @@ def _panel(cluster: Any, panel: Panel, prefix: str, downward: bool) -> None:
             attributes["minlen"] = str(longer[edge])
         if edge.style == "dropped" and edge not in ranking:
             attributes["constraint"] = "false"
-        text = label(row(wrap(edge.label, 20, 3), 10, style.MUTED))
+        text = label(row(edge_lines(edge), 10, style.MUTED))
         cluster.edge(ids[edge.source], ids[edge.target], text or None, **attributes)
     for low, high in struts(panel, rising, downward):
         cluster.edge(ids[low], ids[high], style="invis", weight="300")

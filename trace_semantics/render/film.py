@@ -1,15 +1,13 @@
 """The frames of one view as JSON values, for the page's script to draw."""
 
 from collections.abc import Hashable, Sequence
-from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
 from ..dialogue import Frame, Graph, Panel, Plot, Table, View
-from .dot import node_lines
+from .dot import edge_lines, node_lines
 from .picture import inline_svg
 from .sheets import geometry, runs, slot
-from .text import wrap
 
 Json = dict[str, Any]
 
@@ -29,10 +27,9 @@ def film(frames: Sequence[Frame]) -> Json:
             sheets.append(geometry(sheet, downward))
             unions.append(sheet)
     numbers = iter(zip(*tracks, strict=True))
-    lines = lru_cache(maxsize=1024)(node_lines)
     return {
         "sheets": sheets,
-        "panels": [_panel(panel, number, unions[number], lines) for number, panel in panels],
+        "panels": [_panel(panel, number, unions[number]) for number, panel in panels],
         "frames": [
             {"time": time, **_frame(view, next(numbers, ()) if isinstance(view, Graph) else ())}
             for time, view in frames
@@ -49,16 +46,16 @@ def _frame(view: View, panels: Sequence[int]) -> Json:
     return {**common, "columns": view.columns, "panels": panels[: len(view.panels)]}
 
 
-def _panel(panel: Panel, number: int, sheet: Panel, lines: Any) -> Json:
+def _panel(panel: Panel, number: int, sheet: Panel) -> Json:
     at: dict[Hashable, int] = {node.key: k for k, node in enumerate(sheet.nodes)}
     at |= {slot(edge): k for k, edge in enumerate(sheet.edges)}
     return {
         "sheet": number,
         "title": panel.title,
         "note": panel.note,
-        "nodes": [[at[n.key], n.key, n.style, n.new, n.stamp, *lines(n)] for n in panel.nodes],
+        "nodes": [[at[n.key], n.key, n.style, n.new, n.stamp, *node_lines(n)] for n in panel.nodes],
         "edges": [
-            [at[slot(e)], e.source, e.target, e.style, e.new, e.label and wrap(e.label, 20, 3)]
+            [at[slot(e)], e.source, e.target, e.style, e.new, e.label and edge_lines(e)]
             for e in panel.edges
         ],
     }
