@@ -1,5 +1,7 @@
 """Plots, read back from the SVG that Graphviz makes of them."""
 
+import shutil
+import subprocess
 from collections import Counter
 from math import inf, nan
 from random import Random
@@ -7,9 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from trace_semantics.dialogue import Plot, Point, Series
 from trace_semantics.render import render
 from trace_semantics.render.plot import LOOKS, MOST_TIMED, axis, plot_to_dot
+from trace_semantics.viewing import Plot, Point, Series
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -70,6 +72,11 @@ def test_names_stay_text(name):
 
 @pytest.mark.parametrize("name", ["a", "a long name " * 30, "x" * 300, "W" * 300, "議" * 200])
 def test_the_width_does_not_depend_on_the_names(name):
+    wanted = "Helvetica" if name.isascii() else ":lang=zh"
+    asked = ["fc-match" if name.isascii() else "fc-list", wanted]
+    font = shutil.which(asked[0]) and subprocess.check_output(asked, text=True)
+    if not font or "DejaVu" in font:
+        pytest.skip(f"lines are measured for a font that is not installed: {wanted}")
     svg = drawn(plot(path((0, 0), (1, 1), name=name), text=name))
     assert 440 <= float(svg.get("width").removesuffix("pt")) <= 480
 
