@@ -7,11 +7,11 @@ from functools import partial
 import networkx
 
 import trace_semantics as ts
-from trace_semantics.deals import space
-from trace_semantics.deals.checks import ending
-from trace_semantics.deals.pareto import pareto_space
-from trace_semantics.deals.shape import shape
-from trace_semantics.deals.stores import reversals
+from trace_semantics.deals.checks.laws import ending
+from trace_semantics.deals.checks.pareto import pareto_space
+from trace_semantics.deals.stores.categories import reversals
+from trace_semantics.deals.utility import space
+from trace_semantics.deals.utility.shape import shape
 
 from .measure import ROOT, TRACESEM, Figure, against, best_times, peak_megabytes, run
 

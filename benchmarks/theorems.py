@@ -4,8 +4,8 @@ import time
 
 import trace_semantics as ts
 from tests.deals.plain_search import counts, documented, plain_search
-from trace_semantics.api.protocols import protocol_named
 from trace_semantics.deals.theorems.propositions import PROPOSITIONS
+from trace_semantics.formats.protocols import protocol_named
 
 from .measure import Figure, against, best_times
 

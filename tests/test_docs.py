@@ -14,9 +14,9 @@ import pytest
 import bilattice
 import trace_semantics as ts
 from trace_semantics import category
-from trace_semantics.api.options import FORMATS
-from trace_semantics.api.protocols import PROTOCOLS, check_names
 from trace_semantics.cli import main
+from trace_semantics.formats.options import FORMATS
+from trace_semantics.formats.protocols import PROTOCOLS, check_names
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

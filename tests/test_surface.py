@@ -14,9 +14,9 @@ from click.testing import CliRunner
 import bilattice
 import trace_semantics as ts
 from trace_semantics import category
-from trace_semantics.api.options import FORMATS, Options
-from trace_semantics.api.protocols import PROTOCOLS, check_names
 from trace_semantics.cli import main
+from trace_semantics.formats.options import FORMATS, Options
+from trace_semantics.formats.protocols import PROTOCOLS, check_names
 
 PINNED = Path(__file__).with_name("surface.txt")
 DIALOGUES = Path(__file__).parents[1] / "dialogues"

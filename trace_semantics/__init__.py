@@ -18,7 +18,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api.audit import Audit, audit
     from .api.check import Result, check
     from .api.compare import Comparison, compare
     from .api.convert import convert
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from .api.report import report
     from .api.synthesis import synthesise
     from .api.theorems import Searched, search, theorems
+    from .corpus.audit import Audit, audit
     from .deals import (
         FP,
         ND,
@@ -42,7 +42,8 @@ if TYPE_CHECKING:
         sincerity,
         ties,
     )
-    from .dialogue import Finding, InputError, Move, Trace, Transcript, replay
+    from .dialogue import Finding, Move, Trace, Transcript, replay
+    from .syntax import InputError
 
 __all__ = [
     "FP",
@@ -92,7 +93,7 @@ __all__ = [
 
 # A name's module is imported at its first use, so that a command pays only for its own.
 _HOMES = {
-    "api.audit": "Audit audit",
+    "corpus.audit": "Audit audit",
     "api.check": "Result check",
     "api.compare": "Comparison compare",
     "api.convert": "convert",
@@ -105,7 +106,8 @@ _HOMES = {
     "api.theorems": "Searched search theorems",
     "deals": "FP ND Stamped Terms forget_stamps persistence preferences private_store "
     "public_store sincerity ties",
-    "dialogue": "Finding InputError Move Trace Transcript replay",
+    "dialogue": "Finding Move Trace Transcript replay",
+    "syntax": "InputError",
 }
 
 if not TYPE_CHECKING:  # or a misspelt name would pass a type checker
@@ -126,4 +128,4 @@ def __dir__() -> list[str]:
 
 
 if "IPython" in sys.modules:
-    import_module(".api.notebook", __name__).register()
+    import_module(".render.notebook", __name__).register()

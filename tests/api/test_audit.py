@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.api.audit import records, rows
-from trace_semantics.api.audit.intervals import Mean, rate
+from trace_semantics.corpus import records, rows
+from trace_semantics.corpus.intervals import Mean, rate
 
 SALE = """protocol: latest-offer
 issue price: 0..100

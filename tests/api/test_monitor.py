@@ -11,7 +11,7 @@ import pytest
 import trace_semantics as ts
 from tests.deals.literal import random_dialogue
 from trace_semantics.api.monitor import Monitor
-from trace_semantics.deals.general import General
+from trace_semantics.deals.games.general import General
 
 ROOT = Path(__file__).parents[2]
 DEALS = ["general", "monotonic", "latest-offer", "alternating", "zeuthen", "dutch", "english"]

@@ -9,8 +9,8 @@ import pytest
 
 import trace_semantics as ts
 from bilattice import FOUR
-from trace_semantics.api import notebook
 from trace_semantics.category import Category
+from trace_semantics.render import notebook
 from trace_semantics.render.layout import engine
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"

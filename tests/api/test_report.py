@@ -1,10 +1,10 @@
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.api import story
-from trace_semantics.dialogue import Edge, Node, Panel
-from trace_semantics.dialogue.frames import MOST_FRAMES
-from trace_semantics.render.sheets import SPARE, runs
+from trace_semantics.render.page import story
+from trace_semantics.render.page.stable_layout import SPARE, runs
+from trace_semantics.viewing import Edge, Node, Panel
+from trace_semantics.viewing.frames import MOST_FRAMES
 
 
 def panel(keys, *arrows):

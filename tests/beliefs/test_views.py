@@ -5,8 +5,9 @@ import pytest
 
 from trace_semantics import explore, load, loads, play, replay
 from trace_semantics.beliefs import views
-from trace_semantics.dialogue import Focus, InputError
-from trace_semantics.dialogue.state_graph import MOST_STATES, state_graph
+from trace_semantics.syntax import InputError
+from trace_semantics.viewing import Focus
+from trace_semantics.viewing.state_graph import MOST_STATES, state_graph
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 HEAD = "protocol: agree-to-disagree\nagents: a, b\n"

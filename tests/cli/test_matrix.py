@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.api.protocols import PROTOCOLS
 from trace_semantics.cli import main
+from trace_semantics.formats.protocols import PROTOCOLS
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = {

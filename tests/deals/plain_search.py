@@ -6,8 +6,8 @@ from itertools import product
 from pathlib import Path
 
 import trace_semantics as ts
-from trace_semantics.deals.private import Private
 from trace_semantics.deals.theorems import cases
+from trace_semantics.deals.utility.private import Private
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "theorems.md").read_text(encoding="utf-8")
 

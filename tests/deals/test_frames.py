@@ -4,8 +4,8 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.category import Category
-from trace_semantics.deals import frames
-from trace_semantics.deals.panels import key
+from trace_semantics.deals.views import frames
+from trace_semantics.deals.views.panels import key
 
 
 @pytest.mark.parametrize("seed", range(30))

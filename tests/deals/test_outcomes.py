@@ -10,8 +10,9 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.api.check import traced
-from trace_semantics.deals.outcomes import MOST_AGENTS, MOST_OUTCOMES
-from trace_semantics.dialogue import Focus, InputError
+from trace_semantics.deals.views.outcomes import MOST_AGENTS, MOST_OUTCOMES
+from trace_semantics.syntax import InputError
+from trace_semantics.viewing import Focus
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 HEAD = "protocol: latest-offer\nagents: a, b\n"

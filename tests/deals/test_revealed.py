@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.deals.judge import Judge
-from trace_semantics.deals.private import Order, Private
+from trace_semantics.deals.checks.bargaining import Judge
+from trace_semantics.deals.utility.private import Order, Private
 
 PROTOCOLS = ["general", "monotonic", "monotonic", "latest-offer", "zeuthen", "english"]
 

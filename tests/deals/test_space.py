@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import trace_semantics as ts
 from trace_semantics.deals.proposal import Range
-from trace_semantics.deals.space import listed
+from trace_semantics.deals.utility.space import listed
 
 EXAMPLES = int(os.environ.get("SPACE_EXAMPLES", "60"))
 RANDOM = st.integers(0, 2**32).map(Random)

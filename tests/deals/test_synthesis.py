@@ -8,9 +8,9 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.category import Category
-from trace_semantics.deals import proposers
-from trace_semantics.deals.statements import Statements
-from trace_semantics.deals.stores import preferences_from
+from trace_semantics.deals.stores.categories import preferences_from
+from trace_semantics.deals.stores.statements import Statements
+from trace_semantics.deals.synthesis import proposers
 
 
 def round_trip(orders, protocol):

@@ -9,15 +9,15 @@ import pytest
 
 import trace_semantics as ts
 from tests.deals.plain_search import MANUAL, counts, documented, plain_search
-from trace_semantics.api.protocols import protocol_named
 from trace_semantics.category import Category
-from trace_semantics.deals import checks
-from trace_semantics.deals.general import General
-from trace_semantics.deals.offers import LatestOffer
+from trace_semantics.deals.checks import laws as checks
+from trace_semantics.deals.games.general import General
+from trace_semantics.deals.games.offers import LatestOffer
 from trace_semantics.deals.theorems import cases, propositions
 from trace_semantics.deals.theorems.profiles import orders
 from trace_semantics.deals.theorems.propositions import PROPOSITIONS
 from trace_semantics.deals.theorems.search import Claim
+from trace_semantics.formats.protocols import protocol_named
 
 FEW = ("no-deal < a < b", "no-deal < b < a", "no-deal < a = b")
 HOPEFUL = ("no-deal < a", "a < no-deal < later^99", "no-deal < later^99 < a")

@@ -5,10 +5,10 @@ import pytest
 
 from trace_semantics import load, loads, preferences, public_store, replay
 from trace_semantics.category import Category
-from trace_semantics.deals.panels import MOST_OBJECTS, key
-from trace_semantics.deals.views import MOST_AGENTS, MOST_FRAMES, VIEWS
-from trace_semantics.dialogue import Focus
+from trace_semantics.deals.views.panels import MOST_OBJECTS, key
+from trace_semantics.deals.views.stores import MOST_AGENTS, MOST_FRAMES, VIEWS
 from trace_semantics.render import render
+from trace_semantics.viewing import Focus
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 

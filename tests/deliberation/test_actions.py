@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.dialogue import Focus
+from trace_semantics.viewing import Focus
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 KINDS = ("persuasion", "deliberation")

@@ -9,7 +9,7 @@ from trace_semantics.deliberation.actions import prover
 from trace_semantics.deliberation.actions.clauses import parse_clause
 from trace_semantics.deliberation.actions.prover import Prover
 from trace_semantics.deliberation.actions.theory import Theory
-from trace_semantics.dialogue import InputError, Scanner
+from trace_semantics.syntax import InputError, Scanner
 
 
 def proving(lines, shared=False):

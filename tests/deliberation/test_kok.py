@@ -10,7 +10,7 @@ import pytest
 import trace_semantics as ts
 from trace_semantics.argument.tree import labels
 from trace_semantics.deliberation.norms.replies import links
-from trace_semantics.dialogue import Focus
+from trace_semantics.viewing import Focus
 
 
 def trace(moves, agents="x, y"):

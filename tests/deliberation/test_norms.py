@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.dialogue import Focus
+from trace_semantics.viewing import Focus
 
 
 def dialogue(protocol, moves, agents="x, y"):

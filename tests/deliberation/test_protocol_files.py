@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.api.protocols import protocol_named
 from trace_semantics.deliberation.norms.file import SHIPPED
+from trace_semantics.formats.protocols import protocol_named
 
 ROOT = Path(__file__).parents[2]
 BOP = "format: 1\nextends: bop\n"

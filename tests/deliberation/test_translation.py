@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.api.translate import pointer
+from trace_semantics.formats.translate import pointer
 
 PARTY = "dialogues/street-party.dlg"
 EXAMPLES = sorted((Path(__file__).parents[2] / "dialogues").glob("*.dlg"))

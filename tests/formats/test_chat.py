@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.dialogue import InputError
+from trace_semantics.syntax import InputError
 
 PATTERNS = ["propose=<offer>(?P<price>.*?)</offer>", "accept=<yes/>", "reject=<no/>"]
 MESSAGES = [

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import trace_semantics as ts
 from trace_semantics.api.convert import convert
 from trace_semantics.cli.convert import convert as command
-from trace_semantics.dialogue import InputError, quote
+from trace_semantics.syntax import InputError, quote
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 SUFFIXES = [".jsonl", ".csv", ".tsv"]

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.api.corpus import entries
-from trace_semantics.formats.negmas_run import terms_of
+from trace_semantics.corpus.discovery import entries
+from trace_semantics.formats.platforms.negmas_run import terms_of
 
 TRACE = """time,relative_time,step,negotiator,offer,responses,state,text,data,a,b
 0,0,0,a,"(np.int64(3), 'x')",{},agreement,take it,,0.1,0.9

@@ -8,7 +8,7 @@ import pytest
 import trace_semantics as ts
 from trace_semantics.beliefs.syntax import parse_term
 from trace_semantics.deliberation.actions.clauses import parse_clause
-from trace_semantics.dialogue import Scanner
+from trace_semantics.syntax import Scanner
 
 AGENTS = "agents: ann, bob\n"
 PRICE = AGENTS + "issue price: 0..5000\n"

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.api.corpus import entries
-from trace_semantics.dialogue import InputError
+from trace_semantics.corpus.discovery import entries
 from trace_semantics.formats.cells import value
+from trace_semantics.syntax import InputError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CLEAN = "dialogue,time,speaker,act,price,cost\na,1,ann,propose,72.5,1.5\na,2,bob,accept,,1.5\n"

@@ -9,7 +9,7 @@ import trace_semantics as ts
 from benchmarks.limit_cases import choosing, pwa, utility
 from tests.fuzz.logs import LOGS
 from tests.fuzz.test_fuzz import encoded
-from trace_semantics.formats import dlg
+from trace_semantics.formats.dlg import reader as dlg
 
 
 @pytest.mark.parametrize(

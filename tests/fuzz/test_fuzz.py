@@ -14,7 +14,7 @@ from tests.formats.test_chat import PATTERNS
 from tests.fuzz.law import survives
 from tests.fuzz.logs import LOGS
 from tests.fuzz.mutations import ODD, edited, expressions, mutated, reshaped, written
-from trace_semantics.api.protocols import PROTOCOLS
+from trace_semantics.formats.protocols import PROTOCOLS
 
 LENGTH = int(os.environ.get("FUZZ", "1"))
 FOLDER = ROOT / "dialogues"

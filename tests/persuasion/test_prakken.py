@@ -4,10 +4,11 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.dialogue import Focus, InputError
-from trace_semantics.dialogue.commitments import commitments
-from trace_semantics.dialogue.pages import MOST_ROWS
 from trace_semantics.persuasion.views import replies
+from trace_semantics.syntax import InputError
+from trace_semantics.viewing import Focus
+from trace_semantics.viewing.commitments import commitments
+from trace_semantics.viewing.pages import MOST_ROWS
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 HEAD = "protocol: prakken-2005\nagents: P, O\n"

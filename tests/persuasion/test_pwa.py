@@ -6,10 +6,10 @@ import pytest
 import trace_semantics as ts
 from tests.persuasion.pwa_bases import chain, families, noise, transcript
 from tests.persuasion.pwa_literal import Model
-from trace_semantics.dialogue import InputError
 from trace_semantics.persuasion.pwa.classical import clause_counts, clauses
 from trace_semantics.persuasion.pwa.logic import ACCEPTANCE, ASSERTION, Logic
 from trace_semantics.persuasion.pwa.procedure import Support, identity
+from trace_semantics.syntax import InputError
 
 
 def generated(protocol, reorder=False):

@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from trace_semantics.dialogue import Cell, Edge, Graph, InputError, Node, Panel, Table
 from trace_semantics.render import FORMATS, render, style
 from trace_semantics.render.layout import LONGEST_SIDE, MOST_PIXELS, engine, resolution
+from trace_semantics.syntax import InputError
+from trace_semantics.viewing import Cell, Edge, Graph, Node, Panel, Table
 
 SVG = "{http://www.w3.org/2000/svg}"
 LEGEND = {"arrow": "towards the better", "dropped": "lost", "chosen": "the pick", "new": "fresh"}

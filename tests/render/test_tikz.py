@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trace_semantics as ts
-from trace_semantics.dialogue import Cell, Edge, Graph, Node, Panel, Plot, Point, Series, Table
 from trace_semantics.render import latex, render, style
 from trace_semantics.render.layout import engine
 from trace_semantics.render.tikz import LONGEST_SIDE
+from trace_semantics.viewing import Cell, Edge, Graph, Node, Panel, Plot, Point, Series, Table
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 NAMES = [

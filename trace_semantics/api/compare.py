@@ -5,14 +5,15 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ..dialogue import InputError, Place, Trace, Transcript, quote, replay
-from ..dialogue.compare import DEPTH, MAX_PAIRS, Search, search
-from ..dialogue.numbers import plain
+from ..dialogue import Trace, Transcript, replay
 from ..dialogue.trace import legal
+from ..formats.options import PathLike
+from ..formats.protocols import protocol_named
+from ..searching.compare import DEPTH, MAX_PAIRS, Search, search
+from ..syntax import InputError, Place, quote
+from ..syntax.numbers import plain
 from .check import JSON_FORMAT
 from .load import dumps, load, loads
-from .options import PathLike
-from .protocols import protocol_named
 
 AGENTS = ("ann", "bob", "cy", "dee", "eve", "flo")
 PROPOSALS, SENTENCES = ("a", "b"), ("p",)

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Unpack
 
-from ..dialogue import InputError, Place, Transcript, replay
-from ..formats import apx, dlg_writer
-from .corpus import Paths
+from ..corpus.discovery import Paths
+from ..dialogue import Transcript, replay
+from ..formats import apx
+from ..formats.dlg import writer as dlg_writer
+from ..formats.options import Options, PathLike
+from ..formats.output import writing
+from ..syntax import InputError, Place
 from .load import select
-from .options import Options, PathLike
-from .output import writing
 
 _SUFFIXES = (".dlg", ".csv", ".tsv", ".jsonl", ".ndjson", ".apx")
 
@@ -28,7 +30,7 @@ def convert(
     `each` is called with every transcript. If one cannot be read, nothing is written.
     Beside `X.apx` goes `X.apx.names`, which says what each argument is.
     """
-    from ..formats.table_writer import write_delimited, write_json_lines
+    from ..formats.table.writer import write_delimited, write_json_lines
 
     suffix, place, count = Path(output).suffix.lower(), Place(str(output)), 0
     if suffix not in _SUFFIXES:

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..dialogue import Outcome, Trace, Transcript
-from ..dialogue.explore import Space, playout, state_space
-from ..dialogue.numbers import plain
+from ..searching.explore import Space, playout, state_space
+from ..syntax.numbers import plain
 from .check import JSON_FORMAT, traced
 
 MAX_PLAYED = 1000

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..dialogue import Change, Focus, InputError, Trace, Transcript, View, suggestion
-from ..dialogue.narrowing import heeds
-from ..dialogue.wording import listing
+from ..dialogue import Change, Trace, Transcript
+from ..formats.options import PathLike
+from ..formats.output import replacing
+from ..formats.protocols import protocol_named
+from ..formats.translate import pointer
+from ..syntax import InputError, suggestion
+from ..syntax.wording import listing
+from ..viewing import Focus, View
+from ..viewing.narrowing import heeds
 from .check import JSON_FORMAT, traced
-from .options import PathLike
-from .output import replacing
-from .protocols import protocol_named
-from .translate import pointer
 
 if TYPE_CHECKING:
     from bilattice import Theory

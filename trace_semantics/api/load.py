@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Protocol, Unpack, runtime_checkable
 
-from ..dialogue import InputError, Place, Transcript, suggestion
-from ..dialogue.scanner import composed
-from ..formats import dlg, dlg_writer
+from ..corpus.discovery import entries
+from ..dialogue import Transcript
+from ..formats.dlg import reader as dlg
+from ..formats.dlg import writer as dlg_writer
+from ..formats.options import Options, PathLike, adjusted, reading
 from ..formats.source import Entry
-from .corpus import entries
-from .options import Options, PathLike, adjusted, reading
+from ..syntax import InputError, Place, suggestion
+from ..syntax.scanner import composed
 
 
 def select(
@@ -45,7 +47,7 @@ def load(
 ) -> Transcript:
     """Read one dialogue, in any format, or a live NegMAS mechanism. `id` picks from a corpus."""
     if isinstance(path, Mechanism):
-        from ..formats.negmas_run import live
+        from ..formats.platforms.negmas_run import live
 
         reading(options)  # refuses a bad option
         return adjusted(live(path), options)

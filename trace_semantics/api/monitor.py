@@ -4,35 +4,36 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
-from ..dialogue import Finding, InputError, Move, Outcome, Protocol, Step, Trace, Transcript
+from ..dialogue import Finding, Move, Outcome, Protocol, Step, Trace, Transcript
 from ..dialogue.trace import illegal
 from ..dialogue.transcript import tidy
-from ..dialogue.wording import counted
+from ..formats.options import Options, adjusted, reading
+from ..syntax import InputError
+from ..syntax.wording import counted
 from .check import Result, check
 from .inspect import Agents, stores
 from .load import loads
-from .options import Options, adjusted, reading
 
 Findings = tuple[Finding, ...]
 
 
 class _Run:
-    """A replay that can go on. `heralds` are the moves that shape its start, such as `enter`."""
+    """A replay that can go on. `late_entries` are the moves that shape its start."""
 
     def __init__(self, protocol: Protocol[Any], moves: Sequence[Move]) -> None:
         self.protocol, self.referee = protocol, protocol.referee()
-        self.steps, self.findings, self.heralds = list[Step](), list[Finding](), list[Move]()
+        self.steps, self.findings, self.late_entries = list[Step](), list[Finding](), list[Move]()
         self.start = protocol.start(())
         for move in moves:
-            if self.is_herald(move):
-                self.heralds.append(move)
-                self.start = protocol.start(self.heralds)
+            if self.is_late_entry(move):
+                self.late_entries.append(move)
+                self.start = protocol.start(self.late_entries)
         self.state, self.time = self.start, 0
         for move in moves:
             self.make(move, keep=True)
 
-    def is_herald(self, move: Move) -> bool:
-        return bool(self.protocol.start([*self.heralds, move]) != self.start)
+    def is_late_entry(self, move: Move) -> bool:
+        return bool(self.protocol.start([*self.late_entries, move]) != self.start)
 
     def make(self, move: Move, *, keep: bool) -> Findings:
         step = Step(move, self.state, *self.protocol.step(self.state, move))
@@ -104,7 +105,7 @@ class Monitor:
 
     def _make(self, move: Move, *, keep: bool) -> Findings:
         run = self._run
-        if not run.is_herald(move):
+        if not run.is_late_entry(move):
             return run.make(move, keep=keep)
         # Whoever enters now was absent all along, so the earlier moves have to be heard again.
         again = _Run(run.protocol, [*(step.move for step in run.steps), move])

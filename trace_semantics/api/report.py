@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ..corpus.audit import Audit
 from ..deals.columns import LOSSES
-from ..dialogue import InputError, Trace, Transcript
-from .audit import Audit
+from ..dialogue import Trace, Transcript
+from ..formats.options import PathLike
+from ..formats.output import replacing
+from ..syntax import InputError
 from .check import traced
-from .options import PathLike
-from .output import replacing
 
 
 def report(
@@ -21,7 +22,7 @@ def report(
 ) -> None:
     """Write one HTML file that works offline. Of an audit, the worst `top` dialogues open."""
     from ..render.page import page
-    from .story import story
+    from ..render.page.story import story
 
     page_path(path)
     if top < 0:
@@ -48,9 +49,9 @@ def page_path(path: PathLike) -> None:
 
 def _corpus_page(audit: Audit, top: int) -> bytes:
     """Sound dialogues fill any of the `top` places that failing ones leave."""
+    from ..corpus.wording import headline, notices, sections
     from ..render.page import Corpus, page
-    from .audit.wording import headline, notices, sections
-    from .story import MOST_MOVES, story
+    from ..render.page.story import MOST_MOVES, story
 
     summary, rows = audit.summary, audit.ranked()
     checks = list(summary["per_dialogue"]["checks"])

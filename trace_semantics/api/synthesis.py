@@ -1,24 +1,17 @@
 """A dialogue from the preferences that it should leave (Proposition 3)."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Mapping
 
-from ..category import Category, two_way_arrows, violations
-from ..deals.general import General
-from ..deals.proposal import Proposal, Terms, show
-from ..deals.setup import parse_chain
-from ..deals.syntax import to_proposal
-from ..deals.synthesis import Pair, script, script_in_turns
-from ..dialogue import InputError, Scanner, Transcript
-from ..dialogue.wording import listing
+from ..deals.games.general import General
+from ..deals.synthesis.orders import Given, given_order
+from ..deals.synthesis.script import script, script_in_turns
+from ..dialogue import Transcript
+from ..formats.protocols import protocol_named
+from ..syntax import InputError
+from ..syntax.wording import listing
 from .load import build
-from .protocols import protocol_named
-
-Given = Category[Any] | str | Iterable[str | Sequence[Any]]
 
 _COVERED = ("general", "monotonic", "latest-offer", "alternating", "zeuthen")
-_FORMS = 'give chains such as "a < b < c, d", a list of (less, more) pairs, or a Category'
 
 
 def synthesise(orders: Mapping[str, Given], *, protocol: str = "general") -> Transcript:
@@ -45,7 +38,7 @@ def synthesise(orders: Mapping[str, Given], *, protocol: str = "general") -> Tra
         if not isinstance(agent, str) or not agent.strip():
             raise InputError(f"an agent's name is text, and {agent!r:.60} is none")
         try:
-            read[agent] = _order(given)
+            read[agent] = given_order(given)
         except InputError as error:
             raise InputError(f"{agent}'s order: {error.message}", error.place, error.hint) from None
     declarations = f"protocol: {rules.name}\nagents: {', '.join(map(rules.quoted, read))}"
@@ -53,80 +46,3 @@ def synthesise(orders: Mapping[str, Given], *, protocol: str = "general") -> Tra
     if rules.name == "alternating":
         return build(script_in_turns(read), declarations)
     return build(script(read, monotonic=rules.monotonic), declarations)
-
-
-def _none(reason: str, hint: str = "") -> InputError:
-    return InputError(f"no dialogue has these preferences, since {reason}", hint=hint)
-
-
-def _order(given: Given) -> Category[Proposal]:
-    pairs = list(_of_category(given) if isinstance(given, Category) else _of_items(given))
-    objects = [proposal for pair in pairs for proposal in pair]
-    order = Category.generated(objects, pairs)
-    for start, _ in two_way_arrows(order):
-        cycle = " < ".join(map(show, _cycle(Category.of(objects, pairs), start)))
-        raise _none(f"{cycle} is a cycle, and TS8 would drop one of its arrows")
-    return order
-
-
-def _of_category(given: Category[Any]) -> Iterator[Pair]:
-    for violation in violations(given):
-        raise _none(f"they are no category: {violation.message}", "use Category.generated")
-    names = {item: to_proposal(item, {}) for item in given.objects}
-    if len(set(names.values())) < len(names):
-        raise InputError("two of its objects are written as the same proposal")
-    yield from ((name, name) for name in names.values())
-    yield from ((names[less], names[more]) for less, more in given.hasse())
-
-
-def _of_items(given: Any) -> Iterator[Pair]:
-    if isinstance(given, Mapping | bytes) or not isinstance(given, Iterable):
-        raise InputError(f"{given!r:.60} is no order", hint=_FORMS)
-    items = [given] if isinstance(given, str) else list(given)
-    if len(items) > 1 and all(isinstance(i, str) and not set(i) & set("<>=") for i in items):
-        raise InputError(f"{items!r:.60} may be a ranking or unranked proposals", hint=_FORMS)
-    for item in sorted(items, key=repr) if isinstance(given, set | frozenset) else items:
-        if isinstance(item, str):
-            for line in item.splitlines():
-                yield from _of_chains(Scanner(line))
-        elif isinstance(item, tuple | list) and len(item) == 2:
-            yield to_proposal(item[0], {}), to_proposal(item[1], {})
-        else:
-            raise InputError(f"{item!r:.60} is neither a chain nor a pair", hint=_FORMS)
-
-
-def _of_chains(scanner: Scanner) -> Iterator[Pair]:
-    if scanner.done:
-        return
-    chains = scanner.listed(lambda: parse_chain(scanner, {}), decimals=True)
-    if not scanner.done:
-        raise scanner.expected("'<', '>' or ','")
-    for chain in chains:
-        ranked = []
-        for tier in chain:
-            names = [key for key in dict.fromkeys(tier) if isinstance(key, str | Terms)]
-            if len(names) < len(set(tier)):
-                raise _none("no-deal and deals at a time belong only to private stores")
-            if len(names) > 1:
-                tie = " = ".join(map(show, names))
-                raise _none(f"no move states a tie such as {tie}", "leave them unranked")
-            ranked += names
-        yield ranked[0], ranked[0]
-        for less, more in pairwise(ranked):
-            if less == more:
-                raise _none(f"{show(less)} < {show(more)} is a cycle")
-            yield less, more
-
-
-def _cycle(given: Category[Proposal], start: Proposal) -> list[Proposal]:
-    """A shortest cycle of the given arrows through a proposal that is on one."""
-    before: dict[Proposal, Proposal] = {}
-    queue = [start]
-    for less in queue:
-        new = [more for more in given.above(less) if more not in before]
-        before |= dict.fromkeys(new, less)
-        queue += new
-    cycle = [start, before[start]]
-    while cycle[-1] != start:
-        cycle.append(before[cycle[-1]])
-    return cycle[::-1]

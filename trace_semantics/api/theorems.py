@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from ..dialogue import InputError, Protocol, Trace, Transcript, suggestion
-from ..dialogue.wording import counted
+from ..dialogue import Protocol, Trace, Transcript
+from ..formats.protocols import protocol_named
+from ..syntax import InputError, suggestion
+from ..syntax.wording import counted
 from .load import dumps
-from .protocols import protocol_named
 
 if TYPE_CHECKING:
     from ..deals.theorems.cases import Bounds

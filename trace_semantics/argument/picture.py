@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from ..dialogue import Edge, Node, Panel
-from ..dialogue.wording import counted
+from ..syntax.wording import counted
+from ..viewing import Edge, Node, Panel
 from .tree import Link, labels
 
 MOST_NODES = 20

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bilattice import Term
 
 from ..dialogue import Check, Finding, Trace
-from ..dialogue.wording import listing
+from ..syntax.wording import listing
 from .game import AgreeToDisagree, State, game
 from .syntax import show
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from bilattice import Derivation, Fact, Rule, Theory
 
-from ..dialogue import Change, InputError, Trace, suggestion
+from ..dialogue import Change, Trace
+from ..syntax import InputError, suggestion
 from .game import AgreeToDisagree, State, game
 from .syntax import show
 

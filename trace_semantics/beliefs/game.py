@@ -10,25 +10,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from bilattice import Term
 
-from ..dialogue import (
-    Breach,
-    Change,
-    Check,
-    Declaration,
-    Focus,
-    Frame,
-    InputError,
-    Move,
-    Outcome,
-    Protocol,
-    Scanner,
-    Trace,
-    Views,
-    offering,
-)
-from ..dialogue.declarations import named
+from ..dialogue import Breach, Change, Check, Move, Outcome, Protocol, Trace, Views, offering
 from ..dialogue.envelope import show_move, with_listener
-from ..dialogue.wording import listing
+from ..syntax import Declaration, InputError, Scanner
+from ..syntax.declarations import named
+from ..syntax.wording import listing
+from ..viewing import Focus, Frame
 from .objections import Hearing, objection
 from .rules import Side, Standpoint, options, persuaded, updated
 from .setup import KEYWORDS, Setup, parse_setup, show_setup

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bilattice import Belnap, Proposition, Term
 
 from ..dialogue import Breach
-from ..dialogue.wording import listing
+from ..syntax.wording import listing
 from .rules import Standpoint, offers, undenied, unoffered
 from .syntax import show
 from .universe import Universe

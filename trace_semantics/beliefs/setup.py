@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from bilattice import EndlessClosure, Proposition, Theory
 
-from ..dialogue import Declaration, InputError, Scanner
+from ..syntax import Declaration, InputError, Scanner
 from .syntax import parse_proposition, show
 from .universe import Universe
 

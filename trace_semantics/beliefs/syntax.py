@@ -4,7 +4,7 @@ from bilattice import Belnap, Fact, Proposition, Rule, Term, Variable
 from bilattice.terms import facts, variables
 from bilattice.theory import MAX_SIZE, require_sound
 
-from ..dialogue import Scanner, quote
+from ..syntax import Scanner, quote
 
 _VALUES = tuple(value.value for value in Belnap)
 _CAPITAL = "a name that starts with a capital or _ is a variable, unless it is in quotes"

@@ -10,7 +10,7 @@ from functools import lru_cache
 from bilattice import Belnap, Fact, Proposition, Term, Theory
 
 from ..category.bitsets import members
-from ..dialogue import InputError
+from ..syntax import InputError
 
 MAX_STEPS = 5_000_000
 _KNOWN = (Belnap.T, Belnap.F, Belnap.I)

@@ -6,26 +6,13 @@ from itertools import pairwise, permutations
 
 from bilattice import FOUR, Belnap, Lattice, Term
 
-from ..dialogue import (
-    Cell,
-    Edge,
-    Focus,
-    Graph,
-    InputError,
-    Node,
-    Panel,
-    Scanner,
-    Step,
-    Table,
-    Trace,
-    View,
-    Views,
-    suggestion,
-)
-from ..dialogue.explore import state_space
-from ..dialogue.narrowing import narrowed_by
-from ..dialogue.state_graph import state_graph
-from ..dialogue.wording import listing
+from ..dialogue import Step, Trace, Views
+from ..searching.explore import state_space
+from ..syntax import InputError, Scanner, suggestion
+from ..syntax.wording import listing
+from ..viewing import Cell, Edge, Focus, Graph, Node, Panel, Table, View
+from ..viewing.narrowing import narrowed_by
+from ..viewing.state_graph import state_graph
 from .awareness import Disagreement, disagreements
 from .game import AgreeToDisagree, State, game
 from .syntax import parse_term, show

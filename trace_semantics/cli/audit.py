@@ -8,9 +8,9 @@ import click
 
 import trace_semantics as api
 
-from ..api.audit.rows import delimiter
-from ..api.audit.wording import Section, headline, notices, sections
-from ..dialogue.wording import width
+from ..corpus.rows import delimiter
+from ..corpus.wording import Section, headline, notices, sections
+from ..syntax.wording import width
 from . import options, screen
 
 

@@ -10,8 +10,8 @@ import click
 
 import trace_semantics as api
 
-from ..api.protocols import check_names
-from ..dialogue import InputError, suggestion
+from ..formats.protocols import check_names
+from ..syntax import InputError, suggestion
 from . import options, screen
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}

@@ -9,11 +9,11 @@ import click
 import trace_semantics as api
 
 from ..api.compare import Comparison, Inclusion
-from ..api.output import replacing
-from ..dialogue import InputError
-from ..dialogue.compare import DEPTH, MAX_PAIRS
-from ..dialogue.wording import counted, listing
-from ..formats import dlg_writer
+from ..formats.dlg import writer as dlg_writer
+from ..formats.output import replacing
+from ..searching.compare import DEPTH, MAX_PAIRS
+from ..syntax import InputError
+from ..syntax.wording import counted, listing
 from . import options, screen
 
 

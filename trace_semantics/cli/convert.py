@@ -7,8 +7,8 @@ import click
 
 import trace_semantics as api
 
-from ..dialogue.wording import counted
 from ..formats.apx import KEY_SUFFIX
+from ..syntax.wording import counted
 from . import options, screen
 
 

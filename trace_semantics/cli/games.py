@@ -8,7 +8,7 @@ import trace_semantics as api
 
 from ..api.explore import MAX_PLAYED, Exploration
 from ..api.inspect import picture_format, write_picture
-from ..dialogue.wording import counted
+from ..syntax.wording import counted
 from . import options, screen
 
 _MOST_ENDINGS = 20
@@ -50,7 +50,7 @@ def explore(
     if not found.moves and found.endings:
         _over(transcript)
     if output and format:
-        from ..dialogue.state_graph import state_graph
+        from ..viewing.state_graph import state_graph
 
         played = api.play(found.trace, seed=seed, depth=MAX_PLAYED if depth is None else depth)
         write_picture(state_graph(api.replay(played), found.space, played.end), output, format)

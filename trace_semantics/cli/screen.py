@@ -11,10 +11,11 @@ from typing import Any
 import click
 
 from ..api.check import Result
-from ..api.translate import pointer
-from ..dialogue import Change, Finding, InputError, Move, Trace, Transcript, wording
+from ..dialogue import Change, Finding, Move, Trace, Transcript
 from ..dialogue.envelope import show_move
-from ..dialogue.wording import counted, listing
+from ..formats.translate import pointer
+from ..syntax import InputError, wording
+from ..syntax.wording import counted, listing
 
 MAX_FINDINGS = 10
 MAX_QUOTED = 8

@@ -10,9 +10,9 @@ import click
 import trace_semantics as api
 
 from ..api.check import JSON_FORMAT
-from ..api.output import replacing
 from ..api.theorems import MAX_TRIALS
-from ..dialogue.wording import counted
+from ..formats.output import replacing
+from ..syntax.wording import counted
 from . import options, screen
 
 _COLOURS = {"counterexample": "red", "no-counterexample": "green", "empty": "yellow"}

@@ -1,7 +1,7 @@
 """Negotiations: McBurney and Parsons' proposal stores, and the checks on a deal."""
 
 from .proposal import FP, ND, Stamped, Terms
-from .stores import (
+from .stores.categories import (
     forget_stamps,
     persistence,
     preferences,

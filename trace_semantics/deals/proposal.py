@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import starmap
 from typing import Any, NamedTuple, Self
 
-from ..dialogue import quote
-from ..dialogue.numbers import Number, numeral, plain
+from ..syntax import quote
+from ..syntax.numbers import Number, numeral, plain
 
 Value = str | Number
 

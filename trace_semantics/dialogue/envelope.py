@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .errors import InputError, suggestion
+from ..syntax import InputError, suggestion
 from .protocol import Protocol
 from .transcript import Move
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
+from ..syntax import Declaration, InputError, Scanner, quote, suggestion
+from ..syntax.scanner import KEYWORDS, composed
+from ..viewing import Focus, Frame, View
+from ..viewing.frames import sampled
 from .breach import Breach
-from .errors import InputError, suggestion
 from .finding import Check, Outcome
-from .frames import Frame, sampled
-from .scanner import KEYWORDS, Scanner, composed, quote
 from .transcript import Move, tidy
-from .view import Focus, View
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -40,13 +40,6 @@ class Framework(NamedTuple):
 
     arguments: Mapping[int, Mapping[str, Any]]
     defeats: Sequence[tuple[int, int]]
-
-
-class Declaration(NamedTuple):
-    """A declaration's keyword, and the rest of its line."""
-
-    keyword: str
-    scanner: Scanner
 
 
 @dataclass(frozen=True)

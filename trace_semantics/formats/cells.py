@@ -7,11 +7,12 @@ from contextlib import suppress
 from typing import Any
 from unicodedata import normalize
 
-from ..deals.language import DealLanguage
+from ..deals.language.moves import DealLanguage
+from ..deals.notation import to_value
 from ..deals.proposal import Domain, Issues, Value, show_value
-from ..deals.syntax import to_value
-from ..dialogue import InputError, Protocol, Scanner, suggestion
-from ..dialogue.numbers import exact, numeral
+from ..dialogue import Protocol
+from ..syntax import InputError, Scanner, suggestion
+from ..syntax.numbers import exact, numeral
 
 PROPOSING = ("propose", "accept", "reject")
 

@@ -7,14 +7,16 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from ..deals.language import DealLanguage
-from ..dialogue import InputError, Move, Place, Protocol, Transcript, suggestion
+from ..deals.language.moves import DealLanguage
+from ..dialogue import Move, Protocol, Transcript
 from ..dialogue.transcript import tidy
-from . import cells, table
+from ..syntax import InputError, Place, suggestion
+from . import cells
 from .cells import PROPOSING, text_of
-from .dlg import MAX_MOVES
+from .dlg.reader import MAX_MOVES
 from .setup import declared
 from .source import Entry, Reading, Source, json_line, unreadable
+from .table import reader as table
 
 _NOT_AGENTS = ("system", "developer", "tool", "function")
 _IDS = ("id", "dialogue", "dialogue_id", "conversation_id")

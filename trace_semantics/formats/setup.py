@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..dialogue import InputError, Place, Transcript, quote, suggestion
-from ..dialogue.numbers import numeral
-from . import dlg
+from ..dialogue import Transcript
+from ..syntax import InputError, Place, quote, suggestion
+from ..syntax.numbers import numeral
 from .cells import folded, value
+from .dlg import reader as dlg
 from .source import Reading
 
 DEFAULT = "latest-offer"

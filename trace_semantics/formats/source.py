@@ -14,8 +14,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TextIO
 
-from ..dialogue import InputError, Place, Protocol, Transcript
-from ..dialogue.numbers import MAX_DIGITS
+from ..dialogue import Protocol, Transcript
+from ..syntax import InputError, Place
+from ..syntax.numbers import MAX_DIGITS
 
 MAX_BYTES = 256 * 2**20
 _HEAD = 2**16

@@ -8,9 +8,10 @@ from typing import NamedTuple, Self
 
 from rpds import HashTrieMap, HashTrieSet, List
 
-from ..dialogue import Breach, Change, Declaration, Move, Outcome, Trace, offering
-from ..dialogue.declarations import named
-from ..dialogue.wording import listing
+from ..dialogue import Breach, Change, Move, Outcome, Trace, offering
+from ..syntax import Declaration
+from ..syntax.declarations import named
+from ..syntax.wording import listing
 from .formulas import Formula, complement
 from .language import Persuasion, Reply
 from .roles import KEYWORDS, ROLES, Roles, parse_roles

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from ..argument.framework import reply_framework
 from ..argument.tree import Link
-from ..dialogue import Check, Frame, Framework, Move, Protocol, Scanner, Trace, Views, suggestion
-from ..dialogue.commitments import commitment_frames, folded
+from ..dialogue import Check, Framework, Move, Protocol, Trace, Views
+from ..syntax import Scanner, suggestion
+from ..viewing import Frame
+from ..viewing.commitments import commitment_frames, folded
 from .formulas import LOCUTIONS, Argument, Formula, parse_formula
 
 if TYPE_CHECKING:

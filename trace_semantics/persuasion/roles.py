@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..dialogue import Declaration, InputError, Scanner
+from ..syntax import Declaration, InputError, Scanner
 from .formulas import Formula, complement
 from .topics import Topic
 

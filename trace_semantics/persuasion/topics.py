@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
-from ..dialogue import InputError, Outcome
-from ..dialogue.wording import listing
+from ..dialogue import Outcome
+from ..syntax import InputError
+from ..syntax.wording import listing
 from .formulas import Formula
 
 Committed = Callable[[str, Formula], bool]

@@ -3,9 +3,10 @@
 from typing import Any, cast
 
 from ..argument.picture import LEGEND, reply_panel
-from ..dialogue import Focus, Graph, Trace, Views
-from ..dialogue.commitments import commitments
-from ..dialogue.narrowing import narrowed_by
+from ..dialogue import Trace, Views
+from ..viewing import Focus, Graph
+from ..viewing.commitments import commitments
+from ..viewing.narrowing import narrowed_by
 from .language import Persuasion, links
 
 

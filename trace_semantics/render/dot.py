@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..dialogue import Cell, Edge, Graph, Node, Panel
+from ..viewing import Cell, Edge, Graph, Node, Panel
 from . import style
 from .ranks import groups, lengths, struts, upward
 from .text import label, row, superscript, wrap

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from threading import Lock
 from typing import Any
 
-from ..dialogue import InputError
+from ..syntax import InputError
 from .grid import arrange
 
 DEBIAN_PACKAGES = "libglib2.0-0 libx11-6 libxext6 libxrender1 libexpat1 fonts-dejavu-core"

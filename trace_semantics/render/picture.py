@@ -1,6 +1,7 @@
 """From a view to the bytes of a file."""
 
-from ..dialogue import InputError, Plot, Table, View, suggestion
+from ..syntax import InputError, suggestion
+from ..viewing import Plot, Table, View
 from .dot import to_dot
 from .layout import draw
 from .plot import plot_to_dot

@@ -10,8 +10,8 @@ from fractions import Fraction
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from ..dialogue import Plot, Point, Series
-from ..dialogue.numbers import rounded
+from ..syntax.numbers import rounded
+from ..viewing import Plot, Point, Series
 from .style import BLUE, FONT, GREEN, INK, LINE, MUTED, ORANGE, PANEL, VERMILION
 from .text import label, row, wrap
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from ..category import Category
-from ..dialogue import Edge, Panel
-from ..dialogue.wording import width
+from ..syntax.wording import width
+from ..viewing import Edge, Panel
 
 ONE_ROW, ROW_WIDTH = 64, 48
 """In columns of text: the width at which unconnected parts are folded, and to which."""

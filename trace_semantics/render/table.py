@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..dialogue import Cell, Table
+from ..viewing import Cell, Table
 from . import style
 from .dot import legend, titled
 from .text import label, row, wrap

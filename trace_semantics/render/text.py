@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from ..dialogue.wording import width
+from ..syntax.wording import width
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # XML forbids most of these, and the rest would break the line or turn its neighbours round.

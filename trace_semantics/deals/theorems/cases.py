@@ -6,13 +6,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...dialogue import InputError, Move, Protocol, Step, Transcript
-from ..examples import Dutch, English, Zeuthen
-from ..general import General, Monotonic
-from ..moves import candidates
-from ..offers import Alternating, LatestOffer
-from ..private import Private
+from ...dialogue import Move, Protocol, Step, Transcript
+from ...syntax import InputError
+from ..games.auctions import Dutch, English
+from ..games.candidates import candidates
+from ..games.general import General, Monotonic
+from ..games.offers import Alternating, LatestOffer
+from ..games.zeuthen import Zeuthen
 from ..proposal import Proposal
+from ..utility.private import Private
 from .profiles import FUTURES, Box, Profiles, StandIn, lowest, merged, orders
 
 AGENTS = ("ann", "bob", "cy", "di", "ed", "flo")

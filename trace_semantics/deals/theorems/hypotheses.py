@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from ...dialogue import Trace
-from ..judge import Judge
+from ..checks.bargaining import Judge
+from ..games.state import Ending
 from ..proposal import ND, Proposal, Stamped
-from ..serious import Outlook, s3
-from ..state import Ending
-from ..stores import preferences, rules
+from ..stores.categories import preferences, rules
+from ..utility.serious import Outlook, s3
 from .search import Condition, Each
 
 

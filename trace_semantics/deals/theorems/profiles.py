@@ -10,8 +10,8 @@ from itertools import combinations
 from math import prod
 from typing import Any, TypeVar
 
-from ..private import Chain, Key, Order
 from ..proposal import ND, Object, Proposal, Stamped
+from ..utility.private import Chain, Key, Order
 
 T = TypeVar("T")
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from ...dialogue import Trace
-from .. import checks, pareto
+from ..checks import laws as checks
+from ..checks import pareto
 from ..proposal import FP, ND, Object, Stamped
-from ..stores import (
+from ..stores.categories import (
     private_objects,
     private_store,
     public_objects,

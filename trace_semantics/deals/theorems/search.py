@@ -8,7 +8,8 @@ from math import sqrt
 from random import Random
 from typing import NamedTuple
 
-from ...dialogue import InputError, Trace, Transcript
+from ...dialogue import Trace, Transcript
+from ...syntax import InputError
 from .cases import Cases, Node
 from .profiles import Box, lowest, merged, narrowed, size
 

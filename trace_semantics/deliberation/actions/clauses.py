@@ -1,6 +1,6 @@
 """Facts, negations and rules, over the terms of `bilattice`.
 
->>> from trace_semantics.dialogue import Scanner
+>>> from trace_semantics.syntax import Scanner
 >>> parse_clause(Scanner("best(X) <- good(X), not(good(Y), beats(Y, X))"))
 best(X) <- good(X), not(good(Y), beats(Y,X))
 """
@@ -14,9 +14,9 @@ from itertools import count
 
 from bilattice.terms import Term, Variable, filled, variables
 
-from ...dialogue import Place, Scanner, quote
-from ...dialogue.errors import NOWHERE
-from ...dialogue.numbers import Number, exact, numeral
+from ...syntax import Place, Scanner, quote
+from ...syntax.errors import NOWHERE
+from ...syntax.numbers import Number, exact, numeral
 
 Value = Term | Variable
 

@@ -12,21 +12,19 @@ from ...dialogue import (
     Breach,
     Change,
     Check,
-    Declaration,
-    Frame,
     Framework,
-    InputError,
     Move,
     Outcome,
     Protocol,
-    Scanner,
     Trace,
     Views,
     offering,
 )
-from ...dialogue.commitments import commitment_frames, folded
-from ...dialogue.declarations import named
 from ...dialogue.envelope import show_move, with_listener
+from ...syntax import Declaration, InputError, Scanner
+from ...syntax.declarations import named
+from ...viewing import Frame
+from ...viewing.commitments import commitment_frames, folded
 from ..protocol import Deliberation
 from . import points, views
 from .clauses import Clause, text

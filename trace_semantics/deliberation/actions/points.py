@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bilattice.terms import Term
 
 from ...dialogue import Framework, Move, Trace
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
 from .clauses import OPTION, Clause, text
 from .prover import Prover
 from .rules import Rules, State

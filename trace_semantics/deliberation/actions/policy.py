@@ -8,8 +8,9 @@ from itertools import islice
 
 from bilattice.terms import Term
 
-from ...dialogue import InputError, Move
-from ...dialogue.wording import counted
+from ...dialogue import Move
+from ...syntax import InputError
+from ...syntax.wording import counted
 from .debate import Debate
 from .rules import Rules, State
 

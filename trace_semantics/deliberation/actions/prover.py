@@ -1,6 +1,6 @@
 """Proof with negation as failure. Each goal is solved once, and Python's stack is not used.
 
->>> from trace_semantics.dialogue import Scanner
+>>> from trace_semantics.syntax import Scanner
 >>> from .clauses import parse_clause
 >>> from .theory import Theory
 >>> cost, free, dear = (parse_clause(Scanner(t)) for t in ("cost(a,_)", "cost(a,0)", "not(dear)"))
@@ -18,8 +18,8 @@ from typing import Any, cast
 
 from bilattice.terms import Term, Variable, filled, variables
 
-from ...dialogue import InputError
-from ...dialogue.numbers import MAX_DIGITS, numeral
+from ...syntax import InputError
+from ...syntax.numbers import MAX_DIGITS, numeral
 from .clauses import (
     BUILT_IN,
     MAX_SIZE,

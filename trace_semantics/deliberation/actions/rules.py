@@ -12,7 +12,7 @@ from rpds import HashTrieMap, HashTrieSet, List
 from bilattice.terms import Term
 
 from ...dialogue import Breach, Change, Move
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
 from .clauses import OPTION, Clause, text
 from .prover import Prover
 from .setup import Setup

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from bilattice.terms import Term, Variable, variables
 
-from ...dialogue import Declaration, InputError, Scanner, suggestion
-from ...dialogue.declarations import once
+from ...syntax import Declaration, InputError, Scanner, suggestion
+from ...syntax.declarations import once
 from .clauses import BLANK, BUILT_IN, CAPITALS, NOT, Clause, atoms, parse_clause, parse_value, text
 from .theory import Theory
 

@@ -1,6 +1,7 @@
 """Reading and writing moves."""
 
-from ...dialogue import Move, Scanner, suggestion
+from ...dialogue import Move
+from ...syntax import Scanner, suggestion
 from .clauses import Clause, parse_clause
 from .rules import PLAIN_ACTS, Said
 

@@ -5,11 +5,12 @@ from typing import Any, cast
 
 from bilattice.terms import Term
 
-from ...dialogue import Cell, Edge, Focus, Graph, Node, Panel, Table, Trace, Views
-from ...dialogue.commitments import Row, commitments
-from ...dialogue.narrowing import narrowed_by
-from ...dialogue.pages import latest
-from ...dialogue.wording import listing
+from ...dialogue import Trace, Views
+from ...syntax.wording import listing
+from ...viewing import Cell, Edge, Focus, Graph, Node, Panel, Table
+from ...viewing.commitments import Row, commitments
+from ...viewing.narrowing import narrowed_by
+from ...viewing.pages import latest
 from .clauses import OPTION, Clause, text
 from .points import Point, name, points
 from .rules import Rules, State

@@ -7,23 +7,12 @@ from itertools import groupby, islice, permutations
 from textwrap import fill
 from typing import Any, ClassVar, Self
 
-from ...dialogue import (
-    Breach,
-    Change,
-    Check,
-    Declaration,
-    Frame,
-    InputError,
-    Move,
-    Outcome,
-    Scanner,
-    Trace,
-    Views,
-    offering,
-)
+from ...dialogue import Breach, Change, Check, Move, Outcome, Trace, Views, offering
 from ...dialogue.breach import MOST_OPEN
-from ...dialogue.commitments import commitment_frames, folded
 from ...dialogue.envelope import show_move, with_listener
+from ...syntax import Declaration, InputError, Scanner
+from ...viewing import Frame
+from ...viewing.commitments import commitment_frames, folded
 from ..protocol import Deliberation
 from .deals import as_deals
 from .rules import breach

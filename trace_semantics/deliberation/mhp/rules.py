@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...dialogue import Breach, Move
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
 from .sentences import ENTER, OPEN, WITHDRAW, shown
 from .state import State, answer, disowns, stage_of
 

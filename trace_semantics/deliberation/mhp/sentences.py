@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ...dialogue import Scanner, quote
+from ...syntax import Scanner, quote
 
 INFORMATION = ("goal", "constraint", "perspective", "fact")
 TYPES = ("action", *INFORMATION, "evaluation")

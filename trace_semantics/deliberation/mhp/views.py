@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ...dialogue import Cell, Focus, Frame, Step, Table, Trace, Views
-from ...dialogue.commitments import commitments
-from ...dialogue.narrowing import narrowed_by
-from ...dialogue.pages import latest, pages
+from ...dialogue import Step, Trace, Views
+from ...viewing import Cell, Focus, Frame, Table
+from ...viewing.commitments import commitments
+from ...viewing.narrowing import narrowed_by
+from ...viewing.pages import latest, pages
 from .state import STAGES
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...dialogue import Change, Trace
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
 from .replies import standing
 from .rules import Rules
 from .state import State

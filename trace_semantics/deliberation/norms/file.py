@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from ...dialogue import InputError, Place, Scanner, suggestion
+from ...syntax import InputError, Place, Scanner, suggestion
 from .rules import Locution, Norm, Reply, Rules
 from .statements import RESERVED, VARIABLE, Statement, locution
 from .subjects import Pattern

@@ -14,7 +14,6 @@ from ...dialogue import (
     Change,
     Check,
     Finding,
-    Frame,
     Framework,
     Move,
     Outcome,
@@ -24,7 +23,8 @@ from ...dialogue import (
     offering,
 )
 from ...dialogue.envelope import show_move
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
+from ...viewing import Frame
 from .arguments import boxes, map_links
 from .contents import changes, contents
 from .deals import as_deals

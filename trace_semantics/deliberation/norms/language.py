@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from ...dialogue import Declaration, InputError, Move, Protocol, Scanner, quote, suggestion
-from ...dialogue.wording import listing
+from ...dialogue import Move, Protocol
+from ...syntax import Declaration, InputError, Scanner, quote, suggestion
+from ...syntax.wording import listing
 from ..protocol import Deliberation
 from .rules import Rules
 from .state import State

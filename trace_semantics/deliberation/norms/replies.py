@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...argument.tree import Link, labels
 from ...dialogue import Breach, Move
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
 from .rules import Reply, Rules
 from .state import State
 from .subjects import FREE, Literal, Subject

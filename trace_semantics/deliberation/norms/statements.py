@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...dialogue import Scanner, suggestion
+from ...syntax import Scanner, suggestion
 from .rules import ROLES, Condition, Locution, Norm, Reply
 from .subjects import FORMS, Pattern, Term
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...dialogue import Breach, Move
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
 from .rules import Condition, Norm, Rules
 from .state import State
 from .subjects import Binding, Literal, Subject

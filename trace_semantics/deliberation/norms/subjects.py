@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from ...dialogue import Scanner, quote
+from ...syntax import Scanner, quote
 
 JOINTS = {"since": "argument", "over": "action over action", "and": "action and action"}
 FORMS = ("action", "not action", "sentence", *JOINTS.values())

@@ -7,13 +7,14 @@ from itertools import pairwise
 from typing import cast
 
 from ...argument.picture import LEGEND, reply_panel
-from ...dialogue import Cell, Edge, Focus, Frame, Graph, Node, Panel, Step, Table, Trace, Views
-from ...dialogue.commitments import commitment_frames, commitments
+from ...dialogue import Step, Trace, Views
 from ...dialogue.envelope import show_move
-from ...dialogue.frames import sampled
-from ...dialogue.narrowing import narrowed_by
-from ...dialogue.pages import latest, pages
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
+from ...viewing import Cell, Edge, Focus, Frame, Graph, Node, Panel, Table
+from ...viewing.commitments import commitment_frames, commitments
+from ...viewing.frames import sampled
+from ...viewing.narrowing import narrowed_by
+from ...viewing.pages import latest, pages
 from .arguments import boxes, map_links
 from .game import NormGoverned
 from .machine import START, machine

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from rpds import List
 
-from ...dialogue import Breach, Change, Declaration, InputError, Move, Outcome, Scanner, Trace
-from ...dialogue.breach import offering
-from ...dialogue.declarations import named, once, require_two
+from ...dialogue import Breach, Change, Move, Outcome, Trace, offering
 from ...dialogue.envelope import show_move
-from ...dialogue.wording import counted
+from ...syntax import Declaration, InputError, Scanner
+from ...syntax.declarations import named, once, require_two
+from ...syntax.wording import counted
 from ..formulas import Argument, Formula
 from ..language import Persuasion, Reply
 from ..topics import Topic, outcome, refuse_to_go_on

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ...dialogue import Breach, Move
-from ...dialogue.wording import listing
+from ...syntax.wording import listing
 from ..formulas import Formula, complement
 from .logic import CONFLICT
 from .state import Assertion, Duty, Player, State, answered, conflicting, subject, unconceded

@@ -10,19 +10,10 @@ from itertools import islice
 from typing import Any, Self
 
 from ...argument.tree import labels
-from ...dialogue import (
-    Breach,
-    Change,
-    Declaration,
-    InputError,
-    Move,
-    Outcome,
-    Protocol,
-    Trace,
-    offering,
-)
-from ...dialogue.declarations import named, require_two
+from ...dialogue import Breach, Change, Move, Outcome, Protocol, Trace, offering
 from ...dialogue.envelope import show_move
+from ...syntax import Declaration, InputError
+from ...syntax.declarations import named, require_two
 from ..formulas import Argument, Formula
 from ..language import Persuasion, Reply, links
 from .logic import follows

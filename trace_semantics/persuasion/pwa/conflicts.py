@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ...dialogue import InputError
+from ...syntax import InputError
 from ..formulas import Formula
 from .classical import clauses
 

@@ -7,22 +7,11 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from ...dialogue import (
-    Breach,
-    Change,
-    Declaration,
-    Framework,
-    InputError,
-    Move,
-    Outcome,
-    Scanner,
-    Step,
-    Trace,
-    offering,
-)
-from ...dialogue.declarations import named
+from ...dialogue import Breach, Change, Framework, Move, Outcome, Step, Trace, offering
 from ...dialogue.envelope import show_move
-from ...dialogue.wording import listing
+from ...syntax import Declaration, InputError, Scanner
+from ...syntax.declarations import named
+from ...syntax.wording import listing
 from ..formulas import Formula, complement
 from ..language import Persuasion, Reply
 from .classical import MAX_CLAUSES, clause_counts

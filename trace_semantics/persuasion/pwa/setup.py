@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from ...dialogue import Declaration, InputError, Scanner, suggestion
-from ...dialogue.declarations import once, require_two
+from ...syntax import Declaration, InputError, Scanner, suggestion
+from ...syntax.declarations import once, require_two
 from ..formulas import Formula, complement
 from .logic import ACCEPTANCE, ASSERTION, Base, Premises
 

@@ -1,4 +1,4 @@
-"""One HTML file that needs nothing else: verdicts, transcripts, and films to step through."""
+"""One HTML file that needs nothing else: verdicts, transcripts, and animations to step through."""
 
 import json
 import zlib
@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...dialogue import Finding, Frame
+from ...dialogue import Finding
+from ...viewing import Frame
 from .. import style
-from ..film import film
+from .animation import animation
 
 
 class Verdict(NamedTuple):
@@ -63,9 +64,9 @@ def packed(value: Any) -> str:
     return b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode())).decode()
 
 
-def _films(story: Story) -> str:
-    films = {name: film(frames) for name, (_, frames) in story.views.items()}
-    return packed({"films": films, "changes": story.changes})
+def _animations(story: Story) -> str:
+    animations = {name: animation(frames) for name, (_, frames) in story.views.items()}
+    return packed({"animations": animations, "changes": story.changes})
 
 
 @cache
@@ -79,7 +80,7 @@ def _template() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters.update(packed=packed, films=_films)
+    pages.filters.update(packed=packed, animations=_animations)
     return pages.get_template("page.html")
 
 

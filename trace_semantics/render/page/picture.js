@@ -1,4 +1,4 @@
-// Draws one frame of a film, in the styles that printed figures have. Text is only ever text.
+// Draws one frame of a animation, in the styles that printed figures have. Text is only ever text.
 
 let looks;
 
@@ -106,8 +106,8 @@ function news(panel, before, time) {
   return { nodes, edges: new Set(edges) };
 }
 
-function figure(film, panel, before, { time, evidence }, used) {
-  const sheet = film.sheets[panel.sheet];
+function figure(animation, panel, before, { time, evidence }, used) {
+  const sheet = animation.sheets[panel.sheet];
   const fresh = news(panel, before ?? panel, time);
   const edges = panel.edges.map((edge) => {
     used.edges.add(edge[3]);
@@ -129,23 +129,23 @@ function figure(film, panel, before, { time, evidence }, used) {
     make("p", { class: "note" }, panel.nodes.length ? panel.note : `(empty) ${panel.note}`));
 }
 
-// Columns keep their widths through the film. Several rows share a line where there is room.
-function grid(film, frame, room) {
-  film.widths ??= Array.from({ length: frame.columns }, (_, column) => {
-    const own = film.frames.flatMap((each) => each.panels.filter((_, k) => k % frame.columns === column));
-    const widths = own.map((number) => film.sheets[film.panels[number].sheet].size[0]).sort((a, b) => a - b);
+// Columns keep their widths through the animation. Several rows share a line where there is room.
+function grid(animation, frame, room) {
+  animation.widths ??= Array.from({ length: frame.columns }, (_, column) => {
+    const own = animation.frames.flatMap((each) => each.panels.filter((_, k) => k % frame.columns === column));
+    const widths = own.map((number) => animation.sheets[animation.panels[number].sheet].size[0]).sort((a, b) => a - b);
     return Math.max(150, widths[Math.floor(widths.length * 0.75)] ?? 0) + 20;
   });
-  const rows = room / film.widths.reduce((a, b) => a + b);
+  const rows = room / animation.widths.reduce((a, b) => a + b);
   const abreast = Math.min(Math.max(1, Math.floor(rows / 0.8)), Math.ceil(frame.panels.length / frame.columns));
-  const line = film.widths.map((width) => `minmax(0,${width}fr)`).join(" ");
+  const line = animation.widths.map((width) => `minmax(0,${width}fr)`).join(" ");
   return rows > 0.72 && `grid-template-columns:repeat(${abreast},${line})`;
 }
 
-function graph(film, frame, previous, moment) {
+function graph(animation, frame, previous, moment) {
   const used = { nodes: new Set(), edges: new Set(), evidence: false };
   const figures = frame.panels.map((number, k) =>
-    figure(film, film.panels[number], film.panels[previous?.panels?.[k]], moment, used));
+    figure(animation, animation.panels[number], animation.panels[previous?.panels?.[k]], moment, used));
   const key = (meaning, ...parts) =>
     make("li", {}, make("svg:svg", { width: 38, height: 26, viewBox: "-19 -13 38 26" }, ...parts), meaning);
   const sample = [[-17, 0, 0, 0, 0, 0, 9, 0], [17, 0], []];
@@ -155,7 +155,7 @@ function graph(film, frame, previous, moment) {
   const legend = make("ul", { class: "legend" }, ...keys,
     frame.time !== null && key("bold: changed at this step", ...shapes("plain", true, false, 28, 17)),
     used.evidence && key("evidence", ...shapes("plain", false, true, 24, 13)));
-  return [legend, make("div", { class: "panels", style: grid(film, frame, moment.width) }, ...figures)];
+  return [legend, make("div", { class: "panels", style: grid(animation, frame, moment.width) }, ...figures)];
 }
 
 function table(frame, previous, { time, evidence }) {
@@ -189,15 +189,15 @@ function plot(frame, { time }) {
   return make("div", { class: "plot" }, frame.drawing);
 }
 
-function picture(film, moment) {
-  const at = film.frames.findLastIndex((frame) => frame.time <= moment.time);
-  const frame = film.frames[at];
+function picture(animation, moment) {
+  const at = animation.frames.findLastIndex((frame) => frame.time <= moment.time);
+  const frame = animation.frames[at];
   if (frame.svg) return [plot(frame, moment)];
   const stale = frame.time !== null && frame.time !== moment.time && !frame.times?.length;
-  const previous = stale ? undefined : film.frames[at - 1];
+  const previous = stale ? undefined : animation.frames[at - 1];
   const note = `${frame.note} ${stale ? "In a dialogue this long, this view is redrawn only every few moves." : ""}`;
   return [
     make("h3", {}, frame.title, " ", make("span", { class: "note" }, note)),
-    ...(frame.rows ? table(frame, previous, moment) : graph(film, frame, previous, moment)),
+    ...(frame.rows ? table(frame, previous, moment) : graph(animation, frame, previous, moment)),
   ];
 }

@@ -27,8 +27,8 @@ function stepper(article, go) {
   }
 
   async function show(time, view) {
-    data ??= unpack(article.dataset.films);
-    const { films, changes } = await data;
+    data ??= unpack(article.dataset.animations);
+    const { animations, changes } = await data;
     lines[step].removeAttribute("aria-current");
     step = Number.isNaN(time) ? last : Math.max(0, times.findLastIndex((each) => each <= time));
     const [line, list] = [lines[step], one(".transcript")];
@@ -43,10 +43,10 @@ function stepper(article, go) {
     one(".bar output").textContent = `time ${times[step]} of ${times[last]}`;
     const said = changes[times[step]] ?? (step ? ["No store changes."] : []);
     one(".changes").replaceChildren(...said.map((text) => make("li", {}, text)));
-    const name = Object.hasOwn(films, view) ? view : Object.keys(films)[0];
+    const name = Object.hasOwn(animations, view) ? view : Object.keys(animations)[0];
     for (const tab of tabs) tab.setAttribute("aria-selected", tab.textContent === name);
     const moment = { time: times[step], evidence, width: one(".picture").clientWidth };
-    if (name) one(".picture").replaceChildren(...picture(films[name], moment));
+    if (name) one(".picture").replaceChildren(...picture(animations[name], moment));
   }
 
   lines.forEach((line, k) => line.addEventListener("click", () => to(k)));

@@ -1,0 +1,52 @@
+"""An audit's rows as a file."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from ..formats.options import PathLike
+from ..formats.output import writing
+from ..formats.spreadsheet import guarded
+from ..syntax import InputError, Place
+from .records import Part, Record
+
+MAX_COLUMNS = 2000
+_DELIMITERS = {".csv": ",", "": ",", ".tsv": "\t", ".jsonl": None, ".ndjson": None}
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def delimiter(path: PathLike) -> str | None:
+    """What the file's extension asks for; `None` for JSON Lines."""
+    if (suffix := Path(path).suffix.lower()) not in _DELIMITERS:
+        raise InputError(f"cannot tell a format from {path}", hint="end it with .csv, .tsv, .jsonl")
+    return _DELIMITERS[suffix]
+
+
+def _cell(value: Any) -> Any:
+    return _json(value) if type(value) in (dict, bool) else guarded(value)
+
+
+def _columns(records: Iterable[Record], per: str, path: PathLike) -> list[str]:
+    groups: list[dict[str, Any]] = [{} for _ in Part._fields]
+    for record in records:
+        for part in record.parts(per):
+            for group, cells in zip(groups, part, strict=True):
+                group.update(cells)
+        if sum(map(len, groups)) > MAX_COLUMNS:
+            message = f"these rows would have more than {MAX_COLUMNS:,} columns"
+            raise InputError(message, Place(str(path)), "use --per agent, or write .jsonl")
+    names = (name for group in groups[:-1] for name in group)
+    return list(dict.fromkeys(["id", "source", *names, "outcome", "warnings", "error"]))
+
+
+def write_rows(records: Callable[[], Iterable[Record]], per: str, path: PathLike) -> None:
+    between, rows = delimiter(path), (row for record in records() for row in record.rows(per))
+    with writing(path) as file:
+        if between is None:
+            file.writelines(_json(row) + "\n" for row in rows)
+            return
+        columns, writer = _columns(records(), per, path), csv.writer(file, delimiter=between)
+        writer.writerow(map(_cell, columns))
+        writer.writerows(map(_cell, map(row.get, columns)) for row in rows)

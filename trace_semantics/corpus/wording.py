@@ -1,0 +1,119 @@
+"""An audit's summary as tables of text, for a terminal or a page."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..deals.columns import LOSSES, MEANS, RATES
+from ..syntax.wording import counted
+from .intervals import rate as share
+
+MAX_GROUPS = 30
+Figures = Mapping[str, Any]
+_RATE, _MEAN = ("rate", "95% interval"), ("rows", "mean", "95% interval")
+
+
+class Section(NamedTuple):
+    """A table. The columns that are not `textual` hold figures."""
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    textual: Sequence[int] = (0,)
+
+
+def headline(summary: Figures) -> str:
+    unreadable = f" ({summary['unreadable']:,} unreadable)" if summary["unreadable"] else ""
+    talk = f", {summary['talk']:,} of them talk" if summary["talk"] else ""
+    moves = counted(summary["moves"], "move")
+    return f"{counted(summary['dialogues'], 'dialogue')}{unreadable}; {moves}{talk}"
+
+
+def _number(value: Any) -> str:
+    if not isinstance(value, int | float):
+        return value or ""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def _rate(rate: Figures | None) -> list[str]:
+    if not rate or not rate["of"]:
+        return ["0/0", "", ""]
+    interval = f"[{100 * rate['low']:.1f}, {100 * rate['high']:.1f}]"
+    return [f"{rate['count']:,}/{rate['of']:,}", f"{rate['rate']:.1%}", interval]
+
+
+def _mean(mean: Figures | None) -> list[str]:
+    if not mean:
+        return ["0", "", ""]
+    ends = "" if mean["low"] is None else f"[{_number(mean['low'])}, {_number(mean['high'])}]"
+    return [f"{mean['of']:,}", _number(mean["mean"]), ends]
+
+
+def _whole(tally: Figures, per: str) -> Iterator[Section]:
+    whose = "" if per == "dialogue" else ", per agent"
+    if per == "dialogue":
+        outcomes = [[name, *_rate(rate)] for name, rate in tally["outcomes"].items()]
+        yield Section(("outcome", "dialogues", *_RATE), outcomes)
+    checks = [
+        [name, *_rate(rate), *(f"{rate[k]:,}" if rate[k] else "" for k in ("unknown", "vacuous"))]
+        for name, rate in tally["checks"].items()
+    ]
+    yield Section((f"check{whose}", "holds", *_RATE, "unknown", "vacuous"), checks)
+    rules = [[name, *_rate(rate)] for name, rate in tally["rules"].items()]
+    yield Section((f"rule broken{whose}", f"{per}s", *_RATE), rules)
+    means = [[MEANS[name].title, *_mean(mean)] for name, mean in tally["means"].items()]
+    yield Section((f"value{whose}", *_MEAN), means)
+
+
+def _split(split: Figures) -> Iterator[Section]:
+    """A table for each measure on which the groups can differ, with a line for each group."""
+    groups = sorted(split["groups"], key=lambda group: -group["rows"])[:MAX_GROUPS]
+    named = [(", ".join(v or "(none)" for v in g["values"]), g) for g in groups]
+    named.sort(key=lambda pair: pair[0])
+    by, rows = f"by {', '.join(split['fields'])}", f"{split['per']}s"
+    if hidden := len(split["groups"]) - len(groups):
+        by += f" ({hidden:,} smaller groups are in --json)"
+
+    def every(key: str) -> dict[str, None]:
+        return {name: None for group in groups for name in group[key]}
+
+    def shares(key: str, name: str) -> list[list[str]]:
+        return [[label, *_rate(g[key].get(name) or share(0, g["rows"]))] for label, g in named]
+
+    for name in every("outcomes"):
+        yield Section((f"{name}, {by}", rows, *_RATE), shares("outcomes", name))
+    for name, title in RATES.items():
+        if any(name in group for group in groups):
+            lines = [[label, *_rate(group.get(name))] for label, group in named]
+            yield Section((f"{title}, {by}", rows, *_RATE), lines)
+    for name in every("checks"):
+        if any(group["checks"].get(name, {}).get("fails") for group in groups):
+            lines = [[label, *_rate(group["checks"].get(name))] for label, group in named]
+            yield Section((f"{name} holds, {by}", rows, *_RATE), lines)
+    for name in every("rules"):
+        yield Section((f"{name} broken, {by}", rows, *_RATE), shares("rules", name))
+    for name in every("means"):
+        lines = [[label, *_mean(group["means"].get(name))] for label, group in named]
+        yield Section((f"{MEANS[name].title}, {by}", rows, *_MEAN[1:]), lines)
+
+
+def _worst(entries: Sequence[Figures]) -> Section:
+    headings = ("worst dialogues", *LOSSES.values(), "fails")
+    rows = [
+        [e["id"], *(_number(e[name]) for name in LOSSES), ", ".join(e["fails"])] for e in entries
+    ]
+    return Section(headings, rows, (0, len(headings) - 1))
+
+
+def sections(summary: Figures, *, with_worst: bool = True) -> list[Section]:
+    found = list(_whole(summary["per_dialogue"], "dialogue"))
+    found += _whole(summary["per_agent"], "agent") if "per_agent" in summary else ()
+    found += [_worst(summary["worst"])] if with_worst else ()
+    found += _split(summary["by"]) if "by" in summary else ()
+    return [section for section in found if section.rows]
+
+
+def notices(summary: Figures) -> Iterator[tuple[str, str]]:
+    """Each `warning` and `error` that the summary kept, and how many more there were."""
+    for kind, total in ("warning", summary["warned"]), ("error", summary["unreadable"]):
+        shown = summary[f"{kind}s"]
+        more = [f"… and {total - len(shown):,} more; see the rows"] * (total > len(shown))
+        yield from ((kind, text) for text in (*shown, *more))

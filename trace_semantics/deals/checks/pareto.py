@@ -1,0 +1,165 @@
+"""The checks on how a dialogue ended: `rational` and the three Pareto checks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from ...dialogue import Check, Finding
+from ...syntax.numbers import Number, compare, plain, rounded
+from ...syntax.wording import listing
+from ..games.state import Ending
+from ..proposal import ND, Issues, Object, Proposal, Stamped, show, to_json
+from ..stores.statements import Statements
+from ..utility import space
+from ..utility.private import Missing, Private, describe
+from ..utility.serious import Outlook
+
+
+class Result(NamedTuple):
+    """An ending, and those it is judged for: a deal's parties, or everyone if there is none."""
+
+    ending: Ending
+    line: int | None
+    parties: Sequence[Private]
+
+    @property
+    def outcome(self) -> Object:
+        return ND if self.ending.deal is None else Stamped(self.ending.deal, self.ending.time)
+
+    @property
+    def names(self) -> list[str]:
+        return [party.agent for party in self.parties]
+
+    def unknown(self, check: str, fact: Missing, agent: str | None = None) -> Finding:
+        return Finding(check, "unknown", None, agent, self.ending.time, self.line, (), f"{fact}.")
+
+
+class Improvement(NamedTuple):
+    """A proposal as good for all and better for some. `gains` is for those with utilities."""
+
+    offer: Stamped
+    winners: list[str]
+    gains: dict[str, Number]
+
+
+def rational(result: Result) -> Check:
+    """No party finds the deal worse than no deal."""
+    findings, time, deal = [], result.ending.time, result.outcome
+    for party in result.parties:
+        try:
+            if party.compare(deal, ND, time) < 0:
+                fault = Outlook(party, time, as_printed=False).fault(ND, deal)
+                message = f"The deal leaves {party.agent} worse off: {fault}."
+                evidence = result.ending.evidence
+                findings.append(
+                    Finding(
+                        "rational", "fails", None, party.agent, time, result.line, evidence, message
+                    )
+                )
+        except Missing as fact:
+            findings.append(result.unknown("rational", fact, party.agent))
+    return Check("rational", tuple(findings), result.names)
+
+
+def pareto_public(result: Result, deal: Proposal, statements: Mapping[str, Statements]) -> Check:
+    """Definition 5: there is no proposal that every party has said it prefers to the deal."""
+    records = [statements[name] for name in result.names]
+    judged = result.names if any(r.prefers or len(r.last) > 1 for r in records) else []
+    above = [record.preferred_to(deal) for record in records]
+    common = set(above[0]).intersection(*above[1:])
+    better = next((proposal for proposal in above[0] if proposal in common), None)
+    if better is None:
+        return Check("pareto-public", (), judged)
+    evidence = sorted({link.time for record in records for link in record.chain(deal, better)})
+    message = f"Everyone has said that they prefer {show(better)} to the deal, {show(deal)}."
+    finding = Finding(
+        "pareto-public", "fails", "Definition 5", None, result.ending.time, result.line,
+        tuple(evidence), message, {"better": to_json(better)},
+    )  # fmt: skip
+    return Check("pareto-public", (finding,), judged)
+
+
+def pareto_private(result: Result, made: Sequence[Stamped]) -> Check:
+    """No proposal that was made is privately as good for all parties and better for one."""
+    others = [offer for offer in made if offer.proposal != result.ending.deal]
+    return Check(
+        "pareto-private", _beaten("pareto-private", result, others), result.names * bool(others)
+    )
+
+
+def pareto_space(result: Result, issues: Issues) -> Check:
+    """Nor is any outcome that the issues allow."""
+    offers = rivals(issues, result.parties, result.outcome, result.ending.time)
+    return Check("pareto-space", _beaten("pareto-space", result, offers), result.names)
+
+
+def rivals(issues: Issues, parties: Sequence[Private], to: Object, now: int) -> Iterable[Stamped]:
+    """Outcomes among which is the best of those that no party finds worse, if there are any."""
+    for party in parties:
+        party.require_declared(now)
+    if not space.is_additive(issues, parties):
+        yield from (Stamped(terms, now) for terms in space.listed(issues))
+        return
+    floors = tuple(party.value(to, now) for party in parties)
+    if best := space.best_improvement(issues, parties, floors, now):
+        yield Stamped(best, now)
+
+
+def _improvement(result: Result, offer: Stamped, floors: dict[str, Number]) -> Improvement | None:
+    found, now, missing = Improvement(offer, [], {}), result.ending.time, None
+    for party in result.parties:
+        try:
+            if party.utility is None:
+                sign = party.compare(offer, result.outcome, now)
+            else:
+                if party.agent not in floors:
+                    floors[party.agent] = party.value(result.outcome, now)
+                value = party.value(offer, now)
+                sign = compare(value, floors[party.agent])
+                found.gains[party.agent] = value - floors[party.agent] if sign > 0 else 0
+        except Missing as fact:
+            missing = missing or fact
+            continue
+        if sign < 0:
+            return None
+        if sign:
+            found.winners.append(party.agent)
+    if missing:
+        raise missing
+    return found if found.winners else None
+
+
+def _beaten(check: str, result: Result, offers: Iterable[Stamped]) -> tuple[Finding, ...]:
+    """The improvement of greatest total gain, else a fact that is missing, else nothing."""
+    best, missing, floors = None, None, dict[str, Number]()
+    try:
+        for offer in offers:
+            try:
+                found = offer.proposal != result.ending.deal and _improvement(result, offer, floors)
+            except Missing as fact:
+                missing = missing or fact
+                continue
+            if found and (best is None or sum(found.gains.values()) > sum(best.gains.values())):
+                best = found
+    except Missing as fact:  # the supply of outcomes itself gave out
+        missing = missing or fact
+    except OverflowError:
+        missing = missing or Missing("the utilities mix floats with numbers too large for a float")
+    if best:
+        return (_finding(check, result, best),)
+    return (result.unknown(check, missing),) if missing else ()
+
+
+def _finding(check: str, result: Result, best: Improvement) -> Finding:
+    (better, made), time = best.offer, result.ending.time
+    winners = (f"{a} (+{rounded(best.gains[a])})" if a in best.gains else a for a in best.winners)
+    rest = [name for name in result.names if name not in best.winners]
+    others = f", and as good for {listing(rest)}" if rest else ""
+    was_made = check == "pareto-private"
+    message = (
+        f"{show(better)}{f', proposed at time {made},' if was_made else ''} beats "
+        f"{'' if result.ending.deal is None else 'the deal, '}{describe(result.outcome)}: "
+        f"it is better for {listing(winners)}{others}."
+    )
+    evidence = tuple(sorted({made, time})) if was_made else (time,)
+    details = {"better": to_json(better), "gains": {a: plain(g) for a, g in best.gains.items()}}
+    return Finding(check, "fails", None, None, time, result.line, evidence, message, details)

@@ -1,0 +1,128 @@
+"""Proposals as a transcript writes them, and as a program gives them."""
+
+import math
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Any
+
+from ..syntax import InputError, Scanner, quote, suggestion
+from ..syntax.numbers import MAX_DIGITS, exact, numeral, simplest
+from ..syntax.scanner import composed
+from .proposal import (
+    RESERVED,
+    Domain,
+    Issues,
+    Proposal,
+    Range,
+    Terms,
+    Value,
+    show_domain,
+    show_value,
+)
+
+_TOO_LONG = 10**MAX_DIGITS
+
+
+def _misfit(issue: str, value: Value, domain: Domain) -> InputError:
+    message = f"{show_value(value)} is not a value of {quote(issue)}"
+    if not isinstance(domain, Range):
+        return InputError(message, hint=suggestion(show_value(value), map(show_value, domain)))
+    if isinstance(value, str):
+        return InputError(message, hint=f"its values are the numbers {domain}, and this is text")
+    if value in (widened := Range(domain.low, domain.high, continuous=True)):
+        return InputError(message, hint=f"{domain} is the integers, and {widened} every number")
+    return InputError(message, hint=f"its values are {show_domain(domain)}")
+
+
+def _fitted(values: Mapping[str, Value], issues: Issues) -> Terms:
+    if issues and values.keys() != issues.keys():
+        for issue in values.keys() - issues.keys():
+            raise InputError(f"{quote(issue)} is not an issue", hint=suggestion(issue, issues))
+        missing = next(issue for issue in issues if issue not in values)
+        raise InputError(f"this proposal gives no value for {quote(missing)}")
+    for issue, domain in issues.items():
+        if values[issue] not in domain:
+            raise _misfit(issue, values[issue], domain)
+    return Terms({issue: values[issue] for issue in issues or values})
+
+
+def parse_value(scanner: Scanner, issue: str, domain: Domain | None) -> Value:
+    """Read a number or a name, which must be in the domain if there is one."""
+    start = scanner.at
+    value = scanner.number() if scanner.at_number() else scanner.name("a value")
+    if domain is not None and value not in domain:
+        error = _misfit(issue, value, domain)
+        raise scanner.error(error.message, start, error.hint)
+    return value
+
+
+def parse_proposal(scanner: Scanner, issues: Issues) -> Proposal:
+    """Read a name, or `{issue: value, …}`. With one issue declared, its value alone will do."""
+    start = scanner.at
+    if scanner.take("{"):
+        return _parse_terms(scanner, start, issues)
+    if len(issues) == 1:
+        [(issue, domain)] = issues.items()
+        return Terms({issue: parse_value(scanner, issue, domain)})
+    if issues:
+        form = ", ".join(f"{quote(issue)}: …" for issue in issues)
+        raise scanner.expected("a value for each issue", f"write {{{form}}}")
+    if (word := scanner.peek()) in RESERVED:
+        raise scanner.expected("a proposal", f'{word} is a keyword: as a name, write "{word}"')
+    return scanner.numeral() if scanner.at_number() else scanner.name("a proposal")
+
+
+def _parse_terms(scanner: Scanner, start: int, issues: Issues) -> Terms:
+    values: dict[str, Value] = {}
+    while not values or not scanner.take("}"):
+        at = scanner.at
+        issue = scanner.among("an issue", issues) if issues else scanner.name("an issue")
+        if issue in values:
+            raise scanner.error(f"{quote(issue)} is given twice", at)
+        scanner.expect(":")
+        values[issue] = parse_value(scanner, issue, issues.get(issue))
+        if not scanner.comma(decimals=True) and not scanner.text.startswith("}", scanner.at):
+            raise scanner.expected("',' or '}'")
+    try:
+        return _fitted(values, issues)
+    except InputError as error:
+        raise scanner.error(error.message, start, error.hint) from None
+
+
+def to_value(value: Any) -> Value:
+    """An issue's value from Python's. A float stands for the decimal that it prints as."""
+    if type(value) is int and abs(value) < _TOO_LONG:
+        return value
+    if isinstance(value, str) and value:
+        return composed(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Integral):
+        if abs(int(value)) >= _TOO_LONG:
+            raise InputError(f"a number may have at most {MAX_DIGITS} digits")
+        return int(value)
+    if isinstance(value, Fraction):
+        return simplest(value)
+    if isinstance(value, Real | Decimal) and math.isfinite(value):
+        try:
+            return exact(str(value))
+        except ValueError as error:
+            raise InputError(str(error)) from None
+    raise InputError(f"{value!r:.60} is neither a name nor a number")
+
+
+def to_proposal(value: Any, issues: Issues) -> Proposal:
+    """A proposal from a name, a mapping of issues to values, or the value of the only issue."""
+    if isinstance(value, Terms):
+        return _fitted(value.values, issues)
+    if isinstance(value, Mapping) and value:
+        parts = {composed(str(issue), issues): to_value(part) for issue, part in value.items()}
+        return _fitted(parts, issues)
+    name = to_value(value)
+    if len(issues) > 1:
+        raise InputError(f"{value!r:.60} does not give a value for each of {', '.join(issues)}")
+    if issues:
+        return _fitted(dict.fromkeys(issues, name), issues)
+    return name if isinstance(name, str) else numeral(name)

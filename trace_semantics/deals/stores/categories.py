@@ -1,0 +1,259 @@
+"""The trace semantics: each agent's stores at any time, derived from the moves.
+
+An arrow α → β always means that β is preferred to α.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ...category import Category, Functor
+from ...category.bitsets import closure, members
+from ...dialogue import Move, Step, Trace
+from ...syntax import InputError, suggestion
+from ...syntax.numbers import Number, compare
+from ..games.general import General, subject
+from ..proposal import FP, ND, Object, Proposal, Stamped
+from ..utility.private import Key, Missing, Order, Private
+from .statements import Reversal, Statements
+
+
+def rules(trace: Trace, agent: str | None = None) -> General:
+    """The deal protocol of a trace, in which the agent, if given, takes part."""
+    protocol = trace.protocol
+    if not isinstance(protocol, General):
+        raise InputError(f"{protocol.name} has no proposal stores")
+    if agent is not None and agent not in protocol.agents:
+        raise InputError(f"{agent} is not an agent", hint=suggestion(agent, protocol.agents))
+    return protocol
+
+
+def _spoken(trace: Trace, agent: str, at: float | None) -> list[Step]:
+    steps = trace.until(at)
+    return [s for s in steps if s.move.act != "say" and s.move.speaker == agent and not s.breaches]
+
+
+def statements(trace: Trace, agent: str, at: float | None = None) -> Statements:
+    """The agent's statements that stand at a time; by default, at the end."""
+    record, monotonic = Statements(), rules(trace, agent).monotonic
+    for step in _spoken(trace, agent, at):
+        record.hear(step.move, monotonic)
+    return record
+
+
+def reversals(trace: Trace, agent: str, at: float | None = None) -> Iterator[tuple[Move, Reversal]]:
+    """Each change of mind up to a time (TS8), with the newest statement that it dropped."""
+    record, monotonic = Statements(), rules(trace, agent).monotonic
+    for step in _spoken(trace, agent, at):
+        if reversal := record.hear(step.move, monotonic):
+            yield step.move, reversal
+
+
+def stamps(step: Step) -> tuple[Stamped, ...]:
+    """The objects that a legal move puts in its speaker's public store (TS2, TS3, TS5)."""
+    move = step.move
+    if move.act == "prefer":
+        return tuple(Stamped(proposal, move.time) for proposal in dict.fromkeys(move.content))
+    if move.act in ("propose", "accept"):
+        return (Stamped(subject(step.before, move), move.time),)
+    return ()
+
+
+def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[Stamped]:
+    return [item for step in _spoken(trace, agent, at) for item in stamps(step)]
+
+
+def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
+    """C_i^t: stamped proposals, and the arrows of the statements that stand (TS1 to TS8)."""
+    return public_from(public_objects(trace, agent, at), statements(trace, agent, at))
+
+
+def public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
+    rows = [0] * len(objects)
+    if record.offers or record.prefers:
+        position = {item: index for index, item in enumerate(objects)}
+
+        def index(number: int, time: int) -> int:
+            return position[Stamped(record.proposals[number], time)]
+
+        onward = defaultdict[int, int](int)
+        for time, (low, high) in reversed(record.prefers.items()):
+            rows[index(low, time)] = 1 << index(high, time) | onward[high]  # TS5, TS6
+            onward[low] |= 1 << index(high, time)
+        made = defaultdict[int, list[int]](list)
+        earlier = 0
+        for time, low in record.offers.items():  # TS7
+            lost = sum(
+                1 << at
+                for high in record.lost(time)
+                if record.last[high] < time
+                for at in made[high]
+            )
+            rows[index(low, time)] = earlier ^ lost if lost else earlier
+            made[low].append(index(low, time))
+            if record.last[low] == time:
+                earlier |= sum(1 << at for at in made[low])
+    return Category(objects, closure(rows))
+
+
+def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
+    """The category over unstamped proposals that the standing statements generate."""
+    return preferences_from(public_objects(trace, agent, at), statements(trace, agent, at))
+
+
+def preferences_from(objects: Iterable[Stamped], record: Statements) -> Category[Proposal]:
+    proposals = dict.fromkeys([*record.proposals, *(item.proposal for item in objects)])
+    rows = [0] * len(proposals)
+    for _, low, highs in record.newest_first():
+        rows[low] |= highs
+    return Category(proposals, closure(rows))
+
+
+def _moment(trace: Trace, at: float | None) -> float:
+    return trace.transcript.end if at is None else at
+
+
+def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[Object]:
+    """The objects of M_i^t. Just before a move, its speaker's store holds what it will say."""
+    now = _moment(trace, at)
+    objects: list[Object] = [ND, FP] if now > 0 else []  # TS13, TS14
+    for step in trace.until(math.ceil(now)):
+        if (move := step.move).act == "say":
+            continue
+        heard = move.act == "propose" and move.time <= now  # TS11
+        if (heard or move.speaker == agent) and not step.breaches:  # TS10, TS15
+            objects += stamps(step)
+    future = rules(trace, agent).setup.private(agent).future(now)
+    return list(dict.fromkeys([*objects, *future])) if future else objects
+
+
+def private_store(trace: Trace, agent: str, at: float | None = None) -> Category[Object]:
+    """M_i^t (TS9 to TS19): arrows as declared or, with nothing declared, as uttered."""
+    now, private = _moment(trace, at), rules(trace, agent).setup.private(agent)
+    objects, tick = private_objects(trace, agent, now), math.ceil(now)
+    if private.utility:
+        rows = _ranked(_tiers(private, objects, tick), len(objects))
+    elif order := private.order(tick):
+        rows = _ordered(order, objects)
+    else:
+        rows = _uttered(public_store(trace, agent, tick), objects)
+    if now > 0 and (future := set(private.future(now))):
+        expected = sum(1 << index for index, item in enumerate(objects) if item in future)
+        below = (row & expected or item in future for item, row in zip(objects, rows, strict=True))
+        rows = [
+            row | bool(under) << objects.index(FP) for row, under in zip(rows, below, strict=True)
+        ]
+    return Category(objects, rows)
+
+
+def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]]:
+    """The groups of objects that the agent privately finds equally good. A tie is no arrow."""
+    now, private = _moment(trace, at), rules(trace, agent).setup.private(agent)
+    objects, tick = private_objects(trace, agent, now), math.ceil(now)
+    groups: Iterable[list[int]] = []
+    if private.utility:
+        groups = _tiers(private, objects, tick)
+    elif order := private.order(tick):
+        groups = _classes(order, objects).values()
+    return [[objects[index] for index in group] for group in sorted(groups) if len(group) > 1]
+
+
+def _tiers(private: Private, objects: Sequence[Object], now: int) -> list[list[int]]:
+    """The positions of the objects that have a utility, in groups of ties, best first."""
+    positions = defaultdict[Number, list[int]](list)
+    for index, item in enumerate(objects):
+        try:
+            if item is not FP:
+                positions[private.value(item, now)].append(index)
+        except Missing:
+            continue
+    tiers: list[list[int]] = []
+    top: Number | None = None
+    for value in sorted(positions, reverse=True):
+        if top is None or compare(value, top):
+            top = value
+            tiers.append([])
+        tiers[-1] += positions[value]
+    return tiers
+
+
+def _ranked(tiers: Iterable[list[int]], count: int) -> list[int]:
+    rows, better = [0] * count, 0
+    for tier in tiers:
+        above = better
+        for index in tier:
+            rows[index] = above
+            better |= 1 << index
+    return rows
+
+
+def _classes(order: Order, objects: Sequence[Object]) -> dict[Any, list[int]]:
+    """Positions by what the order puts at or above them; by key, where it does not name them."""
+    preorder, classes = order.no_better, defaultdict[int | Key, list[int]](list)
+    for index, item in enumerate(objects):
+        at = preorder.index.get(key := order.key(item))
+        classes[key if at is None else preorder.rows[at] | 1 << at].append(index)
+    return classes
+
+
+def _ordered(order: Order, objects: Sequence[Object]) -> list[int]:
+    held = defaultdict[int | None, int](int)
+    for index, item in enumerate(objects):
+        held[order.no_better.index.get(order.key(item))] |= 1 << index
+    rows, named = [0] * len(objects), sum(1 << key for key in held if key is not None)
+    for upward, tied in _classes(order, objects).items():
+        if isinstance(upward, int):
+            row = sum(held[key] for key in members(upward & named)) - sum(1 << i for i in tied)
+            for index in tied:
+                rows[index] = row
+    return rows
+
+
+def _uttered(public: Category[Stamped], objects: Sequence[Object]) -> list[int]:
+    """The public arrows, renumbered for the private store (TS15 to TS18)."""
+    rows = [0] * len(objects)
+    if any(public.rows):
+        position = {item: index for index, item in enumerate(objects)}
+        for less, more in public.hasse():
+            rows[position[less]] |= 1 << position[more]
+    return list(closure(rows))
+
+
+def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[Stamped, Proposal]:
+    """The functor from the public store to the preferences."""
+    return forgetful(public_objects(trace, agent, at), statements(trace, agent, at))
+
+
+def forgetful(objects: Sequence[Stamped], record: Statements) -> Functor[Stamped, Proposal]:
+    public, unstamped = public_from(objects, record), preferences_from(objects, record)
+    return Functor(public, unstamped, {item: item.proposal for item in objects})
+
+
+def persistence(trace: Trace, agent: str, s: float, t: float) -> Functor[Stamped, Stamped]:
+    """The inclusion C^s → C^t of Proposition 3 (e). A change of mind breaks it."""
+    return Functor.inclusion(public_store(trace, agent, s), public_store(trace, agent, t))
+
+
+def sincerity(trace: Trace, agent: str, at: float | None = None) -> Functor[Any, Object]:
+    """The inclusion C^t → M^t of Proposition 3 (c). A statement not privately held breaks it."""
+    public: Category[Any] = public_store(trace, agent, at)
+    return Functor.inclusion(public, private_store(trace, agent, at))
+
+
+def _category(category: Category[Any]) -> dict[str, Any]:
+    names = {item: str(item) for item in category.objects}
+    return {
+        "objects": list(names.values()),
+        "arrows": [[names[less], names[more]] for less, more in category.hasse()],
+    }
+
+
+def stores_json(trace: Trace, agent: str, at: float) -> dict[str, Any]:
+    """Each category's objects and Hasse arrows, less preferred first."""
+    tied = [[str(item) for item in group] for group in ties(trace, agent, at)]
+    return {
+        "public": _category(public_store(trace, agent, at)),
+        "preferences": _category(preferences(trace, agent, at)),
+        "private": {**_category(private_store(trace, agent, at)), "ties": tied},
+    }

@@ -1,0 +1,63 @@
+"""The arrows that once stood and that a change of mind (TS8) took away, among a few objects."""
+
+from collections.abc import Iterator, Sequence
+
+from ...category import Category
+from ...dialogue import Move
+from ..proposal import Proposal, Stamped
+from .statements import Statements
+
+
+def dropped_arrows(
+    moves: Sequence[Move], monotonic: bool, shown: Category[Stamped]
+) -> list[tuple[Stamped, Stamped]]:
+    """What part of a public store has lost, less composites. `moves` are its agent's legal ones."""
+    born = list(_born(moves, monotonic, shown))
+    ever = Category.generated(shown.objects, [*born, *shown.arrows()])
+    return [arrow for arrow in ever.hasse() if arrow not in shown]
+
+
+def _born(
+    moves: Sequence[Move], monotonic: bool, shown: Category[Stamped]
+) -> Iterator[tuple[Stamped, Stamped]]:
+    """The arrows that TS5 to TS7 ever gave. Each comes with the later of its two ends."""
+    record, times = Statements(), {item.time for item in shown.objects}
+    for move in moves:
+        record.hear(move, monotonic)
+        if move.time not in times:
+            continue
+        if move.time in record.prefers:
+            low, high = record.prefers[move.time]
+            target = Stamped(record.proposals[high], move.time)
+            for time in sorted(times & record.prefers.keys()):
+                less, more = record.prefers[time]
+                source = Stamped(record.proposals[less], time)
+                if (time == move.time or more == low) and {source, target} <= shown.index.keys():
+                    yield source, target
+        elif move.time in record.offers:
+            for item in shown.objects:
+                if item.time in record.offers and item.proposal != move.content:
+                    yield Stamped(move.content, move.time), item
+
+
+def dropped_preferences(
+    moves: Sequence[Move], monotonic: bool, shown: Category[Proposal]
+) -> list[tuple[Proposal, Proposal]]:
+    """The statements about these proposals that the preferences no longer hold."""
+    uttered: dict[tuple[Proposal, Proposal], None] = {}
+    implied: dict[tuple[Proposal, Proposal], None] = {}
+    offered: dict[Proposal, None] = {}
+    for move in moves:
+        if move.act == "prefer" and all(proposal in shown.index for proposal in move.content):
+            uttered[move.content[0], move.content[1]] = None
+        elif monotonic and move.act == "propose" and move.content in shown.index:
+            implied.update(dict.fromkeys((move.content, earlier) for earlier in offered))
+            offered[move.content] = None
+    lost = [pair for pair in implied if pair not in shown]
+    # TS7 states quadratically many; leave out each that is another with standing arrows added.
+    least = [
+        (a, b)
+        for a, b in lost
+        if not any((c, d) != (a, b) and (a, c) in shown and (d, b) in shown for c, d in lost)
+    ]
+    return list(dict.fromkeys([*least, *(pair for pair in uttered if pair not in shown)]))

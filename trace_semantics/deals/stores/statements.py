@@ -1,0 +1,288 @@
+"""What one agent has stated it prefers (TS5, TS7), and what still stands (TS8).
+
+TS7's statements are never listed. Proposing x at k states x → y for each y proposed before, and
+proposing y again reverses that. So it can stand only while y was last proposed before k, and only
+the few that a `prefer` has brought down besides need recording.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from heapq import merge
+from typing import NamedTuple
+
+from ...category.bitsets import members
+from ...dialogue import Move
+from ..proposal import Proposal
+
+
+class Statement(NamedTuple):
+    """`less` → `more`, stated at a time by a `prefer` (TS5) or by proposing `less` (TS7)."""
+
+    less: Proposal
+    more: Proposal
+    time: int
+    rule: str
+
+
+class Reversal(NamedTuple):
+    """The newest statement that a move dropped, and a shortest chain that implies its reverse."""
+
+    dropped: Statement
+    chain: tuple[Statement, ...]
+
+
+Losses = dict[int, int]
+"""For each time, the proposals (as bits) to which that move's statements no longer stand."""
+Route = dict[int, tuple[int, int] | None]
+"""For each proposal reached, the one before it and the time of the statement between."""
+
+
+class Statements:
+    """A running record, fed one move at a time. Proposals are numbered as they come."""
+
+    def __init__(self) -> None:
+        self.proposals: list[Proposal] = []
+        self.numbers: dict[Proposal, int] = {}
+        self.offers: dict[int, int] = {}
+        """Each time at which a proposal was made under TS7, and which."""
+        self.last: dict[int, int] = {}
+        """When each proposal was last made, oldest first."""
+        self.prefers: dict[int, tuple[int, int]] = {}
+        """The standing `prefer`s by time."""
+        self._born: list[int] = []
+        """When each proposal was first mentioned."""
+        self._offered = 0
+        """The keys of `last`, as bits."""
+        self._lost: Losses = {}
+        self._above = defaultdict[int, dict[int, int]](dict)
+        self._below = defaultdict[int, set[int]](set)
+
+    def _number(self, proposal: Proposal, time: int) -> int:
+        number = self.numbers.setdefault(proposal, len(self.proposals))
+        if number == len(self.proposals):
+            self.proposals.append(proposal)
+            self._born.append(time)
+        return number
+
+    def _unnumber(self, count: int) -> None:
+        while len(self.proposals) > count:
+            self.proposals.pop()
+            self._born.pop()
+            self.numbers.popitem()
+
+    def hear(self, move: Move, monotonic: bool, *, keep: bool = True) -> Reversal | None:
+        """Take in what a legal move states. A proposal states something only under TS7."""
+        if move.act == "prefer":
+            return self.prefer(move.time, move.content[0], move.content[1], keep=keep)
+        if monotonic and move.act == "propose":
+            return self.propose(move.time, move.content, keep=keep)
+        return None
+
+    def prefer(
+        self, time: int, less: Proposal, more: Proposal, *, keep: bool = True
+    ) -> Reversal | None:
+        """State `less` → `more` (TS5). Unless it is kept, only see what that would reverse."""
+        count, reversal = len(self.proposals), None
+        low, high = self._number(less, time), self._number(more, time)
+        if low != high:
+            earlier = self._above[low].get(high)
+            self.prefers[time] = low, high
+            self._above[low][high] = time
+            self._below[high].add(low)
+            if low in (reached := self._towards(high, low)):
+                reversal = self._revise(low, reached, keep)
+            if not keep:
+                self.prefers.popitem()
+                if earlier is None:
+                    self._above[low].popitem()
+                    self._below[high].remove(low)
+                else:
+                    self._above[low][high] = earlier
+        if not keep:
+            self._unnumber(count)
+        return reversal
+
+    def propose(self, time: int, proposal: Proposal, *, keep: bool = True) -> Reversal | None:
+        """State that each earlier proposal is preferred to this one (TS7), or only try that."""
+        count, low, reversal = len(self.proposals), self._number(proposal, time), None
+        earlier = self.last.get(low)
+        undone = None if earlier is None else self._newest_offer_below(low)
+        if keep:
+            self.last.pop(low, None)
+        self.offers[time], self.last[low] = low, time
+        self._offered |= 1 << low
+        if self._below.get(low) and not self._below[low].isdisjoint(
+            reached := self._towards(low, low)
+        ):
+            reversal = self._revise(low, reached, keep)
+        if not keep:
+            self.offers.popitem()
+            if earlier is None:
+                self.last.popitem()
+                self._offered ^= 1 << low
+            else:
+                self.last[low] = earlier
+            self._unnumber(count)
+        if undone and (reversal is None or reversal.dropped.time <= undone.time):
+            return Reversal(undone, (Statement(proposal, undone.less, time, "TS7"),))
+        return reversal
+
+    def _towards(self, start: int, goal: int) -> Collection[int]:
+        """What `start` reaches, less some of what cannot lead on to `goal`."""
+        if not self.last:
+            return self._route(start) if self._below.get(goal) else ()
+        # Under TS7 an offer reaches all earlier ones, but few reach a recent one: look back first.
+        queue, beneath, last = [goal], {goal}, self.last
+        later = reversed(last)
+        newest = next(later, None)
+        for high in queue:
+            lows = set(self._below.get(high, ()))
+            while newest is not None and high in last and last[newest] > last[high]:
+                lows.add(newest)
+                newest = next(later, None)
+            queue += lows - beneath
+            beneath |= lows
+        return self._route(start, beneath) if start in beneath else ()
+
+    def _newest_offer_below(self, high: int) -> Statement | None:
+        for time in reversed(self.offers):
+            if time <= self.last[high]:
+                break
+            if not self._lost.get(time, 0) >> high & 1:
+                return Statement(
+                    self.proposals[self.offers[time]], self.proposals[high], time, "TS7"
+                )
+        return None
+
+    def _statement(self, low: int, high: int, time: int) -> Statement:
+        rule = "TS7" if time in self.offers else "TS5"
+        return Statement(self.proposals[low], self.proposals[high], time, rule)
+
+    def _route(
+        self, start: int, among: Collection[int] | None = None, losses: Losses | None = None
+    ) -> Route:
+        """Breadth first along standing statements, meeting each earlier offer about once."""
+        route: Route = {start: None}
+        queue, last, above = [start], self.last, self._above
+        offered = last if among is None else filter(last.__contains__, among)
+        unseen = sorted(offered, key=last.__getitem__, reverse=True)
+        for low in queue:
+            for high, time in above[low].items():
+                if (
+                    high not in route
+                    and (among is None or high in among)
+                    and not (losses and time in losses)
+                ):
+                    route[high] = low, time
+                    queue.append(high)
+            if unseen and low in last:
+                time, passed = last[low], []
+                lost = self._lost.get(time, 0) | (losses.get(time, 0) if losses else 0)
+                while unseen and last[unseen[-1]] < time:
+                    if (high := unseen.pop()) in route:
+                        continue
+                    if lost >> high & 1:
+                        passed.append(high)
+                    else:
+                        route[high] = low, time
+                        queue.append(high)
+                unseen += reversed(passed)
+        return route
+
+    def _revise(self, source: int, among: Collection[int], keep: bool) -> Reversal:
+        """Keep each statement, newest first, unless those already kept imply its reverse.
+
+        Every cycle runs through `source`, whose statement is the newest. So x → y drops just
+        when, among those kept, `source` reaches x and y reaches `source`.
+        """
+        after = before = 1 << source
+        loose: dict[int, int] = {}  # what is kept of statements from proposals not yet `after`
+        losses: Losses = {}
+        among = {source, *among}
+        horizon, mask = self._born[min(among)], sum(1 << x for x in among)
+        for time, low, highs in self.newest_first():
+            if time < horizon:
+                break
+            if low not in among:
+                continue
+            highs &= mask
+            if not after >> low & 1:
+                loose[low] = loose.get(low, 0) | highs
+                found = 1 << low if highs & before and not before >> low & 1 else 0
+                while found:
+                    before |= found
+                    found = sum(1 << x for x in loose if loose[x] & found) & ~before
+                continue
+            if highs & before:
+                losses[time] = highs & before
+            found = highs & ~before & ~after
+            while found:
+                after |= found
+                ahead = 0
+                for high in members(found):
+                    ahead |= loose.pop(high, 0)
+                found = ahead & ~after
+        time = max(losses)
+        low = self.offers[time] if time in self.offers else self.prefers[time][0]
+        high = losses[time].bit_length() - 1
+        reversal = Reversal(self._statement(low, high, time), self._chain(high, low, among, losses))
+        if keep:
+            self._drop(losses)
+        return reversal
+
+    def _drop(self, losses: Losses) -> None:
+        for time, highs in losses.items():
+            if time in self.offers:
+                self._lost[time] = self._lost.get(time, 0) | highs
+            else:
+                low, high = self.prefers.pop(time)
+                if self._above[low].get(high) == time:
+                    del self._above[low][high]
+                    self._below[high].remove(low)
+
+    def _chain(
+        self,
+        low: int,
+        high: int,
+        among: Collection[int] | None = None,
+        losses: Losses | None = None,
+    ) -> tuple[Statement, ...]:
+        route, links = self._route(low, among, losses), []
+        while link := route.get(high):
+            links.append(self._statement(link[0], high, link[1]))
+            high = link[0]
+        return tuple(reversed(links))
+
+    def chain(self, less: Proposal, more: Proposal) -> tuple[Statement, ...]:
+        """A shortest chain of standing statements from `less` up to `more`; empty if none."""
+        if less not in self.numbers or more not in self.numbers:
+            return ()
+        return self._chain(self.numbers[less], self.numbers[more])
+
+    def preferred_to(self, less: Proposal) -> list[Proposal]:
+        """Each proposal that the standing statements put above this one."""
+        if less not in self.numbers:
+            return []
+        return [self.proposals[high] for high in self._route(self.numbers[less])][1:]
+
+    def newest_first(self) -> Iterator[tuple[int, int, int]]:
+        """For each move with statements: its time, the less preferred, and the more as bits."""
+        stated = ((time, low, 1 << high) for time, (low, high) in reversed(self.prefers.items()))
+        return merge(stated, self._offers_newest_first(), reverse=True) if self.offers else stated
+
+    def _offers_newest_first(self) -> Iterator[tuple[int, int, int]]:
+        earlier = self._offered
+        for time, low in reversed(self.offers.items()):
+            if self.last[low] == time:
+                earlier ^= 1 << low
+            yield time, low, earlier & ~self._lost[time] if time in self._lost else earlier
+
+    def lost(self, time: int) -> list[int]:
+        """The proposals to which an offer's statement fell by way of a `prefer`."""
+        return list(members(self._lost.get(time, 0)))
+
+    def __iter__(self) -> Iterator[Statement]:
+        """Every standing statement, newest first. Under TS7 they are quadratically many."""
+        for time, low, highs in self.newest_first():
+            for high in members(highs):
+                yield self._statement(low, high, time)

@@ -1,0 +1,78 @@
+"""The stores after every move, at a cost for each that does not grow with the dialogue.
+
+A frame is drawn from an agent's latest moves. That loses no arrow among their objects, since only
+a newer statement can drop one (TS8).
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...dialogue import Step, Trace
+from ...viewing import Frame, Graph, Panel
+from ..proposal import Proposal
+from ..stores.categories import rules, stamps
+from .panels import MOST_OBJECTS, deal_at, label, private_panel, public_panel
+from .stores import LEGEND, cast
+
+WINDOW = 16
+_LINES, _FEWEST = 28, 6
+"""A panel has about this many lines of text, unless that would leave too few objects."""
+
+
+class Window:
+    """The latest steps that put something in one of an agent's stores."""
+
+    def __init__(self, agent: str) -> None:
+        self.agent, self.steps, self.since = agent, deque[Step](), 0
+        self._offered: dict[Proposal, Step] = {}
+
+    def add(self, step: Step) -> None:
+        self.steps.append(step)
+        if len(self.steps) > WINDOW:
+            old = self.steps.popleft()
+            self.since = self.steps[0].move.time
+            if old.move.speaker == self.agent and old.move.act == "propose":
+                self._offered[old.move.content] = old
+
+    def of(self, trace: Trace) -> Trace:
+        """These steps, the earlier offers that TS7 compares them with, and the final state."""
+        named = (item.proposal for step in self.steps for item in stamps(step))
+        earlier = [self._offered[proposal] for proposal in named if proposal in self._offered]
+        steps = {step.move.time: step for step in (*earlier, *self.steps, *trace.steps[-1:])}
+        return replace(trace, steps=tuple(steps[time] for time in sorted(steps)))
+
+
+def store_frames(trace: Trace) -> Iterator[Frame]:
+    agents, most = cast(trace, 0, ())[0], _fitting(trace)
+    public, private = ({agent: Window(agent) for agent in agents} for _ in range(2))
+    drawn: dict[str, Panel] = {}
+    struck = None
+    for step in (None, *trace.steps):
+        time = step.move.time if step else 0
+        if step and not step.breaches and stamps(step):
+            drawn.pop(speaker := str(step.move.speaker), None)
+            for agent in agents:
+                if agent == speaker:
+                    public[agent].add(step)
+                if agent == speaker or step.move.act == "propose":
+                    private[agent].add(step)
+        if (deal := deal_at(trace, time)) != struck:
+            drawn, struck = {}, deal
+        panels: list[Panel] = []
+        for agent in agents:
+            said, known = public[agent], private[agent]
+            if agent not in drawn:
+                drawn[agent] = public_panel(said.of(trace), agent, time, most, said.since)
+            panels += drawn[agent], private_panel(known.of(trace), agent, time, most, known.since)
+        note = cast(trace, time, ())[1]
+        yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2, note))
+
+
+def _fitting(trace: Trace) -> int:
+    """How many objects a screen has room for. A utility stacks them all, one above another."""
+    if not any(private.utility for private in rules(trace).setup.privates.values()):
+        return MOST_OBJECTS
+    offers = (s.move.content for s in trace.steps if s.move.act == "propose")
+    lines = max((label(offer).count("\n") for offer in offers), default=0) + 3
+    return min(MOST_OBJECTS, max(_FEWEST, _LINES // lines))

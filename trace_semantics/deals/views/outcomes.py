@@ -1,0 +1,230 @@
+"""The outcomes of a negotiation, plotted by what they are worth."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from random import Random
+
+from ...dialogue import Move, Trace
+from ...syntax import InputError
+from ...syntax.wording import listing
+from ...viewing import Focus, Plot, Point, Series
+from ..checks import pareto
+from ..checks.laws import ending
+from ..proposal import ND, Domain, Issues, Object, Range, Stamped, Terms, Value, show, size, to_json
+from ..stores.categories import rules
+from ..utility import space
+from ..utility.private import Missing, Private
+from ..utility.shape import shape
+
+MOST_AGENTS, MOST_OUTCOMES = 8, 1000
+_FRONTIER_STEPS, _STOPS = 200_000, 160
+
+
+def outcomes(trace: Trace, focus: Focus) -> Plot:
+    """What each offer is worth: against the Pareto frontier for two agents, else over time."""
+    setup, chosen = rules(trace).setup, focus.agents or trace.protocol.agents
+    parties = [party for party in map(setup.private, dict.fromkeys(chosen)) if party.utility]
+    if not parties:
+        raise InputError(f"no utility is declared for {listing(chosen)}, so nothing can be plotted")
+    steps = trace.until(focus.at)
+    offers = [s.move for s in steps if s.move.act == "propose" and not s.breaches]
+    result = ending(trace)
+    if result and result.ending.time > focus.at:
+        result = None
+    now = result.ending.time if result else steps[-1].move.time if steps else 1
+    sheet = _Sheet(parties[:MOST_AGENTS], now)
+    if len(parties) > MOST_AGENTS:
+        sheet.note(f"Only the first {MOST_AGENTS} of {len(parties):,} agents are drawn.")
+    if others := [name for name in chosen if not setup.private(name).utility]:
+        sheet.note(f"No utility is declared for {listing(others)}.")
+    ends = list(_ends(sheet, result, setup.issues)) if result else []
+    if len(parties) != 2:
+        series = tuple(
+            one for party in sheet.parties for one in _course(sheet, party, offers, ends)
+        )
+        title = f"What each offer is worth, up to time {now}"
+        return Plot(title, "Time", "Utility", series, sheet.notes)
+    if len(trace.protocol.agents) > 2 and setup.issues:
+        sheet.note("The frontier is for these two agents alone.")
+    series = (*_space(sheet, setup.issues), *_plane(sheet, offers, ends))
+    x, y = (f"Utility for {party.agent}" for party in parties)
+    return Plot(f"Outcomes at time {now}", x, y, series, sheet.notes)
+
+
+End = tuple[str, str, Stamped]
+"""A name, a style and an outcome."""
+
+
+class _Sheet:
+    """Values outcomes for a plot, and keeps notes of what the plot leaves out."""
+
+    def __init__(self, parties: Sequence[Private], now: int) -> None:
+        self.parties, self.now = parties, now
+        self._notes: dict[str, None] = {}
+
+    @property
+    def notes(self) -> str:
+        return " ".join(self._notes)
+
+    def note(self, sentence: str) -> None:
+        self._notes[sentence] = None
+
+    def worth(self, party: Private, item: Object, now: int) -> float:
+        """NaN, where it has no value to plot."""
+        try:
+            return float(party.value(item, now))
+        except (Missing, OverflowError):
+            if item is ND and party.no_deal is None:
+                self.note(f"{party.agent} has no declared no-deal value.")
+            else:
+                self.note("Values that are undefined or too large are left out.")
+            return math.nan
+
+    def point(self, item: Object, time: int | None = None) -> Point:
+        x, y = (self.worth(party, item, self.now) for party in self.parties)
+        return Point(x, y, time)
+
+    def series(self, name: str, style: str, points: Sequence[Point], strip: str = "") -> Series:
+        known = (p for p in points if not (math.isnan(p.x) or math.isnan(p.y)))
+        return Series(name, style, tuple(known), strip)
+
+
+def _ends(sheet: _Sheet, result: pareto.Result, issues: Issues) -> Iterator[End]:
+    """The deal, and the outcome that the `pareto-space` finding names."""
+    deal = result.outcome
+    if isinstance(deal, Stamped):
+        yield _named("the deal", deal), "chosen", deal
+        if others := [p.agent for p in sheet.parties if p.agent not in result.names]:
+            sheet.note(f"The deal is made without {listing(others)}.")
+    else:
+        sheet.note(f"It ended with no deal at time {sheet.now}.")
+    for finding in pareto.pareto_space(result, issues).findings if issues else ():
+        if not finding.details:
+            sheet.note("Whether any outcome beats this ending is not known.")
+            continue
+        # The finding has rounded its numbers for JSON.
+        rivals = pareto.rivals(issues, result.parties, deal, sheet.now)
+        better = next(r for r in rivals if to_json(r.proposal) == finding.details["better"])
+        yield _named("beats no deal" if deal is ND else "beats the deal", better), "better", better
+
+
+def _named(name: str, outcome: Stamped) -> str:
+    terms = show(outcome.proposal)
+    return f"{name}: {terms}" if len(terms) <= 160 else name
+
+
+def _plane(sheet: _Sheet, offers: Sequence[Move], ends: Sequence[End]) -> Iterator[Series]:
+    """No deal, the two agents' paths and the ending, all valued at one time."""
+    formulas = (f for party in sheet.parties for f in (party.utility, party.no_deal) if f)
+    if not all(shape(formula).timeless for formula in formulas):
+        sheet.note(f"Utilities change with time: everything is valued at time {sheet.now}.")
+    x, y, _ = sheet.point(ND)
+    yield sheet.series("no deal", "baseline", [Point(x, -math.inf), Point(x, math.inf)])
+    yield sheet.series("no deal", "baseline", [Point(-math.inf, y), Point(math.inf, y)])
+    for party, style in zip(sheet.parties, ("first", "second"), strict=True):
+        own = (move for move in offers if move.speaker == party.agent)
+        path = [sheet.point(Stamped(move.content, move.time), move.time) for move in own]
+        yield sheet.series(f"offers by {party.agent}", style, path)
+    for name, style, outcome in ends:
+        yield sheet.series(name, style, [sheet.point(outcome, sheet.now)])
+
+
+def _course(
+    sheet: _Sheet, party: Private, offers: Sequence[Move], ends: Sequence[End]
+) -> Iterator[Series]:
+    """One agent's strip: what each offer, and no deal, was worth to it at the time."""
+    if party.utility and not shape(party.utility).timeless:
+        sheet.note("Utilities change with time: each offer is valued when it was made.")
+    strip, now = f"Utility for {party.agent}", sheet.now
+    times = sorted({1, now, *(move.time for move in offers)})
+    floor = [Point(time, sheet.worth(party, ND, time)) for time in times]
+    if len({point.y for point in floor}) == 1:
+        floor = [Point(end, floor[0].y) for end in (-math.inf, math.inf)]
+    yield sheet.series("no deal", "baseline", floor, strip)
+    path = [
+        Point(m.time, sheet.worth(party, Stamped(m.content, m.time), m.time), m.time)
+        for m in offers
+    ]
+    own = [point for point, move in zip(path, offers, strict=True) if move.speaker == party.agent]
+    yield sheet.series("the offer on the table", "course", path, strip)
+    yield sheet.series("the agent's own offer", "own", own, strip)
+    for name, style, outcome in ends:
+        yield sheet.series(name, style, [Point(now, sheet.worth(party, outcome, now), now)], strip)
+
+
+def _space(sheet: _Sheet, issues: Issues) -> Iterator[Series]:
+    """The cloud of outcomes, and its Pareto frontier."""
+    if not issues:
+        return
+    total = math.prod(size(domain) or 0 for domain in issues.values())
+    whole = 0 < total <= MOST_OUTCOMES
+    sample = space.listed(issues) if whole else _sample(issues)
+    points = [sheet.point(Stamped(terms, sheet.now)) for terms in sample]
+    cloud = sheet.series("possible outcomes", "cloud", points)
+    if not whole:
+        among = f" from {total:,}" if 0 < total < 10**15 else ""
+        sheet.note(f"The outcomes shown are {MOST_OUTCOMES:,} random draws{among}.")
+    frontier = None
+    if space.is_additive(issues, sheet.parties):
+        with suppress(Missing, OverflowError):
+            frontier = [Point(float(x), float(y)) for x, y in _frontier(sheet, issues)]
+    name = "Pareto frontier"
+    if frontier is None:
+        frontier = [point for _, point in space.undominated([(p[:2], p) for p in cloud.points])]
+        if not whole:
+            name = "frontier of the sample"
+            sheet.note("The frontier is from that sample, so the true one may lie beyond it.")
+    yield cloud
+    yield Series(name, "frontier", tuple(sorted(frontier)))
+
+
+def _sample(issues: Issues) -> Iterator[Terms]:
+    random = Random(0)
+
+    def pick(domain: Domain) -> Value:
+        if not isinstance(domain, Range):
+            return random.choice(domain)
+        if not domain.continuous:
+            return random.randint(int(domain.low), int(domain.high))
+        return domain.low + (domain.high - domain.low) * Fraction(random.randint(0, 10**4), 10**4)
+
+    for _ in range(MOST_OUTCOMES):
+        yield Terms({issue: pick(domain) for issue, domain in issues.items()})
+
+
+def _frontier(sheet: _Sheet, issues: Issues) -> list[space.Gains]:
+    """Points that no outcome beats: all of them or, along lines, the corners and even stops."""
+    budget = space.Budget(_FRONTIER_STEPS)
+    starts, lines = space.efficient(issues, sheet.parties, sheet.now, budget)
+    # Set each line where the second agent likes it. The rest is trades, the cheapest first.
+    trades: list[tuple[Fraction, Fraction, Fraction, bool]] = []
+    for _, domain, (a, b) in lines:
+        length = domain.high - domain.low
+        if (b, a) > (0, 0):
+            starts = [(x + a * length, y + b * length) for x, y in starts]
+        if a * b < 0:
+            trades.append((abs(Fraction(a)), abs(Fraction(b)), Fraction(length), domain.continuous))
+    trades.sort(key=lambda trade: trade[1] / trade[0])
+    if not trades:
+        return starts
+
+    def best(start: space.Gains, least: Fraction) -> Iterator[space.Gains]:
+        """The best for the second agent that gives the first at least this, as (second, first)."""
+        x, y = (Fraction(worth) for worth in start)
+        for gain, cost, length, continuous in trades:
+            needed = (max(x, least) - x) / gain
+            units = min(length, needed if continuous else Fraction(math.ceil(needed)))
+            x, y = x + gain * units, y - cost * units
+        if x >= least:
+            yield y, x
+
+    corners = layer = [Fraction(x) for x, _ in starts]
+    for gain, _, length, _ in trades:
+        layer = [x + gain * length for x in layer]
+        corners = corners + layer
+    low, high = min(corners), max(corners)
+    stops = {*corners, *(low + (high - low) * step / _STOPS for step in range(_STOPS))}
+    budget.spend(5 * len(stops) * len(starts) * len(trades))
+    return list({max(p for start in starts for p in best(start, stop))[::-1] for stop in stops})

@@ -1,0 +1,104 @@
+"""The pictures of a deal dialogue."""
+
+from collections.abc import Sequence
+
+from ...dialogue import Step, Trace, Views
+from ...syntax.wording import sentence
+from ...viewing import Focus, Graph, Panel, View
+from ..stores.categories import rules, stamps
+from .panels import preferences_panel, private_panel, public_panel
+
+MOST_AGENTS = 12
+MOST_FRAMES = 8
+_FRAME_OBJECTS = 8
+
+LEGEND = {
+    "arrow": "to the preferred",
+    "level": "equally good",
+    "dropped": "dropped by a change of mind",
+    "chosen": "the deal",
+    "baseline": "ND: no deal",
+    "goal": "FP: future prospects",
+    "tentative": "an expected future deal",
+    "new": "bold: new in this frame",
+}
+
+
+def stores_view(trace: Trace, focus: Focus) -> View:
+    """Each agent's public and private store, side by side."""
+    at, agents, _ = focus
+    shown, note = cast(trace, at, agents)
+    panels = tuple(
+        panel
+        for agent in shown
+        for panel in (public_panel(trace, agent, at), private_panel(trace, agent, at))
+    )
+    return Graph(f"Stores at time {focus.time}", panels, LEGEND, 2, note)
+
+
+def preferences_view(trace: Trace, focus: Focus) -> View:
+    """What each agent has stated that it prefers, with the time stamps forgotten."""
+    at, agents, _ = focus
+    shown, note = cast(trace, at, agents)
+    panels = tuple(preferences_panel(trace, agent, at) for agent in shown)
+    return Graph(f"Stated preferences at time {focus.time}", panels, LEGEND, _columns(panels), note)
+
+
+def filmstrip(trace: Trace, focus: Focus) -> View:
+    """The first agent's public store, with a frame for each move that changed it."""
+    at, agents, _ = focus
+    if not (agents := agents or trace.protocol.agents):
+        return Graph("Nobody takes part", (), LEGEND)
+    agent = agents[0]
+    rules(trace, agent)
+    spoken = (step for step in trace.until(at) if step.move.speaker == agent)
+    steps = [step for step in spoken if not step.breaches and stamps(step)]
+    frames = tuple(_frame(trace, agent, step) for step in steps[-MOST_FRAMES:])
+    note = _outcome(trace, at)
+    if len(steps) > MOST_FRAMES:
+        note += f" Only the last {MOST_FRAMES} of {len(steps):,} changes are drawn."
+    frames = frames or (Panel(f"Time {focus.time}", (), ()),)
+    title = f"The public store of {agent}, up to time {focus.time}"
+    return Graph(title, frames, LEGEND, _columns(frames), note.strip())
+
+
+def _frame(trace: Trace, agent: str, step: Step) -> Panel:
+    time = step.move.time
+    _, nodes, edges, note = public_panel(trace, agent, time, _FRAME_OBJECTS)
+    new = {node.key for node in nodes if node.stamp == time}
+    # An arrow comes with the later of its ends, so the new arrows are those at new objects.
+    return Panel(
+        f"{time}: {trace.protocol.show(step.move)}",
+        tuple(node._replace(new=node.key in new) for node in nodes),
+        tuple(edge._replace(new=edge.source in new or edge.target in new) for edge in edges),
+        note,
+    )
+
+
+def cast(trace: Trace, at: float, agents: Sequence[str]) -> tuple[Sequence[str], str]:
+    """The agents to draw, and a note of the outcome and of any agents left out."""
+    agents, note = agents or trace.protocol.agents, _outcome(trace, at)
+    if len(agents) > MOST_AGENTS:
+        note += f" Only the first {MOST_AGENTS} of {len(agents):,} agents are drawn."
+    return agents[:MOST_AGENTS], note.strip()
+
+
+def _outcome(trace: Trace, at: float) -> str:
+    time, summary = trace.outcome.time, str(trace.outcome)
+    if time is None or time > at:
+        return ""
+    summary = summary if len(summary) <= 200 else f"{summary[:160]}…{summary[-30:]}"
+    return sentence(summary, trace.protocol.agents)
+
+
+def _columns(panels: Sequence[Panel]) -> int:
+    """Rows of at most four, as even as may be."""
+    rows = -(-len(panels) // 4)
+    return -(-len(panels) // rows) if rows else 1
+
+
+VIEWS: Views = {
+    "stores": stores_view,
+    "preferences": preferences_view,
+    "filmstrip": filmstrip,
+}

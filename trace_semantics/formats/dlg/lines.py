@@ -1,0 +1,168 @@
+"""One line of a `.dlg` file: its envelope, words and comments. A protocol reads what is inside."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...dialogue import Move, Protocol
+from ...syntax import InputError, Scanner
+from ...syntax.errors import closest
+from ...syntax.scanner import DASHES
+
+_CALL = re.compile(r"[A-Za-z_]+\s*\(\s*[-+]?\d++(?!\s*\)\s*:)")
+_NUMBERED = re.compile(r"\s*(t\s*=\s*\d|\d+[.)]?\s+\S+:)")
+_OTHER_WORDS = {
+    **dict.fromkeys(("participants", "parties", "players", "speakers", "negotiators"), "agents"),
+    **dict.fromkeys(("reservation", "reservation-value", "reserve", "batna"), "no-deal"),
+}
+
+
+class Envelope(NamedTuple):
+    """A move read as far as its content, which has to wait for the declarations."""
+
+    scanner: Scanner
+    time: int | None
+    speaker: str | None
+    speaker_at: int
+    call: str | None = None
+    listener: str | None = None
+    target: int | None = None
+    derived: bool = False
+
+
+class Line(NamedTuple):
+    """A line, with the comments above it and the further lines of words below."""
+
+    scanner: Scanner
+    comments: list[str]
+    words: list[str]
+
+
+def read_lines(texts: Sequence[str], source: str) -> tuple[list[Line], list[str]]:
+    lines, comments = list[Line](), list[str]()
+    for number, text in enumerate(texts, 1):
+        scanner = Scanner(text, source, number)
+        if not scanner.done:
+            lines.append(Line(scanner, comments, []))
+            comments = []
+        elif scanner.take("#"):
+            comments.append(scanner.rest())
+        elif scanner.at < len(text):
+            if not lines:
+                raise scanner.error("these words follow no move", hint="a comment starts with #")
+            lines[-1].words.append(_words(scanner))
+    return lines, comments
+
+
+def _words(scanner: Scanner) -> str:
+    return scanner.rest() if any(map(scanner.take, DASHES)) else ""
+
+
+def declaration_comments(line: Line) -> list[str]:
+    scanner = line.scanner
+    if scanner.take("#"):
+        line.comments.append(scanner.rest())
+    if scanner.at < len(scanner.text):
+        hint = 'a name with a space takes quotes, as in "thai palace"' if scanner.peek() else ""
+        raise scanner.expected("the end of the declaration", hint)
+    if line.words:
+        raise scanner.error("spoken words follow this declaration", 0, "a comment starts with #")
+    return line.comments
+
+
+def read_envelope(scanner: Scanner, protocol: Protocol[Any], keywords: frozenset[str]) -> Envelope:
+    if _CALL.match(scanner.text, scanner.at):
+        act = scanner.choice("an act", protocol.acts)
+        scanner.expect("(")
+        time = scanner.time()
+        if act == "end":
+            return Envelope(scanner, time, None, 0, act)
+        scanner.expect(",")
+        at = scanner.at
+        return Envelope(scanner, time, scanner.name("an agent"), at, act)
+    given = scanner.time() if scanner.take("@") else None
+    at, word = scanner.at, scanner.peek()
+    speaker = None if scanner.keyword("end") else scanner.name("a declaration or a speaker")
+    listener = target = None
+    if "listener" in protocol.envelope and scanner.take("->"):
+        listener = scanner.name("a listener")
+    if "target" in protocol.envelope and scanner.take("["):
+        target = scanner.time()
+        scanner.expect("]")
+    if derived := scanner.take("("):
+        if not scanner.keyword("derived"):
+            message = "only (derived) may follow a speaker in round brackets"
+            raise scanner.error(message, hint=_bracket_hint(scanner, protocol))
+        scanner.expect(")")
+    if not scanner.take(":") and not (speaker is None and scanner.done):
+        if meant := _meant(word, keywords, 0.7):
+            raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
+        raise scanner.expected("':' after the speaker", _speaker_hint(scanner, protocol))
+    if speaker and scanner.peek() not in protocol.acts and (meant := _meant(word, keywords, 0.75)):
+        raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
+    return Envelope(scanner, given, speaker, at, None, listener, target, derived)
+
+
+def _meant(word: str, keywords: frozenset[str], cutoff: float) -> str | None:
+    """The declaration for which a word is another name, or a slip."""
+    ours = _OTHER_WORDS.get(word)
+    return ours if ours in keywords else closest(word, keywords, cutoff)
+
+
+def _bracket_hint(scanner: Scanner, protocol: Protocol[Any]) -> str:
+    if not scanner.at_number():
+        return 'a name with brackets takes quotes: "ann (buyer)"'
+    if "target" in protocol.envelope:
+        return "to reply to move 1, write ann [1]: MOVE"
+    return f"moves under {protocol.name} reply to none; to give a time, write @12 ann: MOVE"
+
+
+def _speaker_hint(scanner: Scanner, protocol: Protocol[Any]) -> str:
+    if scanner.text.startswith(("->", "["), scanner.at):
+        return f"moves under {protocol.name} have no such part; is `protocol:` right?"
+    if _NUMBERED.match(scanner.text):
+        return "moves need no numbers; to give a time, write @12 ann: MOVE"
+    if scanner.peek() and scanner.peek() not in protocol.acts:
+        return f"a name with a space takes quotes; {protocol.name} has no such declaration"
+    return ""
+
+
+def read_move(envelope: Envelope, line: Line, protocol: Protocol[Any], previous: int) -> Move:
+    scanner, time, speaker, _, call, listener, target, derived = envelope
+    if time is not None and time <= previous:
+        raise scanner.error(f"time {time} does not come after time {previous}", 0)
+    words = ""
+    if call:
+        act, content = call, protocol.parse_arguments(call, scanner)
+        scanner.expect(")")
+        scanner.take(".")
+    elif speaker is None:
+        if "end" not in protocol.acts:
+            raise scanner.error(f"{protocol.name} has no end event", 0)
+        act, content, words = "end", None, scanner.text[scanner.at :].partition("#")[0]
+        if not scanner.done:
+            scanner.move_to(scanner.at + len(words))
+    else:
+        act, content = protocol.parse(scanner)
+    if act == "say" and not call:
+        words = scanner.rest()
+    elif not scanner.done:
+        raise scanner.expected("the end of the move", _leftover_hint(scanner, content))
+    elif scanner.take("#"):
+        line.comments.append(scanner.rest())
+    elif scanner.at < len(scanner.text):
+        words = _words(scanner)
+    words, comment = "\n".join([words.strip(), *line.words]), "\n".join(line.comments)
+    time = previous + 1 if time is None else time
+    move = Move(
+        time, speaker, act, content, words, listener, target, comment, scanner.line, derived
+    )
+    try:
+        return protocol.addressed(move) if protocol.envelope else move
+    except InputError as error:
+        raise scanner.error(error.message, envelope.speaker_at, error.hint) from None
+
+
+def _leftover_hint(scanner: Scanner, content: object) -> str:
+    spoken = "spoken words follow ' -- '"
+    return f'a name with a space or punctuation takes "quotes", and {spoken}' if content else spoken

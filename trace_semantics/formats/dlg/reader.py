@@ -1,0 +1,220 @@
+"""Reading a `.dlg` file: its protocol, agents and fields, and then its moves."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+
+from ...dialogue import Move, Protocol, Transcript
+from ...syntax import Declaration, InputError, Place, Scanner, quote, suggestion
+from ...syntax.scanner import KEYWORDS
+from ...syntax.wording import listing
+from ..source import Entry, Reading, Source
+from .lines import Envelope, Line, declaration_comments, read_envelope, read_lines, read_move
+
+VERSION = 1
+MAX_MOVES = 200_000
+MAX_AGENTS = 1000
+_SOMEONE = "another agent"
+
+
+def recognises(source: Source) -> bool:
+    return not source.is_json and source.suffix not in (".csv", ".tsv", ".gz", ".parquet")
+
+
+def read(source: Source, reading: Reading) -> Iterator[Entry]:
+    name = str(source.path)
+    if source.suffix == ".protocol":
+        raise source.error("this is a protocol, not a dialogue", "give it with --protocol FILE")
+    if source.head.lstrip().startswith(("```", "//", "/*")):
+        message = "this starts with a code fence or a comment that no format has"
+        raise InputError(message, Place(name, 1), "remove it; in .dlg a comment starts with #")
+    yield Entry(source.id, name, partial(_parsed, source.text, reading, name, source.id))
+
+
+def _parsed(text: str, reading: Reading, source: str, id: str) -> Transcript:
+    """A sound file is not blamed for the words that the protocol asked for lacks."""
+    try:
+        return parse(text, reading, source, id)
+    except InputError as error:
+        if reading.protocol is None:
+            raise
+        try:
+            own = parse(text, replace(reading, protocol=None), source, id).protocol
+        except InputError:
+            raise error from None
+        message = f"a dialogue under {own.name} cannot be replayed under {reading.protocol.name}"
+        raise InputError(f"{message}: {error.message}", error.place, error.hint) from None
+
+
+def parse(
+    text: str,
+    reading: Reading,
+    source: str = "",
+    id: str = "dialogue",
+    speakers: Sequence[str] = (),
+    default: str = "general",
+    within: str = "",
+) -> Transcript:
+    """Read a transcript. `speakers` are those of moves that are to be added to it.
+
+    A protocol file is looked for beside the source, or beside the table that the text is `within`.
+    """
+    texts = tuple(re.split(r"\r\n?|\n", text))
+    if len(texts) - (not texts[-1]) > 5 * MAX_MOVES:  # a last line break starts no line
+        raise InputError(f"this file is over the limit of {5 * MAX_MOVES:,} lines", Place(source))
+    lines, last_comments = read_lines(texts, source)
+    protocol = _protocol(lines, reading, default, Path(within or source).parent)
+    keywords = (KEYWORDS - {"end"}).union(protocol.keywords)
+    declared, spoken = [], []
+    for line in lines:
+        if keyword := _keyword(line.scanner, keywords):
+            declared.append((Declaration(keyword, line.scanner), line))
+        else:
+            spoken.append((read_envelope(line.scanner, protocol, keywords), line))
+            if len(spoken) > MAX_MOVES:
+                raise line.scanner.error(f"a dialogue may have at most {MAX_MOVES:,} moves", 0)
+    declarations = [declaration for declaration, _ in declared]
+    fields = _fields(declarations)
+    try:
+        others = [*speakers, *protocol.agents_named(declarations)]
+        agents, warnings = _agents(declarations, [envelope for envelope, _ in spoken], others)
+        protocol = protocol.declare(agents, [d for d in declarations if d.keyword not in KEYWORDS])
+    except InputError as error:
+        if len({envelope.speaker for envelope, _ in spoken} - {None}) == 1 and not speakers:
+            # A first try is often one move, and a slip in it matters more than who is missing.
+            try:
+                parse(text, reading, source, id, [_SOMEONE], default, within)
+            except InputError as slip:
+                if any(slip.place.line == line.scanner.line for _, line in spoken):
+                    raise slip from None
+        place = error.place if error.place.line else Place(source)
+        raise InputError(error.message, place, error.hint) from None
+    comments = [comment for _, line in declared for comment in declaration_comments(line)]
+    moves: list[Move] = []
+    for envelope, line in spoken:
+        start = line.scanner.at
+        try:
+            moves.append(read_move(envelope, line, protocol, moves[-1].time if moves else 0))
+        except InputError as error:
+            line.scanner.move_to(start)
+            hint = _other_protocols(line.scanner.peek(), protocol, reading, default)
+            hint = "; ".join(filter(None, (error.hint, hint)))
+            raise InputError(error.message, error.place, hint) from None
+    warnings += tuple(protocol.doubts(moves))
+    comment = "\n".join([*comments, *last_comments])
+    return Transcript(protocol, tuple(moves), id, fields, comment, source, warnings, texts)
+
+
+def _other_protocols(word: str, protocol: Protocol[Any], reading: Reading, default: str) -> str:
+    """A hint for an act of another protocol, where the `protocol:` line may have been forgotten."""
+    if protocol.name != default or word in protocol.acts:
+        return ""
+    names = [name for name, other in reading.protocols.items() if word in other.acts]
+    return f"{word} needs a `protocol:` line naming {listing(names, 'or')}" if names else ""
+
+
+def _keyword(scanner: Scanner, keywords: frozenset[str]) -> str | None:
+    word = scanner.peek()
+    return scanner.keyword(word) if word in keywords else None
+
+
+def _protocol(lines: Sequence[Line], reading: Reading, default: str, folder: Path) -> Protocol[Any]:
+    """Read the lines that decide how the others are read, and leave them at their start."""
+    named = None
+    for scanner in (
+        line.scanner for line in lines if line.scanner.peek() in ("protocol", "format")
+    ):
+        start, keyword = scanner.at, scanner.keyword("protocol", "format")
+        scanner.expect(":")
+        at = scanner.at
+        if keyword == "format":
+            if scanner.number("the format's version") != VERSION:
+                raise scanner.error(f"this tracesem reads format {VERSION}", at, "upgrade it")
+        elif named:
+            raise scanner.error("the protocol is already declared", start)
+        elif (named := scanner.name("a protocol")).lower().endswith(".protocol"):
+            if not os.path.isfile(named := str(folder / named)):
+                if not reading.protocol:
+                    hint = "its path is relative to the transcript; --protocol FILE overrides it"
+                    raise scanner.error(f"there is no file {named}", at, hint)
+                named = None
+        elif scanner.text.startswith((".", "/", "\\"), scanner.at):
+            raise scanner.error("a file's name takes quotes", at, 'as in "mine.protocol"')
+        elif (named := named.lower()) not in reading.protocols:
+            hint = suggestion(named, reading.protocols)
+            raise scanner.error(f"{named} is not a protocol", at, hint)
+        scanner.move_to(start)
+    own, wanted = reading.protocols[named or default], reading.protocol
+    # One of another family has no words for these moves, which have to be translated later.
+    return wanted if wanted and (not named or wanted.family == own.family) else own
+
+
+def _agents(
+    declarations: Sequence[Declaration], envelopes: Sequence[Envelope], others: Sequence[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Who takes part, and warnings about speakers who may be slips for others."""
+    agents: dict[str, None] = {}
+    for keyword, scanner in declarations:
+        if keyword in ("protocol", "format"):
+            scanner.expect(":")
+            scanner.name()
+        elif keyword == "agents":
+            scanner.expect(":")
+            for name in scanner.listed(partial(scanner.name, "an agent")):
+                if name in agents:
+                    raise scanner.error(f"{quote(name)} is listed twice", 0)
+                agents[name] = None
+            if scanner.peek():
+                hint = 'commas separate agents, and a name with a space takes quotes: "Mary Ann"'
+                raise scanner.expected("','", hint)
+    listed, speakers = bool(agents), Counter[str]()
+    for envelope in envelopes:
+        for name in filter(None, (envelope.speaker, envelope.listener)):
+            if listed and name not in agents:
+                at = envelope.speaker_at if name == envelope.speaker else None
+                message = f"{quote(name)} is not an agent"
+                raise envelope.scanner.error(message, at, suggestion(name, agents))
+            speakers[name] += 1
+    speakers.update(others)
+    if len(agents or speakers) > MAX_AGENTS:
+        raise InputError(f"a dialogue may have at most {MAX_AGENTS:,} agents")
+    return tuple(agents or speakers), () if listed else tuple(_lookalikes(speakers))
+
+
+def _lookalikes(speakers: Counter[str]) -> Iterator[str]:
+    seen: dict[str, str] = {}
+    for name in speakers:
+        # The same letters, in any case, order or number: Ann, nan and annn for ann.
+        bare = normalize("NFKC", name).casefold().rstrip(".:,")
+        letters = bare if re.search(r"\d", name) else "".join(sorted(set(bare)))
+        other = seen.setdefault(letters, name)
+        if other == name and name.isalpha() and 3 < len(name) < 40:
+            # Or one letter more: anne for ann.
+            shorter = (name[:i] + name[i + 1 :] for i in range(len(name)))
+            other = next((each for each in shorter if each in speakers), name)
+        if other != name:
+            yield f"{other} and {name} count as two agents; if so, list them under `agents:`"
+
+
+def _fields(declarations: Sequence[Declaration]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for scanner in (d.scanner for d in declarations if d.keyword == "field"):
+        start, parts = scanner.at, [scanner.name("the field's name")]
+        while scanner.take("."):
+            parts.append(scanner.name("the rest of the field's name"))
+        if (name := ".".join(parts)) in fields:
+            raise scanner.error(f"the field {name} is already declared", start)
+        scanner.expect(":")
+        if scanner.at_quote():
+            fields[name] = scanner.name()
+        else:
+            value = scanner.text[scanner.at :].partition("#")[0]
+            fields[name] = normalize("NFC", value.strip())
+            scanner.move_to(scanner.at + len(value))
+    return fields

@@ -1,0 +1,98 @@
+"""How to read dialogues: the options that every function that reads one takes."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TypedDict
+
+from ..dialogue import Transcript
+from ..syntax import InputError, suggestion
+from .protocols import PROTOCOLS, protocol_named
+from .source import Reading, Source
+from .translate import translated
+
+PathLike = str | os.PathLike[str]
+Pairs = Mapping[str, str] | Iterable[str]
+"""A mapping, or its items written as on the command line."""
+
+FORMATS = (
+    "negotiation-arena",
+    "casino",
+    "llm-deliberation",
+    "negmas",
+    "geniusweb",
+    "chat",
+    "table",
+    "dlg",
+)
+"""In the order in which they are tried."""
+_FOR_LOGS = ("setup", "columns", "acts", "pattern")
+
+
+class Options(TypedDict, total=False):
+    """The command line's flags of the same names."""
+
+    format: str | None
+    protocol: PathLike | None
+    monotonic: bool
+    as_printed: bool
+    setup: PathLike | None
+    columns: Pairs
+    acts: Pairs
+    pattern: Pairs
+
+
+def _pairs(given: Pairs, form: str, *, listed: bool = True) -> list[tuple[str, str]]:
+    if isinstance(given, Mapping):
+        return list(given.items())
+    texts = [given] if isinstance(given, str) else given
+    items = [item for text in texts for item in (text.split(",") if listed else [text]) if item]
+    for item in items:
+        if not re.fullmatch(r"[^=]+=.+", item, re.S):
+            raise InputError(f"{item} is not of the form {form}")
+    parts = (item.partition("=") for item in items)
+    return [(key.strip(), value.strip() if listed else value) for key, _, value in parts]
+
+
+def reading(options: Options) -> Reading:
+    for name in options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"there is no option {name!r}")
+    format, protocol, setup = options.get("format"), options.get("protocol"), options.get("setup")
+    if format and format not in FORMATS:
+        raise InputError(f"{format} is not a format", hint=suggestion(format, FORMATS))
+    how = Reading(
+        PROTOCOLS,
+        protocol_named(protocol) if protocol else None,
+        Source(Path(setup)) if setup else None,
+        dict(_pairs(options.get("columns", ()), "OURS=THEIRS")),
+        tuple(_pairs(options.get("acts", ()), "THEIRS=OURS")),
+        tuple(_pairs(options.get("pattern", ()), "ACT=REGEX", listed=False)),
+    )
+    if how.setup:
+        how.setup.text  # noqa: B018 (read now, so that it goes with each dialogue to a worker)
+    return how
+
+
+def adjusted(transcript: Transcript, options: Options, how: Reading | None = None) -> Transcript:
+    """The transcript under the protocol and the reading that the options ask for."""
+    protocol, name = transcript.protocol, options.get("protocol")
+    # A .dlg file has its own declarations and no columns; only it keeps its lines.
+    idle = [flag for flag in _FOR_LOGS if transcript.lines and options.get(flag)]
+    if name and protocol_named(name).family != protocol.family:
+        setup = (how or reading(options)) if "setup" in idle else None
+        idle = [flag for flag in idle if flag != "setup"]
+        transcript = translated(transcript, protocol_named(name), setup)
+        protocol = transcript.protocol
+    elif name and ((new := protocol_named(name)).name, new.file) != (protocol.name, protocol.file):
+        protocol = new.adopt(protocol)
+    protocol = protocol.with_options(
+        monotonic=options.get("monotonic", False), as_printed=options.get("as_printed", False)
+    )
+    warnings = [f"--{flag} is for tables and chats, and changes nothing here" for flag in idle]
+    if options.get("as_printed") and not protocol.amended:
+        warnings.append(f"--as-printed changes nothing under {protocol.name}")
+    if protocol is transcript.protocol and not warnings:
+        return transcript
+    return replace(transcript, protocol=protocol, warnings=(*transcript.warnings, *warnings))

@@ -1,0 +1,104 @@
+"""Plain tables, as CSV, TSV or JSON Lines: one row for each move."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from ...dialogue import Transcript
+from ...syntax import InputError
+from ..cells import PROPOSING, folded, text_of
+from ..setup import fields_read
+from ..source import Entry, Reading, Source
+from .records import Dialogue, Inferred
+from .rows import COLUMNS, Layout, Row, dialogues, layout
+
+_SAMPLE = 200
+"""How many dialogues show which columns are issues, where none is declared."""
+_AUDIT = re.compile(r'\s*(?:"?id"?[,;\t]"?source"?[,;\t]|\{"id":\s*"(?:[^"\\]|\\.)*",\s*"source":)')
+_DECLARES = re.compile(r"^\s*issue\b", re.I | re.M)
+
+
+def recognises(source: Source) -> bool:
+    if source.suffix in (".csv", ".tsv"):
+        return True
+    if source.suffix in (".dlg", ".gz", ".parquet"):
+        return False
+    first = source.head.lstrip().partition("\n")[0].strip().lower()
+    if source.is_json:
+        lines = source.suffix in (".jsonl", ".ndjson") or '"speaker"' in first
+        return lines and first.startswith("{") and first != "{"
+    return {"speaker", "act"} <= set(re.split(r'[,;\t|" ]+', first)) and ":" not in first
+
+
+def accompanies(source: Source) -> bool:
+    """Whether this is what an audit wrote."""
+    if source.suffix not in (".csv", ".tsv", ".jsonl", ".ndjson") or not _AUDIT.match(source.head):
+        return False
+    return not re.search(r'[,;\t"](?:act|messages)\b', source.head.lstrip().partition("\n")[0])
+
+
+def read(source: Source, reading: Reading) -> Iterator[Entry]:
+    table = layout(source, reading.columns)
+    found = dialogues(source, table)
+    if not (sample := list(islice(found, _SAMPLE))):
+        raise source.error("this table has a header and no rows")
+    inferred = Inferred()
+    if not (reading.setup and _DECLARES.search(reading.setup.text)):
+        inferred = _inferred(list(_sampled(sample, table, reading)), fields_read(reading))
+    for id, rows in chain(sample, found):
+        yield Entry(id, table.source, partial(_transcript, id, rows, table, inferred, reading))
+
+
+def _transcript(
+    id: str, rows: list[Row], table: Layout, inferred: Inferred, reading: Reading
+) -> Transcript:
+    return replace(Dialogue(rows, table, inferred, reading).transcript(), id=id)
+
+
+class _Seen(NamedTuple):
+    dialogue: str
+    speaker: str
+    act: str
+    opens: bool
+    cells: dict[str, Any]
+
+
+def _sampled(
+    sample: Sequence[tuple[str, list[Row]]], table: Layout, reading: Reading
+) -> Iterator[_Seen]:
+    pairs = [(folded(a), folded(b)) for a, b in reading.acts]
+    acts = dict([*((b, a) for a, b in pairs if a in PROPOSING), *pairs])
+    acts = {a: b for a, b in acts.items() if a not in PROPOSING or b in PROPOSING}
+    for id, rows in sample:
+        with suppress(InputError):  # the dialogue will report it
+            for line, record in table.records(rows[:_SAMPLE]):
+                act, speaker = folded(record.get("act", "")), text_of(record.get("speaker"))
+                cells = {k: text for k, v in record.items() if (text := text_of(v))}
+                yield _Seen(id, speaker, acts.get(act, act), line == rows[0][0], cells)
+
+
+def _inferred(rows: Sequence[_Seen], fields: Collection[str]) -> Inferred:
+    """An issue is filled in on proposals, and is empty on moves that name no proposal."""
+    offers = [row for row in rows if row.act == "propose" and "content" not in row.cells]
+    offers = [row for row in offers if row.cells.keys() - COLUMNS]
+    names = dict.fromkeys(name for row in offers for name in row.cells if name not in COLUMNS)
+    read, sure, unsure = {name.rpartition(".")[2] for name in fields}, [], []
+    for name in (name for name in names if name not in read and name not in fields):
+        filled, held = [row for row in rows if name in row.cells], defaultdict(set)
+        for row in filled:
+            held[row.dialogue, row.speaker].add(row.cells[name])
+        if any(row.act not in PROPOSING for row in filled):
+            continue
+        if len(filled) < len(rows):
+            if all(row.opens for row in offers) or not all(row.opens for row in filled):
+                sure.append(name)
+        elif any(len(values) > 1 for values in held.values()):
+            unsure.append(name)
+    if unsure and len(sure + unsure) > 1:
+        return Inferred((), tuple(names))
+    return Inferred(tuple(sure + unsure), tuple(names))

@@ -1,0 +1,251 @@
+"""One dialogue of a table, from its rows to a transcript."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
+
+from ...deals.language.moves import DealLanguage
+from ...dialogue import Move, Protocol, Transcript
+from ...dialogue.transcript import tidy
+from ...syntax import InputError, Place, suggestion
+from ...syntax.numbers import numeral
+from ...syntax.scanner import MAX_TIME
+from .. import cells
+from ..cells import PROPOSING, folded, text_of
+from ..dlg import reader as dlg
+from ..setup import DEFAULT, declared
+from ..source import Reading
+from .rows import COLUMNS, VERSION, Layout, Row
+
+T = TypeVar("T")
+Record = tuple[int, dict[str, Any]]
+
+_DECLARE = "declare each issue in a --setup file, as in `issue price: 0..100`"
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
+
+
+class Inferred(NamedTuple):
+    """The columns that seem to be issues, and all that were weighed."""
+
+    issues: tuple[str, ...] = ()
+    weighed: tuple[str, ...] = ()
+
+
+class Dialogue:
+    """The rows of one dialogue. Those that `convert` wrote are `exact`, and are not tidied."""
+
+    def __init__(
+        self, rows: Sequence[Row], table: Layout, inferred: Inferred, reading: Reading
+    ) -> None:
+        self.table, self.inferred, self.reading = table, inferred, reading
+        if len(rows) > dlg.MAX_MOVES:
+            message = f"a dialogue may have at most {dlg.MAX_MOVES:,} moves"
+            raise InputError(message, Place(table.source, rows[-1][0]))
+        self.records = list(table.records(rows))
+        self.exact = any("tracesem" in record for _, record in self.records)
+        self.commas, self.warnings = table.delimiter == ";", list[str]()
+        self.named = any(table.name(header) == "dialogue" for header in table.header)
+
+    def error(self, line: int, column: str, message: str, hint: str = "") -> InputError:
+        message = f"column {self.table.theirs(column)}: {message}"
+        return InputError(message, Place(self.table.source, line), hint)
+
+    def cell(self, row: Record, column: str, read: Callable[[Any], T]) -> T:
+        """Read a cell, so that any error has its line and column."""
+        try:
+            return read(row[1].get(column))
+        except InputError as error:
+            raise self.error(row[0], column, error.message, error.hint) from None
+
+    def text(self, cell: Any) -> str:
+        return cell if self.exact and isinstance(cell, str) else text_of(cell)
+
+    def transcript(self) -> Transcript:
+        for line, record in self.records:
+            if self.named and not text_of(record.get("dialogue")):
+                raise self.error(line, "dialogue", "this is empty", "fill it in on every row")
+            if text_of(record.get("tracesem", VERSION)) not in (f"{VERSION}", f"{VERSION}.0"):
+                message = f"this tracesem reads version {VERSION}"
+                raise self.error(line, "tracesem", message, "upgrade it")
+        spoken = [r for r in self.records if "declarations" not in r[1] or "act" in r[1]]
+        timed = self.timed(spoken)
+        speakers = dict.fromkeys(self.text(row[1].get("speaker")) for _, _, row in timed)
+        fields, by_speaker = self.fields([name for name in speakers if name])
+        start = self.start([name for name in speakers if name], {**by_speaker, **fields})
+        protocol = start.protocol
+        issues = {folded(name): name for name in cells.issues_of(protocol) or self.inferred.issues}
+        times = {given: time for time, given, _ in timed}
+        moves = tuple(self.move(time, row, protocol, issues, times) for time, _, row in timed)
+        used = {*issues, *protocol.envelope}
+        fields = {k: v for k, v in fields.items() if k.rpartition(".")[2] not in used}
+        if not self.named:
+            self.doubt_whole({*used, *(name.rpartition(".")[2] for name in fields)})
+        return replace(
+            start,
+            moves=moves,
+            fields={**start.fields, **fields},
+            source=self.table.source,
+            warnings=(*start.warnings, *self.warnings),
+            lines=(),
+        )
+
+    def doubt_whole(self, used: Collection[str]) -> None:
+        others = dict.fromkeys(k for _, r in self.records for k in r if k not in COLUMNS)
+        if unused := [self.table.theirs(name) for name in others if name not in used]:
+            hint = f"if {' or '.join(unused)} names the dialogue, give --columns dialogue=HEADER"
+            self.warnings.append(f"the whole table is read as one dialogue; {hint}")
+
+    def start(self, speakers: Sequence[str], fields: dict[str, str]) -> Transcript:
+        """The dialogue's declarations: those of --setup, or else its own."""
+        row = next((row for row in self.records if "declarations" in row[1]), None)
+        if row is None:
+            return declared(self.reading, speakers, fields, self.commas)
+        parse, reading = partial(dlg.parse, within=self.table.source), self.reading
+        own = self.cell(
+            row, "declarations", lambda c: parse(self.text(c), reading, "", "", speakers, DEFAULT)
+        )
+        if own.moves:
+            raise self.error(row[0], "declarations", "this holds a move")
+        if not reading.setup:
+            return own
+        given = declared(reading, own.agents, {**own.fields, **fields}, self.commas)
+        return replace(given, fields={**own.fields, **given.fields}, comment=own.comment)
+
+    def moment(self, cell: Any) -> Any:
+        """A number, or a date or time of day in ISO form."""
+        if not (text := text_of(cell)):
+            raise InputError("this is empty", hint="give every row a time, or none")
+        if not isinstance(number := cells.value(cell, self.commas), str):
+            return number
+        dated = re.sub(r"^(\d\d?):", lambda hour: f"2000-01-01 {hour[1]:0>2}:", text)
+        try:
+            return datetime.fromisoformat(dated)
+        except ValueError:
+            hint = "write a number, or a form such as 2024-03-01 09:30:00"
+            raise InputError(f"{text} is not a time", hint=hint) from None
+
+    def timed(self, rows: Sequence[Record]) -> list[tuple[int, Any, Record]]:
+        """The rows in order, each with its time in the transcript and in the table."""
+        if not any(text_of(record.get("time")) for _, record in rows):
+            return [(time, time, row) for time, row in enumerate(rows, 1)]
+        moments = [(self.cell(row, "time", self.moment), row) for row in rows]
+        try:
+            moments.sort(key=lambda pair: pair[0])
+        except TypeError:
+            raise self.error(rows[0][0], "time", "these times are of different kinds") from None
+        ties = [b for a, b in pairwise(moments) if a[0] == b[0]]
+        if ties and not self.named and [row for _, row in moments] != rows:
+            hint = "if there are several dialogues, name their column: --columns dialogue=HEADER"
+            raise self.error(ties[0][1][0], "time", "this time has come before", hint)
+        if ties:
+            line = ties[0][1][0]
+            self.warnings.append(f"line {line} repeats a time; such rows keep the file's order")
+        if not ties and all(type(m) is int and 1 <= m <= MAX_TIME for m, _ in moments):
+            return [(moment, moment, row) for moment, row in moments]
+        return [(time, moment, row) for time, (moment, row) in enumerate(moments, 1)]
+
+    def fields(self, speakers: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
+        """The dialogue's fields, and every value that is constant for a speaker."""
+        seen = defaultdict[str, dict[str, set[str]]](lambda: defaultdict(set))
+        for _, record in self.records:
+            for name, cell in record.items():
+                if (name not in COLUMNS or name == "target") and (text := self.datum(cell)):
+                    seen[name][self.text(record.get("speaker"))].add(text)
+        fields, by_speaker = dict[str, str](), dict[str, str]()
+        agents = {folded(name): name for name in speakers}
+        for name, held in seen.items():
+            own = {
+                f"{s}.{name}": min(values) for s, values in held.items() if s and len(values) == 1
+            }
+            by_speaker |= own
+            if constant := len(values := set().union(*held.values())) == 1:
+                agent, dot, rest = name.rpartition(".")
+                fields[agents.get(agent, agent) + dot + rest] = min(values)
+            if name in ("model", "role") or (not constant and len(own) == len(held.keys() - {""})):
+                fields |= own
+        return fields, by_speaker
+
+    def datum(self, cell: Any) -> str:
+        if self.commas and "," in cell:
+            with suppress(InputError):
+                if not isinstance(number := cells.value(cell, True), str):
+                    return numeral(number)
+        return text_of(cell)
+
+    def move(
+        self,
+        time: int,
+        row: Record,
+        protocol: Protocol[Any],
+        issues: dict[str, str],
+        times: dict[Any, int],
+    ) -> Move:
+        line, record = row
+        act = self.cell(
+            row, "act", lambda c: cells.act_named(text_of(c), protocol, self.reading.acts)
+        )
+        speaker = None if act == "end" else self.agent(row, "speaker", protocol)
+        words, content = self.text(record.get("text")), None
+        if act in ("say", "end", "withdraw", "enter") and (act == "say" or _deals(protocol)):
+            words = words or self.text(record.get("content"))
+        elif act != "end":
+            content = self.content(row, act, protocol, issues)
+        listener = target = None
+        if "listener" in protocol.envelope and text_of(record.get("listener")):
+            listener = self.agent(row, "listener", protocol)
+        if "target" in protocol.envelope and text_of(record.get("target")):
+            given = self.cell(row, "target", self.moment)
+            target = times.get(given, given if self.exact else None)
+            if type(target) is not int or not 1 <= target <= MAX_TIME:
+                raise self.error(line, "target", f"no move has the time {record['target']}")
+        if (derived := _TRUTH.get(folded(record.get("derived", "")))) is None:
+            raise self.error(line, "derived", "this is neither true nor false")
+        words, comment = words if self.exact else tidy(words), self.text(record.get("comment"))
+        move = Move(time, speaker, act, content, words, listener, target, comment, line, derived)
+        if not protocol.envelope:
+            return move
+        return self.cell(row, protocol.envelope[0], lambda _: protocol.addressed(move))
+
+    def agent(self, row: Record, column: str, protocol: Protocol[Any]) -> str:
+        if (name := self.text(row[1].get(column))) not in protocol.agents:
+            message = f"{name} is not an agent" if name else "this is empty"
+            raise self.error(row[0], column, message, suggestion(name, protocol.agents))
+        return name
+
+    def content(
+        self, row: Record, act: str, protocol: Protocol[Any], issues: dict[str, str]
+    ) -> Any:
+        line, record = row
+        if self.exact:
+            return self.cell(row, "content", lambda c: cells.written(protocol, act, text_of(c)))
+        if not _deals(protocol) or act not in PROPOSING or text_of(record.get("content")):
+            return self.cell(row, "content", lambda c: cells.content(protocol, act, c, self.commas))
+        domains, others = cells.issues_of(protocol), [k for k in record if k not in COLUMNS]
+        unclear = not issues or not set(others) <= set(self.inferred.weighed)
+        if act == "propose" and others and not domains and unclear:
+            message = (
+                f"this proposal has no content, and any of {', '.join(others)} may be an issue"
+            )
+            raise InputError(message, Place(self.table.source, line), _DECLARE)
+        if not issues or (act != "propose" and not any(text_of(record.get(k)) for k in issues)):
+            return self.cell(row, "content", lambda c: cells.content(protocol, act, c))
+        values = {}
+        for column, issue in issues.items():
+            if not text_of(record.get(column)):
+                hint = "a proposal gives every issue" + ("" if domains else f"; or {_DECLARE}")
+                raise self.error(line, column, "this has no value", hint)
+            try:
+                values[issue] = cells.issue_value(issue, record[column], domains, self.commas)
+            except InputError as error:
+                raise self.error(line, column, error.message, error.hint) from None
+        return protocol.content(act, values)
+
+
+def _deals(protocol: Protocol[Any]) -> bool:
+    return isinstance(protocol, DealLanguage)

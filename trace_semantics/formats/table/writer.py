@@ -1,0 +1,54 @@
+"""Writing transcripts as a table that reads back as the same transcripts."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TextIO
+
+from ...dialogue import Transcript
+from ..dlg import writer as dlg_writer
+from ..spreadsheet import guarded
+from .rows import COLUMNS, VERSION
+
+
+def rows(transcript: Transcript, folder: Path | None = None) -> Iterator[dict[str, Any]]:
+    """A row for each move. The first also has the version and the declarations."""
+    declarations = dlg_writer.write(replace(transcript, moves=()), folder).rstrip("\n")
+    opening = {"declarations": declarations, "tracesem": VERSION}
+    if not transcript.moves:
+        yield {"dialogue": transcript.id, "speaker": None, "act": None, **opening}
+    for move in transcript.moves:
+        content = f"{transcript.protocol.show(move)} ".removeprefix(f"{move.act} ").strip()
+        given = {
+            "content": content,
+            "text": move.words,
+            "listener": move.listener,
+            "target": move.target,
+            "derived": move.derived,
+            "comment": move.comment,
+        }
+        row = {"dialogue": transcript.id, "time": move.time, "speaker": move.speaker}
+        yield {**row, "act": move.act, **{k: v for k, v in given.items() if v}, **opening}
+        opening = {}
+
+
+def write_json_lines(
+    transcripts: Iterable[Transcript], file: TextIO, folder: Path | None = None
+) -> None:
+    for transcript in transcripts:
+        file.writelines(
+            json.dumps(row, ensure_ascii=False) + "\n" for row in rows(transcript, folder)
+        )
+
+
+def write_delimited(
+    transcripts: Iterable[Transcript], file: TextIO, delimiter: str, folder: Path | None = None
+) -> None:
+    writer = csv.writer(file, delimiter=delimiter)
+    writer.writerow(COLUMNS)
+    for transcript in transcripts:
+        writer.writerows(
+            [guarded(row.get(name)) for name in COLUMNS] for row in rows(transcript, folder)
+        )

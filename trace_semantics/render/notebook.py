@@ -1,0 +1,150 @@
+"""How stores, dialogues, results and audits show themselves in Jupyter.
+
+The layers below may not draw, so these are registered with IPython instead of being methods.
+"""
+
+import re
+import sys
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from ..api.check import Result, traced
+from ..category import Category
+from ..corpus.audit import Audit
+from ..dialogue import Trace, Transcript
+from ..dialogue.envelope import show_move
+from ..syntax import InputError
+from ..syntax.wording import clipped, counted
+from ..viewing import Focus
+from .telling import about, broken
+
+MOST_MOVES, MOST_FINDINGS, LONGEST_TEXT = 40, 10, 600
+_SIGNS = {"holds": "✓", "fails": "✗", "unknown": "?"}
+
+
+def register() -> None:
+    """Tell a running IPython about our types. This never imports it."""
+    running = getattr(sys.modules.get("IPython"), "get_ipython", None)
+    if running is None or (shell := running()) is None:
+        return
+    formatters = shell.display_formatter.formatters
+    formatters["image/svg+xml"].for_type(Category, _store)
+    formatters["text/html"].for_type(Result, _result)
+    formatters["text/html"].for_type(Audit, _audit)
+    for kind in Transcript, Trace:
+        formatters["text/html"].for_type(kind, _dialogue)
+        # A notebook saves the plain form too, and `repr` lists every move.
+        formatters["text/plain"].for_type(kind, lambda it, out, _: out.text(_brief(it)))
+
+
+def _store(store: Category[Any]) -> str | None:
+    """A Hasse diagram; or nothing, which leaves the plain text, if it cannot be laid out."""
+    from ..deals.views.hasse import diagram
+    from . import inline_svg
+
+    try:
+        return inline_svg(diagram(store))
+    except InputError:
+        return None
+
+
+def _brief(dialogue: Transcript | Trace) -> str:
+    transcript = dialogue.transcript if isinstance(dialogue, Trace) else dialogue
+    return f"<{type(dialogue).__name__} {transcript.id!r}: {about(transcript)}>"
+
+
+def _dialogue(dialogue: Transcript | Trace) -> str:
+    """The first and last moves, and the default view at the end."""
+    trace = traced(dialogue)
+    steps, half = trace.steps, MOST_MOVES // 2
+    hidden = max(0, len(steps) - MOST_MOVES)
+    rows = [
+        (
+            str(step.move.time),
+            show_move(step.move, trace.protocol),
+            step.move.words,
+            " ".join(f"✗ {text}" for text in broken(trace, step)),
+        )
+        for step in (*steps[:half], *steps[half + hidden :])
+    ]
+    if hidden:
+        rows.insert(half, ("…", f"{counted(hidden, 'move')} left out", "", ""))
+    moves = _table(("time", "move", "words", "illegal"), rows, (1, 2, 3))
+    return _heading(trace) + moves + _picture(trace)
+
+
+def _picture(trace: Trace) -> str:
+    """As an image, since Jupyter strips inline SVG from a notebook that it does not trust."""
+    from base64 import b64encode
+
+    from . import inline_svg
+
+    try:
+        name, view = next(iter(trace.protocol.views().items()))
+        drawn = inline_svg(view(trace, Focus(trace.transcript.end, trace.protocol.agents)))
+    except InputError as error:
+        return _paragraphs([f"No picture: {error}"])
+    data = b64encode(drawn.encode()).decode()
+    return f'<img alt="{name}" style="max-width:100%" src="data:image/svg+xml;base64,{data}">'
+
+
+def _result(result: Result) -> str:
+    verdicts = [
+        (check.name, f"{_SIGNS[check.verdict]} {check.verdict}", "nothing to judge" * check.vacuous)
+        for check in result.details
+    ]
+    findings: list[Sequence[str]] = []
+    for check in sorted(result.details, key=lambda check: check.verdict != "fails"):
+        found = sorted(check.findings, key=lambda finding: finding.verdict != "fails")
+        for finding in found[:MOST_FINDINGS]:
+            name, evidence = f"{_SIGNS[finding.verdict]} {check.name}", map(str, finding.evidence)
+            time = str(finding.time or "")
+            findings.append((name, finding.rule or "", time, finding.message, ", ".join(evidence)))
+        if more := len(found[MOST_FINDINGS:]):
+            findings.append((check.name, "", "", f"… and {more:,} more in .findings", ""))
+    return (
+        _heading(result.trace)
+        + _table(("check", "verdict", "note"), verdicts, (0, 1, 2))
+        + _paragraphs(result.trace.protocol.remarks(result.trace))
+        + _table(("check", "rule", "time", "finding", "evidence"), findings, (0, 1, 3, 4))
+    )
+
+
+def _audit(audit: Audit) -> str:
+    from ..corpus.wording import headline, notices, sections
+
+    summary = audit.summary
+    said = _paragraphs(f"{kind}: {text}" for kind, text in notices(summary))
+    tables = "".join(_table(*section) for section in sections(summary))
+    return f"<p><b>{_text(headline(summary))}</b></p>{tables}{said}"
+
+
+def _heading(trace: Trace) -> str:
+    transcript = trace.transcript
+    summary = _text(f"{trace.outcome} ({about(transcript)})")
+    warnings = _paragraphs(f"warning: {warning}" for warning in transcript.warnings)
+    return f"<p><b>{_text(transcript.id)}</b>: {summary}</p>{warnings}"
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "".join(f'<p style="white-space:pre-wrap">{_text(text)}</p>' for text in texts)
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]], textual: Collection[int]) -> str:
+    """Without the columns that are empty throughout."""
+    used = [k for k in range(len(headings)) if any(row[k] for row in rows)]
+
+    def line(tag: str, row: Sequence[str]) -> str:
+        sides = ((k, "left" if k in textual else "right") for k in used)
+        cells = (f'<{tag} style="text-align:{side}">{_text(row[k])}</{tag}>' for k, side in sides)
+        return f"<tr>{''.join(cells)}</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    return body and f"<table><thead>{line('th', headings)}</thead><tbody>{body}</tbody></table>"
+
+
+def _text(text: str) -> str:
+    """Escaped. MathJax would set what lies between two dollars, but not across elements."""
+    from html import escape
+
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", escape(clipped(text, LONGEST_TEXT)))

@@ -1,0 +1,92 @@
+"""What a page tells of one dialogue, from its family's checks, changes and views."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
+from ...api.check import check
+from ...api.inspect import views
+from ...dialogue import Change, Check, Step, Trace
+from ...dialogue.envelope import show_move
+from ...dialogue.trace import LEGAL
+from ...syntax import InputError, Place
+from ...syntax.wording import listing, sentence
+from ...viewing import Frame
+from ..telling import about, broken
+from . import Line, Story, Verdict
+
+MOST_MOVES, MOST_FINDINGS, MOST_CHANGES, MOST_REMARKS = 20_000, 200, 12, 20
+_ORDER = ("fails", "holds", "unknown", "vacuous")
+
+
+def story(trace: Trace) -> Story:
+    transcript, protocol = trace.transcript, trace.protocol
+    if len(trace.steps) > MOST_MOVES:
+        message = f"a page holds at most {MOST_MOVES:,} moves, and this has {len(trace.steps):,}"
+        raise InputError(message, Place(transcript.source), "check and draw have no such limit")
+    questions = {"legal": LEGAL, **protocol.questions}
+    verdicts = [_verdict(each, questions[each.name]) for each in check(trace).details]
+    animations: dict[str, tuple[str, Sequence[Frame]]] = {}
+    warnings = list(transcript.warnings)
+    for name, purpose in views(trace).items():
+        try:
+            frames = list(protocol.frames(trace, name))
+            animations |= {name: (purpose, frames)} if frames else {}
+        except InputError as error:
+            warnings.append(f"The view {name} is left out: {error.message}.")
+    remarks = list(protocol.remarks(trace))
+    if more := len(remarks[MOST_REMARKS:]):
+        remarks[MOST_REMARKS:] = [f"… and {more:,} more."]
+    return Story(
+        transcript.id,
+        about(transcript),
+        sentence(str(trace.outcome), transcript.agents),
+        sorted(verdicts, key=lambda verdict: _ORDER.index(verdict.state)),
+        remarks,
+        warnings,
+        list(protocol.declarations()),
+        [_line(trace, step) for step in trace.steps],
+        _changes(trace),
+        animations,
+    )
+
+
+def _verdict(check: Check, question: str) -> Verdict:
+    """Failures first. A missing fact is told once, however many moves it leaves unjudged."""
+    failing = [finding for finding in check.findings if finding.verdict == "fails"]
+    unknown = {f.message: f for f in reversed(check.findings) if f.verdict == "unknown"}
+    found = [*failing, *sorted(unknown.values(), key=lambda finding: finding.time or 0)]
+    state = "vacuous" if check.vacuous else check.verdict
+    return Verdict(check.name, question, state, found[:MOST_FINDINGS], len(found[MOST_FINDINGS:]))
+
+
+def _line(trace: Trace, step: Step) -> Line:
+    move = step.move
+    text, talk = show_move(move, trace.protocol), move.act == "say"
+    text = text.removesuffix(" say") if talk else text
+    return Line(move.time, text, move.words, talk, broken(trace, step))
+
+
+def _changes(trace: Trace) -> dict[int, list[str]]:
+    """For each time, each item that came or went, and the stores concerned."""
+    moved = defaultdict[int, dict[tuple[str, str], list[Change]]](dict)
+    for change in trace.protocol.changes(trace):
+        if len(items := moved[change.time]) <= MOST_CHANGES:
+            items.setdefault((change.change, change.item), []).append(change)
+    return {
+        time: [*map(_moved, islice(items.values(), MOST_CHANGES))]
+        + ["… and more: see tracesem stores --steps."] * (len(items) > MOST_CHANGES)
+        for time, items in moved.items()
+    }
+
+
+def _moved(same: Sequence[Change]) -> str:
+    owners = defaultdict[tuple[str, str], list[str]](list)
+    for change in same:
+        owners[change.store, change.rule] += [change.agent] if change.agent else []
+    places = (
+        f"{store}{f' of {listing(agents, most=6)}' * bool(agents)} ({rule})"
+        for (store, rule), agents in owners.items()
+    )
+    sign = {"added": "+", "dropped": "−"}.get(same[0].change, same[0].change)
+    return f"{sign} {same[0].item}: {', '.join(places)}"

@@ -1,0 +1,138 @@
+"""Every dialogue that a protocol allows from a state. Dialogues are counted, never listed."""
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from ..dialogue import Move, Protocol
+from ..syntax import InputError
+
+MOVES_PER_STATE = 20
+"""The limit on moves is this many times the limit on states."""
+MAX_DEPTH = 10_000
+
+
+@dataclass(frozen=True)
+class Space:
+    """A graph of positions, numbered breadth first from the start, 0.
+
+    The states from `expanded` on lie at `depth` moves, and were not gone into.
+    """
+
+    numbers: Mapping[Hashable, int] = field(repr=False)
+    firsts: Sequence[int] = field(repr=False)
+    targets: Sequence[int] = field(repr=False)
+    endings: Mapping[int, tuple[Any, int]] = field(repr=False)
+    """Each state with no move: a state at that position, and the earliest time of it."""
+    depth: int | None
+
+    @property
+    def expanded(self) -> int:
+        return len(self.firsts) - 1
+
+    def after(self, number: int) -> Sequence[int]:
+        """The state after each legal move, in the order of the protocol's `moves`."""
+        if number >= self.expanded:
+            return ()
+        return self.targets[self.firsts[number] : self.firsts[number + 1]]
+
+    @cached_property
+    def paths(self) -> list[int | None]:
+        """How many paths of any length lead to each state; `None` for infinitely many."""
+        waiting = [0] * len(self.numbers)
+        for target in self.targets:
+            waiting[target] += 1
+        counts, ready = [1] + [0] * (len(waiting) - 1), [] if waiting[0] else [0]
+        for number in ready:
+            for target in self.after(number):
+                counts[target] += counts[number]
+                waiting[target] -= 1
+                if not waiting[target]:
+                    ready.append(target)
+        return [None if left else count for count, left in zip(counts, waiting, strict=True)]
+
+    @property
+    def always_ends(self) -> bool | None:
+        """Whether no dialogue goes on for ever; `None` if that lies beyond the depth."""
+        if None in self.paths:
+            return False
+        return all(n in self.endings for n in range(self.expanded, len(self.numbers))) or None
+
+    @cached_property
+    def dialogues(self) -> tuple[dict[int, int | None], int]:
+        """How many dialogues reach each ending, and how many more the depth cuts short."""
+        if self.depth is None:
+            return {number: self.paths[number] for number in self.endings}, 0
+        ended, level = Counter[int](), Counter({0: 1})
+        for length in range(self.depth + 1):
+            ended.update({n: level.pop(n) for n in level.keys() & self.endings.keys()})
+            if length == self.depth or not level:
+                break
+            level, previous = Counter(), level
+            for number, count in previous.items():
+                for target in self.after(number):
+                    level[target] += count
+        return {number: ended[number] for number in self.endings}, level.total()
+
+
+def state_space(
+    protocol: Protocol[Any],
+    state: Any,
+    time: int,
+    *,
+    depth: int | None = None,
+    limit: int | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Space:
+    """The positions within `depth` moves of a state at a time. `progress` hears their count."""
+    if depth is not None and not 0 <= depth <= MAX_DEPTH:
+        raise InputError(f"the depth is from 0 to {MAX_DEPTH:,}")
+    if depth is None and protocol.unbounded and any(protocol.moves(state, time + 1)):
+        message = f"dialogues under {protocol.name} may reach new states without end"
+        raise InputError(message, hint="say how many moves to look ahead with explore --depth")
+    limit = protocol.most_states if limit is None else limit
+    position, numbers = protocol.position, {protocol.position(state, time): 0}
+    firsts, targets, endings = array("q", [0]), array("q"), {}
+    level, number, last = [state], 0, None if depth is None else time + depth
+    while level:
+        following = []
+        for state in level:
+            if time == last:
+                over = not any(protocol.moves(state, time + 1))
+            else:
+                for after in protocol.successors(state, time + 1):
+                    count = len(numbers)
+                    targets.append(numbers.setdefault(position(after, time + 1), count))
+                    if len(numbers) > count:
+                        following.append(after)
+                    if count >= limit or len(targets) > limit * MOVES_PER_STATE:
+                        _require_within(limit, len(numbers), len(targets))
+                over = len(targets) == firsts[-1]
+                firsts.append(len(targets))
+            if over:
+                endings[number] = state, time
+            number += 1
+            if progress and not number % 512:
+                progress(len(numbers))
+        level, time = following, time + 1
+    return Space(numbers, firsts, targets, endings, depth)
+
+
+def _require_within(limit: int, states: int, moves: int) -> None:
+    hint = "raise it with --limit, look less far with --depth, or start later in the dialogue"
+    if states > limit:
+        raise InputError(f"this game has more states than the limit of {limit:,}", hint=hint)
+    if moves > limit * MOVES_PER_STATE:
+        message = f"this game has over {MOVES_PER_STATE} moves for each of the limit of {limit:,}"
+        raise InputError(f"{message} states", hint=hint)
+
+
+def playout(protocol: Protocol[Any], state: Any, time: int, chance: Random) -> Iterator[Move]:
+    """The agents' own moves from a state at a time, for as long as there are any."""
+    while choices := protocol.choices(state, time := time + 1):
+        yield (move := chance.choice(choices))
+        state = protocol.step(state, move)[0]

@@ -1,0 +1,108 @@
+"""Stores that are sets of items: their contents and their table, both from a family's `changes`.
+
+A protocol names its stores in `store_names`. What is held from the start is added at time 0.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from ..dialogue import Change, Trace
+from ..syntax.wording import clipped
+from .frames import Frame
+from .pages import latest, pages
+from .view import Cell, Focus, Table
+
+MOST_STORES, CELL_ROOM = 6, 110
+
+Row = tuple[int, tuple[Cell, ...]]
+
+
+def folded(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+    """What `Protocol.stores` returns: each agent's stores at a time, the oldest item first."""
+    names = trace.protocol.store_names
+    held = {agent: {name: dict[str, None]() for name in names} for agent in agents}
+    for change in trace.protocol.changes(trace):
+        if change.time <= at and change.agent in held:
+            _apply(change, held[change.agent][change.store])
+    return {"agents": {a: {k: list(v) for k, v in own.items()} for a, own in held.items()}}
+
+
+def _apply(change: Change, items: dict[str, None]) -> None:
+    if change.change == "added":
+        items[change.item] = None
+    else:
+        del items[change.item]
+
+
+def commitments(trace: Trace, focus: Focus) -> Table:
+    """What each agent is committed to after each move."""
+    rows = [row for row in _rows(trace, focus.agents) if row[0] <= focus.at]
+    return latest(rows, partial(_table, trace, focus.agents))
+
+
+def commitment_frames(trace: Trace) -> Iterator[Frame]:
+    """A long table is cut into pages, so that every move has its row."""
+    rows = list(_rows(trace, agents := trace.protocol.agents))
+    return pages(rows, partial(_table, trace, agents))
+
+
+def _stores(trace: Trace, agents: Sequence[str]) -> list[tuple[str, str]]:
+    return [(agent, store) for agent in agents for store in trace.protocol.store_names]
+
+
+def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Row]) -> Table:
+    stores, notes = _stores(trace, agents), []
+    if len(stores) > MOST_STORES:
+        notes.append(f"The first {MOST_STORES} of {len(stores)} stores; choose with --agent.")
+    return Table(
+        "Commitments, the newest first",
+        ("time", "move", *(f"{agent}'s {store}" for agent, store in stores[:MOST_STORES])),
+        tuple(cells for _, cells in rows),
+        {
+            "new": "bold: changed by this move",
+            "marked": "lost a commitment",
+            "rejected": "an illegal move",
+        },
+        " ".join(notes),
+        tuple(time for time, _ in rows),
+    )
+
+
+def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Row]:
+    held = {store: dict[str, None]() for store in _stores(trace, agents)[:MOST_STORES]}
+    changes = defaultdict[int, list[Change]](list)
+    for change in trace.protocol.changes(trace):
+        changes[change.time].append(change)
+
+    def row(time: int, move: Cell) -> Row:
+        cells = [Cell(str(time)), move]
+        for store, items in held.items():
+            own = [change for change in changes[time] if (change.agent, change.store) == store]
+            for change in own:
+                _apply(change, items)
+            lost = any(change.change != "added" for change in own)
+            cells.append(Cell(_newest(items), "marked" if lost else "plain", bool(own)))
+        return time, tuple(cells)
+
+    if changes[0]:
+        yield row(0, Cell("at the start"))
+    for move, _, _, breaches in trace.steps:
+        if move.act != "say" and move.speaker:
+            target = f" [{move.target}]" if move.target else ""
+            text = f"{move.speaker}{target}: {trace.protocol.show(move)}"
+            yield row(move.time, Cell(text, "rejected" if breaches else "plain"))
+
+
+def _newest(items: dict[str, None]) -> str:
+    """As many as fit in a cell, and a count of the rest."""
+    shown: list[str] = []
+    for item in islice(reversed(items), CELL_ROOM):
+        if shown and sum(len(text) + 2 for text in shown) + len(item) > CELL_ROOM:
+            break
+        shown.append(clipped(item, CELL_ROOM))
+    rest = len(items) - len(shown)
+    joint = "; " if any(", " in text for text in shown) else ", "  # a rule has commas of its own
+    return joint.join([*shown, *[f"and {rest:,} more"] * bool(rest)])

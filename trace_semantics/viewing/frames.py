@@ -1,0 +1,34 @@
+"""A view over time, for a page to step through."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from .view import Focus, Plot, Table, View
+
+if TYPE_CHECKING:
+    from ..dialogue import Trace
+
+MOST_FRAMES = 120
+
+
+class Frame(NamedTuple):
+    """What to show from a time until the next frame. With no time, it serves for every time."""
+
+    time: int | None
+    view: View
+
+
+def sampled(trace: "Trace", view: Callable[["Trace", Focus], View]) -> Iterator[Frame]:
+    """A frame for each time; in a long dialogue, for evenly spaced ones, which keeps it linear.
+
+    A plot, or a table with a row for each time, holds the whole dialogue in one frame.
+    """
+    agents, end = trace.protocol.agents, trace.transcript.end
+    last = view(trace, Focus(end, agents))
+    if isinstance(last, Plot) or (isinstance(last, Table) and last.times):
+        yield Frame(None, last)
+        return
+    times = [0, *(step.move.time for step in trace.steps)]
+    for time in times[: -1 : -(-len(times) // MOST_FRAMES)]:
+        yield Frame(time, view(trace, Focus(time, agents)))
+    yield Frame(end, last)
