@@ -5,12 +5,13 @@ ND until the agent withdraws, so a cycle is closed by a change of mind (TS8) or 
 and only then is anything searched. A shortest cycle has no chord, so it needs each of its moves.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ...dialogue import Finding, Move
 from ..proposal import Proposal, Stamped, show
-from ..stores.statements import Reversal, Statements
+from ..stores.statements import Acyclic, Reversal, Statement, Statements
 from ..utility.private import Private
 
 _SPELT_OUT = 8
@@ -39,7 +40,9 @@ class Revealed:
         """The first move to put each proposal above ND (S2, S3)."""
         self._offers: dict[Proposal, int] = {}
         """When each was first proposed, under TS7. Each is below all those before it."""
-        self._above: dict[Proposal, dict[Proposal, int]] = {}
+        self._stated: dict[tuple[str, object], Move] = {}
+        """The first move to make each statement. They have no cycle, so they all stand."""
+        self._record = Acyclic()
         self._chosen: Statements | None = None
         """Its own statements, kept apart only once derived ones are mixed with them."""
 
@@ -47,98 +50,73 @@ class Revealed:
         """Note a statement that the agent never chose to make, and so reveals nothing."""
         if self._chosen is None:
             self._chosen = Statements()
-            said: dict[int, tuple[Proposal, ...]] = {t: (p,) for p, t in self._offers.items()}
-            for less, above in self._above.items():
-                said |= {time: (less, more) for more, time in above.items()}
-            for time, sides in sorted(said.items()):
-                (self._chosen.prefer if sides[1:] else self._chosen.propose)(time, *sides)
+            for move in self._stated.values():
+                self._chosen.hear(move, self.monotonic)
 
     def hear(self, move: Move, reversal: Reversal | None, *, keep: bool) -> list[Finding]:
         """A `prefer`, `propose` or `accept`, with what it reversed in the public store."""
-        time, _, act, content = move[:4]
-        offer = act == "propose" and self.monotonic
-        if self._chosen and act == "prefer":
-            reversal = self._chosen.prefer(time, content[0], content[1], keep=keep)
-        elif self._chosen and offer:
-            reversal = self._chosen.propose(time, content, keep=keep)
+        if self._chosen:
+            reversal = self._chosen.hear(move, self.monotonic, keep=keep)
         if reversal:
-            links = (reversal.dropped, *reversal.chain)
-            cycle = dict.fromkeys(link.less for link in links)
-            conflict = self._against_offer if offer else self._against_prefer
+            cycle = [link.less for link in (reversal.dropped, *reversal.chain)]
+            conflict = self._against_prefer if move.act == "prefer" else self._against_offer
             return self._refute(move, conflict(move, cycle), keep)
-        if keep and act == "prefer":
-            self._above.setdefault(content[0], {}).setdefault(content[1], time)
-        elif keep:
-            self._wanted.setdefault(content, move)
-            if offer:
-                self._offers.setdefault(content, time)
+        offer = move.act == "propose" and self.monotonic
+        if keep and (offer or move.act == "prefer"):
+            self._stated.setdefault((move.act, move.content), move)
+        if keep and move.act != "prefer":
+            self._wanted.setdefault(move.content, move)
+        if keep and offer:
+            self._offers.setdefault(move.content, move.time)
         return []
 
     def withdraw(self, move: Move, forgone: Sequence[Stamped], *, keep: bool) -> list[Finding]:
         """S1: nothing that it walks away from is above ND."""
-        made = dict(forgone)
-        if (path := self._path(self._wanted, made, None)) is None:
+        made, clues = dict(forgone), []
+        if both := [proposal for proposal in self._wanted if proposal in made]:
+            start = end = both[0]
+        elif chain := self._first_statements().chain_between(self._wanted, made):
+            start, clues, end = chain[0].less, self._clues(chain), chain[-1].more
+        else:
             return []
-        start, clues, end = path
-        time, _, act = self._wanted[start][:3]
-        rule, doing = ("S2", "proposing") if act == "propose" else ("S3", "accepting")
-        wanted = Clue(time, rule, f"{doing} {show(start)} puts it above no deal")
+        first = self._wanted[start]
+        rule, doing = ("S2", "proposing") if first.act == "propose" else ("S3", "accepting")
+        wanted = Clue(first.time, rule, f"{doing} {show(start)} puts it above no deal")
         reveals = f"withdrawing puts no deal above {show(end)}, offered at time {made[end]}"
         return self._refute(move, [wanted, *clues, Clue(move.time, "S1", reveals)], keep)
 
-    def _against_prefer(self, move: Move, cycle: Collection[Proposal]) -> list[Clue]:
-        less, more = move.content
-        path = self._path([more], [less], cycle)
-        assert path is not None
-        return [*path[1], _preferring(move.time, less, more)]
+    def _first_statements(self) -> Statements:
+        """The record of `_stated`, which is brought up to date only when it is searched."""
+        record = self._record
+        for move in islice(self._stated.values(), len(record.prefers) + len(record.offers), None):
+            record.hear(move, self.monotonic)
+        return record
 
-    def _against_offer(self, move: Move, cycle: Collection[Proposal]) -> list[Clue]:
+    def _against_prefer(self, move: Move, cycle: list[Proposal]) -> list[Clue]:
+        less, more = move.content
+        chain = self._first_statements().chain_between([more], [less], cycle)
+        return self._clues([*chain, Statement(less, more, move.time, "TS5")])
+
+    def _against_offer(self, move: Move, cycle: list[Proposal]) -> list[Clue]:
         offers, again = self._offers, move.content
         if again in offers:
             last = next(reversed(offers))
-            return [*self._conceding(offers[last], last, again), _below(move.time, again, last)]
-        path = self._path(filter(offers.__contains__, cycle), [again], cycle)
-        assert path is not None
-        return [*path[1], *self._conceding(move.time, again, path[0])]
+            earlier = self._clues([Statement(last, again, offers[last], "TS7")])
+            return [*earlier, _below(move.time, again, last)]
+        offered = filter(offers.__contains__, cycle)
+        chain = self._first_statements().chain_between(offered, [again], cycle)
+        return self._clues([*chain, Statement(again, chain[0].less, move.time, "TS7")])
 
-    def _conceding(self, time: int, less: Proposal, more: Proposal) -> list[Clue]:
-        reveals = f"proposing {show(more)} puts it above any later offer"
-        return [Clue(self._offers[more], "TS18", reveals), _below(time, less, more)]
-
-    def _path(
-        self,
-        starts: Iterable[Proposal],
-        goals: Collection[Proposal],
-        among: Collection[Proposal] | None,
-    ) -> tuple[Proposal, list[Clue], Proposal] | None:
-        """A shortest way up from a start to a goal. TS7 leads to each earlier offer only once."""
-        offers = self._offers
-        route: dict[Proposal, Proposal | None] = dict.fromkeys(starts)
-        unseen = sorted((p for p in among or offers if p in offers), key=lambda p: -offers[p])
-        queue = list(route)
-        for less in queue:
-            if less in goals:
-                return *self._retraced(route, less), less
-            above = [p for p in self._above.get(less, ()) if among is None or p in among]
-            while unseen and offers[unseen[-1]] < offers.get(less, 0):
-                above.append(unseen.pop())
-            for more in above:
-                if more not in route:
-                    route[more] = less
-                    queue.append(more)
-        return None
-
-    def _retraced(
-        self, route: Mapping[Proposal, Proposal | None], more: Proposal
-    ) -> tuple[Proposal, list[Clue]]:
+    def _clues(self, chain: Iterable[Statement]) -> list[Clue]:
+        """What each link reveals. One under TS7 takes two moves: an offer and a later one."""
         clues = []
-        while (less := route[more]) is not None:
-            if time := self._above.get(less, {}).get(more):
-                clues.append(_preferring(time, less, more))
+        for less, more, time, rule in chain:
+            if rule == "TS5":
+                clues.append(Clue(time, "TS15", f"it says that {show(more)} is above {show(less)}"))
             else:
-                clues += self._conceding(self._offers[less], less, more)
-            more = less
-        return more, clues
+                reveals = f"proposing {show(more)} puts it above any later offer"
+                clues += Clue(self._offers[more], "TS18", reveals), _below(time, less, more)
+        return clues
 
     def _refute(self, move: Move, clues: list[Clue], keep: bool) -> list[Finding]:
         self.refuted, clues = keep, sorted(clues)
@@ -149,10 +127,6 @@ class Revealed:
         where = move.speaker, move.time, move.line, tuple(clue.time for clue in clues)
         details = {"conflict": [clue._asdict() for clue in clues]}
         return [Finding("rationalisable", "fails", clues[-1].rule, *where, message, details)]
-
-
-def _preferring(time: int, less: Proposal, more: Proposal) -> Clue:
-    return Clue(time, "TS15", f"it says that {show(more)} is above {show(less)}")
 
 
 def _below(time: int, less: Proposal, more: Proposal) -> Clue:

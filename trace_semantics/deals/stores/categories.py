@@ -16,6 +16,7 @@ from ...syntax.numbers import Number, compare
 from ..games.general import General, subject
 from ..proposal import FP, ND, Object, Proposal, Stamped
 from ..utility.private import Key, Missing, Order, Private
+from .arrows import standing
 from .statements import Reversal, Statements
 
 
@@ -29,7 +30,7 @@ def rules(trace: Trace, agent: str | None = None) -> General:
     return protocol
 
 
-def _spoken(trace: Trace, agent: str, at: float | None) -> list[Step]:
+def _legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:
     steps = trace.until(at)
     return [s for s in steps if s.move.act != "say" and s.move.speaker == agent and not s.breaches]
 
@@ -37,7 +38,7 @@ def _spoken(trace: Trace, agent: str, at: float | None) -> list[Step]:
 def statements(trace: Trace, agent: str, at: float | None = None) -> Statements:
     """The agent's statements that stand at a time; by default, at the end."""
     record, monotonic = Statements(), rules(trace, agent).monotonic
-    for step in _spoken(trace, agent, at):
+    for step in _legal_steps(trace, agent, at):
         record.hear(step.move, monotonic)
     return record
 
@@ -45,7 +46,7 @@ def statements(trace: Trace, agent: str, at: float | None = None) -> Statements:
 def reversals(trace: Trace, agent: str, at: float | None = None) -> Iterator[tuple[Move, Reversal]]:
     """Each change of mind up to a time (TS8), with the newest statement that it dropped."""
     record, monotonic = Statements(), rules(trace, agent).monotonic
-    for step in _spoken(trace, agent, at):
+    for step in _legal_steps(trace, agent, at):
         if reversal := record.hear(step.move, monotonic):
             yield step.move, reversal
 
@@ -61,7 +62,7 @@ def stamps(step: Step) -> tuple[Stamped, ...]:
 
 
 def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[Stamped]:
-    return [item for step in _spoken(trace, agent, at) for item in stamps(step)]
+    return [item for step in _legal_steps(trace, agent, at) for item in stamps(step)]
 
 
 def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
@@ -70,31 +71,7 @@ def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[
 
 
 def public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
-    rows = [0] * len(objects)
-    if record.offers or record.prefers:
-        position = {item: index for index, item in enumerate(objects)}
-
-        def index(number: int, time: int) -> int:
-            return position[Stamped(record.proposals[number], time)]
-
-        onward = defaultdict[int, int](int)
-        for time, (low, high) in reversed(record.prefers.items()):
-            rows[index(low, time)] = 1 << index(high, time) | onward[high]  # TS5, TS6
-            onward[low] |= 1 << index(high, time)
-        made = defaultdict[int, list[int]](list)
-        earlier = 0
-        for time, low in record.offers.items():  # TS7
-            lost = sum(
-                1 << at
-                for high in record.lost(time)
-                if record.last[high] < time
-                for at in made[high]
-            )
-            rows[index(low, time)] = earlier ^ lost if lost else earlier
-            made[low].append(index(low, time))
-            if record.last[low] == time:
-                earlier |= sum(1 << at for at in made[low])
-    return Category(objects, closure(rows))
+    return Category(objects, closure(standing(record, objects)))
 
 
 def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
@@ -133,11 +110,11 @@ def private_store(trace: Trace, agent: str, at: float | None = None) -> Category
     now, private = _moment(trace, at), rules(trace, agent).setup.private(agent)
     objects, tick = private_objects(trace, agent, now), math.ceil(now)
     if private.utility:
-        rows = _ranked(_tiers(private, objects, tick), len(objects))
+        rows = _rows_by_utility(_tied_by_utility(private, objects, tick), len(objects))
     elif order := private.order(tick):
-        rows = _ordered(order, objects)
+        rows = _rows_by_order(order, objects)
     else:
-        rows = _uttered(public_store(trace, agent, tick), objects)
+        rows = _rows_as_uttered(public_store(trace, agent, tick), objects)
     if now > 0 and (future := set(private.future(now))):
         expected = sum(1 << index for index, item in enumerate(objects) if item in future)
         below = (row & expected or item in future for item, row in zip(objects, rows, strict=True))
@@ -153,13 +130,13 @@ def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]
     objects, tick = private_objects(trace, agent, now), math.ceil(now)
     groups: Iterable[list[int]] = []
     if private.utility:
-        groups = _tiers(private, objects, tick)
+        groups = _tied_by_utility(private, objects, tick)
     elif order := private.order(tick):
-        groups = _classes(order, objects).values()
+        groups = _tied_by_order(order, objects).values()
     return [[objects[index] for index in group] for group in sorted(groups) if len(group) > 1]
 
 
-def _tiers(private: Private, objects: Sequence[Object], now: int) -> list[list[int]]:
+def _tied_by_utility(private: Private, objects: Sequence[Object], now: int) -> list[list[int]]:
     """The positions of the objects that have a utility, in groups of ties, best first."""
     positions = defaultdict[Number, list[int]](list)
     for index, item in enumerate(objects):
@@ -178,7 +155,7 @@ def _tiers(private: Private, objects: Sequence[Object], now: int) -> list[list[i
     return tiers
 
 
-def _ranked(tiers: Iterable[list[int]], count: int) -> list[int]:
+def _rows_by_utility(tiers: Iterable[list[int]], count: int) -> list[int]:
     rows, better = [0] * count, 0
     for tier in tiers:
         above = better
@@ -188,7 +165,7 @@ def _ranked(tiers: Iterable[list[int]], count: int) -> list[int]:
     return rows
 
 
-def _classes(order: Order, objects: Sequence[Object]) -> dict[Any, list[int]]:
+def _tied_by_order(order: Order, objects: Sequence[Object]) -> dict[Any, list[int]]:
     """Positions by what the order puts at or above them; by key, where it does not name them."""
     preorder, classes = order.no_better, defaultdict[int | Key, list[int]](list)
     for index, item in enumerate(objects):
@@ -197,12 +174,12 @@ def _classes(order: Order, objects: Sequence[Object]) -> dict[Any, list[int]]:
     return classes
 
 
-def _ordered(order: Order, objects: Sequence[Object]) -> list[int]:
+def _rows_by_order(order: Order, objects: Sequence[Object]) -> list[int]:
     held = defaultdict[int | None, int](int)
     for index, item in enumerate(objects):
         held[order.no_better.index.get(order.key(item))] |= 1 << index
     rows, named = [0] * len(objects), sum(1 << key for key in held if key is not None)
-    for upward, tied in _classes(order, objects).items():
+    for upward, tied in _tied_by_order(order, objects).items():
         if isinstance(upward, int):
             row = sum(held[key] for key in members(upward & named)) - sum(1 << i for i in tied)
             for index in tied:
@@ -210,7 +187,7 @@ def _ordered(order: Order, objects: Sequence[Object]) -> list[int]:
     return rows
 
 
-def _uttered(public: Category[Stamped], objects: Sequence[Object]) -> list[int]:
+def _rows_as_uttered(public: Category[Stamped], objects: Sequence[Object]) -> list[int]:
     """The public arrows, renumbered for the private store (TS15 to TS18)."""
     rows = [0] * len(objects)
     if any(public.rows):
@@ -241,7 +218,7 @@ def sincerity(trace: Trace, agent: str, at: float | None = None) -> Functor[Any,
     return Functor.inclusion(public, private_store(trace, agent, at))
 
 
-def _category(category: Category[Any]) -> dict[str, Any]:
+def _hasse_json(category: Category[Any]) -> dict[str, Any]:
     names = {item: str(item) for item in category.objects}
     return {
         "objects": list(names.values()),
@@ -253,7 +230,7 @@ def stores_json(trace: Trace, agent: str, at: float) -> dict[str, Any]:
     """Each category's objects and Hasse arrows, less preferred first."""
     tied = [[str(item) for item in group] for group in ties(trace, agent, at)]
     return {
-        "public": _category(public_store(trace, agent, at)),
-        "preferences": _category(preferences(trace, agent, at)),
-        "private": {**_category(private_store(trace, agent, at)), "ties": tied},
+        "public": _hasse_json(public_store(trace, agent, at)),
+        "preferences": _hasse_json(preferences(trace, agent, at)),
+        "private": {**_hasse_json(private_store(trace, agent, at)), "ties": tied},
     }

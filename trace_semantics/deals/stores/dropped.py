@@ -1,10 +1,11 @@
 """The arrows that once stood and that a change of mind (TS8) took away, among a few objects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ...category import Category
 from ...dialogue import Move
 from ..proposal import Proposal, Stamped
+from .arrows import born
 from .statements import Statements
 
 
@@ -12,32 +13,15 @@ def dropped_arrows(
     moves: Sequence[Move], monotonic: bool, shown: Category[Stamped]
 ) -> list[tuple[Stamped, Stamped]]:
     """What part of a public store has lost, less composites. `moves` are its agent's legal ones."""
-    born = list(_born(moves, monotonic, shown))
-    ever = Category.generated(shown.objects, [*born, *shown.arrows()])
-    return [arrow for arrow in ever.hasse() if arrow not in shown]
-
-
-def _born(
-    moves: Sequence[Move], monotonic: bool, shown: Category[Stamped]
-) -> Iterator[tuple[Stamped, Stamped]]:
-    """The arrows that TS5 to TS7 ever gave. Each comes with the later of its two ends."""
     record, times = Statements(), {item.time for item in shown.objects}
+    arrows = list(shown.arrows())
     for move in moves:
         record.hear(move, monotonic)
-        if move.time not in times:
-            continue
-        if move.time in record.prefers:
-            low, high = record.prefers[move.time]
-            target = Stamped(record.proposals[high], move.time)
-            for time in sorted(times & record.prefers.keys()):
-                less, more = record.prefers[time]
-                source = Stamped(record.proposals[less], time)
-                if (time == move.time or more == low) and {source, target} <= shown.index.keys():
-                    yield source, target
-        elif move.time in record.offers:
-            for item in shown.objects:
-                if item.time in record.offers and item.proposal != move.content:
-                    yield Stamped(move.content, move.time), item
+        for less, more, _ in born(record, move.time, times) if move.time in times else ():
+            if less in shown.index and more in shown.index:
+                arrows.append((less, more))
+    ever = Category.generated(shown.objects, arrows)
+    return [arrow for arrow in ever.hasse() if arrow not in shown]
 
 
 def dropped_preferences(

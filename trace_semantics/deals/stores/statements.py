@@ -6,7 +6,7 @@ the few that a `prefer` has brought down besides need recording.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from heapq import merge
 from typing import NamedTuple
 
@@ -130,7 +130,7 @@ class Statements:
     def _towards(self, start: int, goal: int) -> Collection[int]:
         """What `start` reaches, less some of what cannot lead on to `goal`."""
         if not self.last:
-            return self._route(start) if self._below.get(goal) else ()
+            return self._route([start]) if self._below.get(goal) else ()
         # Under TS7 an offer reaches all earlier ones, but few reach a recent one: look back first.
         queue, beneath, last = [goal], {goal}, self.last
         later = reversed(last)
@@ -142,7 +142,7 @@ class Statements:
                 newest = next(later, None)
             queue += lows - beneath
             beneath |= lows
-        return self._route(start, beneath) if start in beneath else ()
+        return self._route([start], beneath) if start in beneath else ()
 
     def _newest_offer_below(self, high: int) -> Statement | None:
         for time in reversed(self.offers):
@@ -159,11 +159,11 @@ class Statements:
         return Statement(self.proposals[low], self.proposals[high], time, rule)
 
     def _route(
-        self, start: int, among: Collection[int] | None = None, losses: Losses | None = None
+        self, starts: list[int], among: Collection[int] | None = None, losses: Losses | None = None
     ) -> Route:
         """Breadth first along standing statements, meeting each earlier offer about once."""
-        route: Route = {start: None}
-        queue, last, above = [start], self.last, self._above
+        route: Route = dict.fromkeys(starts)
+        queue, last, above = list(route), self.last, self._above
         offered = last if among is None else filter(last.__contains__, among)
         unseen = sorted(offered, key=last.__getitem__, reverse=True)
         for low in queue:
@@ -225,7 +225,8 @@ class Statements:
         time = max(losses)
         low = self.offers[time] if time in self.offers else self.prefers[time][0]
         high = losses[time].bit_length() - 1
-        reversal = Reversal(self._statement(low, high, time), self._chain(high, low, among, losses))
+        chain = self._chain(self._route([high], among, losses), low)
+        reversal = Reversal(self._statement(low, high, time), chain)
         if keep:
             self._drop(losses)
         return reversal
@@ -240,14 +241,8 @@ class Statements:
                     del self._above[low][high]
                     self._below[high].remove(low)
 
-    def _chain(
-        self,
-        low: int,
-        high: int,
-        among: Collection[int] | None = None,
-        losses: Losses | None = None,
-    ) -> tuple[Statement, ...]:
-        route, links = self._route(low, among, losses), []
+    def _chain(self, route: Route, high: int) -> tuple[Statement, ...]:
+        links = []
         while link := route.get(high):
             links.append(self._statement(link[0], high, link[1]))
             high = link[0]
@@ -255,15 +250,23 @@ class Statements:
 
     def chain(self, less: Proposal, more: Proposal) -> tuple[Statement, ...]:
         """A shortest chain of standing statements from `less` up to `more`; empty if none."""
-        if less not in self.numbers or more not in self.numbers:
-            return ()
-        return self._chain(self.numbers[less], self.numbers[more])
+        return self.chain_between([less], [more])
+
+    def chain_between(
+        self, starts: Iterable[Proposal], goals: Iterable[Proposal], among: Iterable[Proposal] = ()
+    ) -> tuple[Statement, ...]:
+        """A shortest chain from any start up to any goal, and only `among` some if given."""
+        numbers = self.numbers
+        lows = [numbers[p] for p in starts if p in numbers]
+        highs = {numbers[p] for p in goals if p in numbers}
+        route = self._route(lows, {numbers[p] for p in among} or None) if lows and highs else {}
+        return next((self._chain(route, high) for high in route if high in highs), ())
 
     def preferred_to(self, less: Proposal) -> list[Proposal]:
         """Each proposal that the standing statements put above this one."""
         if less not in self.numbers:
             return []
-        return [self.proposals[high] for high in self._route(self.numbers[less])][1:]
+        return [self.proposals[high] for high in self._route([self.numbers[less]])][1:]
 
     def newest_first(self) -> Iterator[tuple[int, int, int]]:
         """For each move with statements: its time, the less preferred, and the more as bits."""
@@ -286,3 +289,10 @@ class Statements:
         for time, low, highs in self.newest_first():
             for high in members(highs):
                 yield self._statement(low, high, time)
+
+
+class Acyclic(Statements):
+    """A record of statements that are known to close no cycle, so that none is looked for."""
+
+    def _towards(self, start: int, goal: int) -> Collection[int]:
+        return ()
