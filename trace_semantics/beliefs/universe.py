@@ -5,11 +5,12 @@ Beliefs only pass from agent to agent, so all lie in the closure of everyone's f
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from bilattice import Belnap, Fact, Proposition, Term, Theory
 
 from ..category.bitsets import members
+from ..dialogue.budget import Budget
 from ..syntax import InputError
 
 MAX_STEPS = 5_000_000
@@ -117,17 +118,12 @@ class Universe:
 
     def _minimal_beyond(self, goal: int, base: int, pool: int, spent: int) -> int:
         # Any other minimal set lacks a member of the one just found, so branch on that member.
-        pools, seen, steps = [pool], {pool}, 0
+        pools, seen, budget = [pool], {pool}, Budget(MAX_STEPS, partial(self._too_long, goal))
         while pools:
             pool = self._relevant(goal, base, pools.pop())
             if not pool & ~spent:
                 continue
-            steps += pool.bit_count() ** 2
-            if steps > MAX_STEPS and len(seen) > 1:
-                raise InputError(
-                    f"the search for arguments about {self.listed(goal)[0]} passed its limit "
-                    f"of {MAX_STEPS:,} steps"
-                )
+            budget.spend(pool.bit_count() ** 2, on_credit=len(seen) == 1)
             least = pool
             for member in (*singles(pool & spent), *singles(pool & ~spent)):
                 if self._add(base, least ^ member) & goal:
@@ -138,6 +134,10 @@ class Universe:
             seen.update(fresh)
             pools += fresh
         return 0
+
+    def _too_long(self, goal: int) -> InputError:
+        search = f"the search for arguments about {self.listed(goal)[0]}"
+        return InputError(f"{search} passed its limit of {MAX_STEPS:,} steps")
 
     def _relevant(self, goal: int, base: int, pool: int) -> int:
         """The part of the pool that some derivation of the goal could use."""

@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from ...category import Category
+from ...dialogue.budget import Budget
 from ...syntax import InputError
 from ...syntax.wording import listing
 from ..proposal import Proposal, show
@@ -101,16 +102,14 @@ class _Search:
     def __init__(self, fits: Fits) -> None:
         self.fits = fits
         self.held = tuple(sum(1 << index for index in each) for each in fits)
-        self.steps = MAX_STEPS + sum(map(len, fits))
+        self.budget = Budget(MAX_STEPS + sum(map(len, fits)), _Undecided)
 
     def share(self, wanted: int) -> dict[int, int] | None:
         """An agent for each of these proposals, if there is a way."""
         owners: dict[int, int] = {}
         stack = [(wanted, self.held, -1, -1)]
         while stack:
-            self.steps -= 1
-            if self.steps < 0:
-                raise _Undecided
+            self.budget.spend(1)
             left, free, index, agent = stack.pop()
             if index >= 0:
                 owners[index] = agent  # each is set again on the way to a solution

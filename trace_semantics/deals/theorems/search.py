@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from ...dialogue import Trace, Transcript
+from ...dialogue.budget import Budget
 from ...syntax import InputError
 from .cases import Cases, Node
 from .profiles import Box, lowest, merged, narrowed, size
@@ -60,7 +61,7 @@ class Search:
     def __init__(self, cases: Cases, claims: Sequence[Claim], limit: int) -> None:
         self.cases, self.claims, self.limit = cases, claims, limit
         self._kept: dict[Hashable, int] = {}
-        self._trials = 0.0
+        self._trials = Budget(limit, self._too_many_trials)
         self._cost = 1.0
         self._sample: int | None = None
 
@@ -70,12 +71,12 @@ class Search:
         probes: list[tuple[Node, float]] = []
         for _ in range(_PROBES):
             for node, share in self._walk(random):
-                self._spend(share)  # the dialogues alone may be too many, which is quick to see
+                self._trials.spend(share)  # the dialogues alone may be too many: quick to see
                 probes.append((node, share))
-        self._trials = 0
+        self._trials.spent = 0
         for node, self._cost in probes:
             self._try(node, [Tally() for _ in self.claims])
-        self._trials, self._cost, self._sample = 0, 1, None
+        self._trials.spent, self._cost, self._sample = 0, 1, None
         self._kept.clear()  # they were drawn from samples
 
     def _walk(self, random: Random) -> Iterator[tuple[Node, float]]:
@@ -101,14 +102,10 @@ class Search:
             tick()
         return tallies
 
-    def _spend(self, cost: float) -> None:
-        self._trials += cost
-        if self._trials > self.limit:
-            bounds = ", ".join(f"{k} {v}" for k, v in self.cases.bounds._asdict().items())
-            raise InputError(
-                f"a search with {bounds} would pass the limit of {self.limit:,} trials",
-                hint="lower a bound, or raise the limit",
-            )
+    def _too_many_trials(self) -> InputError:
+        bounds = ", ".join(f"{k} {v}" for k, v in self.cases.bounds._asdict().items())
+        message = f"a search with {bounds} would pass the limit of {self.limit:,} trials"
+        return InputError(message, hint="lower a bound, or raise the limit")
 
     def _traces(self, node: Node) -> Iterator[tuple[Trace, list[Box]]]:
         protocol, steps = self.cases.protocol, node.steps
@@ -162,11 +159,11 @@ class Search:
         parts: Parts = {True: [], False: []}
         trials = self.cases.profiles.split(lambda: bool(run()), boxes)
         for verdict, box in islice(trials, self._sample):
-            self._spend(cost)
+            self._trials.spend(cost)
             parts[verdict].append(box)
         if self._sample:  # what a forecast left out is taken to be like what it saw
             unseen = size(boxes) / size([*parts[True], *parts[False]]) - 1
-            self._spend(cost * self._sample * unseen)
+            self._trials.spend(cost * self._sample * unseen)
         return parts
 
     def _passing(self, each: Each, trace: Trace, box: Box, seat: int) -> int:

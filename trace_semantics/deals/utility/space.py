@@ -13,6 +13,7 @@ from itertools import islice, product
 from operator import add, ge
 from typing import NamedTuple, TypeVar
 
+from ...dialogue.budget import Budget
 from ...syntax import quote
 from ...syntax.numbers import TOLERANCE, Number, simplest
 from ..proposal import Domain, Issues, Range, Stamped, Terms, Value, size, values
@@ -30,18 +31,8 @@ Choice = tuple[Value, ...]
 Menu = list[tuple[Gains, Value]]
 
 
-class Budget:
-    """Counts work in steps, not seconds, so that a verdict is the same on every machine."""
-
-    def __init__(self, left: int) -> None:
-        self.left = left
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise Missing(
-                f"the search for a better outcome passed its limit of {MAX_STEPS:,} steps"
-            )
+def too_long() -> Missing:
+    return Missing(f"the search for a better outcome passed its limit of {MAX_STEPS:,} steps")
 
 
 class Line(NamedTuple):
@@ -59,13 +50,13 @@ class Scenario(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """What one outcome is worth, and what each change from it gains. `left` is in steps."""
+    """What one outcome is worth, and what each change from it gains. `spent` is in steps."""
 
     origin: dict[str, Value]
     base: Gains
     lines: list[Line]
     menus: dict[str, Menu]
-    left: int
+    spent: float
 
 
 def listed(issues: Issues) -> Iterator[Terms]:
@@ -134,15 +125,15 @@ def _survey(scenario: Scenario) -> Survey:
     issues, parties, now = dict(scenario.issues), scenario.parties, scenario.now
     origin = {issue: _first(domain) for issue, domain in issues.items()}
 
-    def worth(outcome: dict[str, Value]) -> Gains:
+    def utilities(outcome: dict[str, Value]) -> Gains:
         offer = Stamped(Terms(outcome), now)
         return tuple(party.value(offer, now) for party in parties)
 
-    base, budget = worth(origin), Budget(MAX_STEPS)
+    base, budget = utilities(origin), Budget(MAX_STEPS, too_long)
 
     def effect(issue: str, value: Value) -> Gains:
         budget.spend(10 * len(parties))
-        return tuple(a - b for a, b in zip(worth({**origin, issue: value}), base, strict=True))
+        return tuple(a - b for a, b in zip(utilities({**origin, issue: value}), base, strict=True))
 
     lines = []
     for issue, domain in _straight(issues, parties).items():
@@ -157,13 +148,13 @@ def _survey(scenario: Scenario) -> Survey:
         issue: undominated([*{effect(issue, v): v for v in values(issues[issue])[::-1]}.items()])
         for issue in listed_issues
     }
-    return Survey(origin, base, lines, menus, budget.left)
+    return Survey(origin, base, lines, menus, budget.spent)
 
 
 @lru_cache(maxsize=512)
 def _best(scenario: Scenario, floors: Gains) -> Terms | None:
-    origin, base, lines, menus, left = _survey(scenario)
-    budget = Budget(left)
+    origin, base, lines, menus, spent = _survey(scenario)
+    budget = Budget(MAX_STEPS, too_long, spent)
     # Just inside the tolerance, so that rounding cannot turn what is found here into a loss.
     # A party with exact values gets none, and its sums stay exact.
     slacks = [

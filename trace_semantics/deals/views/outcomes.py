@@ -7,6 +7,7 @@ from fractions import Fraction
 from random import Random
 
 from ...dialogue import Move, Trace
+from ...dialogue.budget import Budget
 from ...syntax import InputError
 from ...syntax.wording import listing
 from ...viewing import Focus, Plot, Point, Series
@@ -196,7 +197,7 @@ def _sample(issues: Issues) -> Iterator[Terms]:
 
 def _frontier(sheet: _Sheet, issues: Issues) -> list[space.Gains]:
     """Points that no outcome beats: all of them or, along lines, the corners and even stops."""
-    budget = space.Budget(_FRONTIER_STEPS)
+    budget = Budget(_FRONTIER_STEPS, space.too_long)
     starts, lines = space.efficient(issues, sheet.parties, sheet.now, budget)
     # Set each line where the second agent likes it. The rest is trades, the cheapest first.
     trades: list[tuple[Fraction, Fraction, Fraction, bool]] = []

@@ -18,6 +18,7 @@ from typing import Any, cast
 
 from bilattice.terms import Term, Variable, filled, variables
 
+from ...dialogue.budget import Budget
 from ...syntax import InputError
 from ...syntax.numbers import MAX_DIGITS, numeral
 from .clauses import (
@@ -44,6 +45,14 @@ Search = Generator[tuple[Term, bool], Answers, Any]
 
 class _Stuck(Exception):
     """Why the rule that is being tried cannot go on."""
+
+
+class _Endless(_Stuck):
+    """Blames the rule that the proof is deepest in, rather than the one it happens to be at."""
+
+
+def _too_long() -> _Endless:
+    return _Endless(f"takes more than the limit of {MAX_STEPS:,} steps for one proof")
 
 
 def _bounded(term: Term) -> Term:
@@ -139,7 +148,7 @@ class Prover:
         self.theories = theories
         self.table: dict[Term, Answers] = {}
         self._trying: list[Clause] = []
-        self._steps = self._renamed = 0
+        self._budget, self._renamed = Budget(MAX_STEPS, _too_long), 0
         self._hasty = False
 
     def proves(self, literal: Term) -> bool:
@@ -160,11 +169,12 @@ class Prover:
 
         If `hasty`, a condition that one fact settles is left out of the table.
         """
-        self._steps, self._trying, self._hasty = 0, [], hasty
+        self._budget.spent, self._trying, self._hasty = 0, [], hasty
         try:
             return self._run(canonical(goal))
         except _Stuck as stuck:
-            rule = self._trying[-1]
+            suspects = self._trying if isinstance(stuck, _Endless) else self._trying[-1:]
+            [(rule, _)] = Counter(reversed(suspects)).most_common(1)
             raise InputError(f"the rule {rule} {stuck}", rule.place) from None
 
     def _run(self, goal: Term) -> Answers:
@@ -205,18 +215,14 @@ class Prover:
                 stack.append(_Frame(wanted, self._solve(wanted)))
                 unsettled[wanted], met[wanted] = len(unsettled), None
                 if len(stack) > MAX_DEPTH:
-                    self._give_up(f"seems never to end: its proof is over {MAX_DEPTH:,} goals deep")
+                    depth = f"its proof is over {MAX_DEPTH:,} goals deep"
+                    raise _Endless(f"seems never to end: {depth}")
         self.table.update((each, settled[each]) for each in met if each in settled)
         return settled[goal]
 
-    def _give_up(self, why: str) -> None:
-        """Blame the rule that the proof is deepest in, rather than the one it happens to be at."""
-        self._trying.append(Counter(reversed(self._trying)).most_common(1)[0][0])
-        raise _Stuck(why)
-
     def _solve(self, goal: Term) -> Search:
         facts = [stored_head(fact) for theory in self.theories for fact in theory.facts(goal)]
-        self._steps += len(facts)
+        self._budget.spend(len(facts), on_credit=True)
         found = {fact: None for fact in facts if _unify(goal, fact, {}) is not None}
         if goal in found:
             return (goal,)
@@ -246,14 +252,12 @@ class Prover:
             if goal.name in BUILT_IN:
                 answers = _computed(goal)
             elif self._hasty and self._stated(_bounded(goal)):
-                self._steps += 1
+                self._budget.spend(1, on_credit=True)
                 waiting.append((goals, binding))
                 continue
             else:
                 answers = yield canonical(_bounded(goal)), negating
-            self._steps += 1 + len(answers)
-            if self._steps > MAX_STEPS:
-                self._give_up(f"takes more than the limit of {MAX_STEPS:,} steps for one proof")
+            self._budget.spend(1 + len(answers))
             for answer in answers:
                 if (more := _unify(goal, self._apart(answer), binding)) is not None:
                     waiting.append((goals, more))

@@ -9,8 +9,8 @@ A clause is one integer: a low bit for each formula behind it, then two bits for
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
+from ...dialogue.budget import Budget
 from ...syntax import InputError
 from ..formulas import Formula
 from .classical import clauses
@@ -20,21 +20,13 @@ STEP = 15
 """A unit of work is one operation on a bitset. This is for handling a literal or a premise."""
 
 
-@dataclass
-class Meter:
-    """Counts work before it is done, so that a refusal is quick and the same on any machine."""
-
-    spent: int = 0
-
-    def charge(self, work: int) -> None:
-        self.spent += work
-        if self.spent > MAX_WORK:
-            message = f"this takes more reasoning than pwa's limit of {MAX_WORK:,} steps"
-            hint = (
-                "use beliefs with fewer alternative proofs and conflicts; "
-                "to explore less, declare `support` or give --depth"
-            )
-            raise InputError(message, hint=hint)
+def too_much_reasoning() -> InputError:
+    message = f"this takes more reasoning than pwa's limit of {MAX_WORK:,} steps"
+    hint = (
+        "use beliefs with fewer alternative proofs and conflicts; "
+        "to explore less, declare `support` or give --depth"
+    )
+    return InputError(message, hint=hint)
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -46,17 +38,17 @@ def bits(mask: int) -> Iterator[int]:
 class Sets:
     """Bitsets, indexed by member so that one pass over the members compares a set with them all."""
 
-    def __init__(self, meter: Meter) -> None:
-        self.meter, self.sets, self.holders = meter, list[int](), defaultdict[int, int](int)
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.sets, self.holders = budget, list[int](), defaultdict[int, int](int)
 
     def add(self, one: int) -> None:
-        self.meter.charge(one.bit_count() * (STEP + len(self.sets) // 1000))
+        self.budget.spend(one.bit_count() * (STEP + len(self.sets) // 1000))
         for member in bits(one):
             self.holders[1 << member] |= 1 << len(self.sets)
         self.sets.append(one)
 
     def has_subset_of(self, one: int) -> bool:
-        self.meter.charge(len(self.holders) * (1 + len(self.sets) // 1000))
+        self.budget.spend(len(self.holders) * (1 + len(self.sets) // 1000))
         outside = 0
         for member, holders in self.holders.items():
             if not one & member:
@@ -64,22 +56,22 @@ class Sets:
         return outside.bit_count() < len(self.sets)
 
 
-def _minimal(sets: Iterable[int], meter: Meter) -> Sets:
-    kept = Sets(meter)
+def _minimal(sets: Iterable[int], budget: Budget) -> Sets:
+    kept = Sets(budget)
     for one in sorted(sets, key=int.bit_count):
         if not kept.has_subset_of(one):
             kept.add(one)
     return kept
 
 
-def conflicts(formulas: Sequence[Formula], meter: Meter, known: Sets | None = None) -> Sets:
+def conflicts(formulas: Sequence[Formula], budget: Budget, known: Sets | None = None) -> Sets:
     """Each minimal inconsistent subset that is not yet `known`, as a bitset of positions."""
     width, atoms = len(formulas), dict[str, int]()
-    having, empty = defaultdict[int, set[int]](set), Sets(meter)
+    having, empty = defaultdict[int, set[int]](set), Sets(budget)
 
     def add(clause: int) -> None:
         held = set(bits(clause >> width))
-        meter.charge(STEP * (1 + len(held)))
+        budget.spend(STEP * (1 + len(held)))
         if any(literal ^ 1 in held for literal in held) or empty.has_subset_of(clause):
             return
         if known and known.has_subset_of(clause):
@@ -101,13 +93,13 @@ def conflicts(formulas: Sequence[Formula], meter: Meter, known: Sets | None = No
             numbers = (2 * atoms.setdefault(name, len(atoms)) + sign for name, sign in clause)
             add(sum(1 << width + number for number in numbers) | 1 << position)
     left = list(range(0, 2 * len(atoms), 2))
-    meter.charge(len(left) ** 2)
+    budget.spend(len(left) ** 2)
     while left:
         left.remove(atom := min(left, key=lambda a: len(having[a]) * len(having[a + 1])))
         if all(sides := (take(atom), take(atom + 1))):
-            denying, affirming = (_minimal(side, meter).sets for side in sides)
-            meter.charge(STEP * len(denying) * len(affirming))
+            denying, affirming = (_minimal(side, budget).sets for side in sides)
+            budget.spend(STEP * len(denying) * len(affirming))
             resolvents = {one | other for one in denying for other in affirming}
             for resolvent in sorted(resolvents, key=int.bit_count):
                 add(resolvent)
-    return _minimal(empty.sets, meter)
+    return _minimal(empty.sets, budget)

@@ -35,6 +35,6 @@ def framework(steps: Iterable[Step], logic: Logic) -> Framework:
         strength = base.strength(premises)
         for at in bits(premises):
             attackers = concluding[complement(base.formulas[at])]
-            logic.meter.charge(4 * STEP * len(attackers))
+            logic.budget.spend(4 * STEP * len(attackers))
             defeats += [(attacker, target) for attacker, level in attackers if level >= strength]
     return Framework(arguments, sorted(set(defeats)))

@@ -10,8 +10,9 @@ from functools import cached_property
 from math import inf
 
 from ...argument.grounded import grounded
+from ...dialogue.budget import Budget
 from ..formulas import Formula, complement
-from .conflicts import STEP, Meter, Sets, bits, conflicts
+from .conflicts import MAX_WORK, STEP, Sets, bits, conflicts, too_much_reasoning
 
 DEFAULT_LEVEL = 1
 
@@ -24,7 +25,7 @@ class Base:
 
     formulas: Premises
     levels: Sequence[int]
-    meter: Meter
+    budget: Budget
     _supports: dict[Formula, list[int]] = field(default_factory=dict)
 
     def listed(self, premises: int) -> Premises:
@@ -38,13 +39,13 @@ class Base:
         """The premises of each argument for a conclusion."""
         if conclusion not in self._supports:
             denial, last = complement(conclusion), 1 << len(self.formulas)
-            found = conflicts((*self.formulas, denial), self.meter, known=self._conflicts)
+            found = conflicts((*self.formulas, denial), self.budget, known=self._conflicts)
             self._supports[conclusion] = sorted(each ^ last for each in found.sets)
         return self._supports[conclusion]
 
     @cached_property
     def _conflicts(self) -> Sets:
-        return conflicts(self.formulas, self.meter)
+        return conflicts(self.formulas, self.budget)
 
     @cached_property
     def conflicts(self) -> list[int]:
@@ -53,7 +54,7 @@ class Base:
     @cached_property
     def counterarguments(self) -> list[tuple[int, int, float]]:
         """The premises of each, the position that it negates, and its strength."""
-        self.meter.charge(STEP * sum(each.bit_count() ** 2 for each in self.conflicts))
+        self.budget.spend(STEP * sum(each.bit_count() ** 2 for each in self.conflicts))
         pairs = ((each ^ 1 << at, at) for each in self.conflicts for at in bits(each))
         return [(premises, at, self.strength(premises)) for premises, at in pairs]
 
@@ -69,7 +70,7 @@ class Base:
         through a pair of nodes, `holds` and `fails`, and are not listed for each two arguments.
         """
         levels = set(self.levels)
-        self.meter.charge(STEP * len(levels) * len(self.counterarguments))
+        self.budget.spend(STEP * len(levels) * len(self.counterarguments))
         stakes = [(at, level) for at in self._strongest_against for level in levels]
 
         def defeats() -> Iterator[tuple[object, object]]:
@@ -93,7 +94,7 @@ class Base:
         return all((at, strength) not in self._doubted for at in bits(premises))
 
     def meets(self, attitude: str, premises: int) -> bool:
-        self.meter.charge(STEP * premises.bit_count())
+        self.budget.spend(STEP * premises.bit_count())
         return ATTITUDES[attitude][0](self, premises)
 
     def allows(self, attitude: str, formula: Formula) -> bool:
@@ -116,11 +117,11 @@ class Logic:
     """The reasoning of one dialogue: each base is worked out once, and all share a limit."""
 
     levels: Mapping[Formula, int]
-    meter: Meter = field(default_factory=Meter)
+    budget: Budget = field(default_factory=lambda: Budget(MAX_WORK, too_much_reasoning))
     _bases: dict[Premises, Base] = field(default_factory=dict)
 
     def base(self, formulas: Iterable[Formula]) -> Base:
         if (key := tuple(dict.fromkeys(formulas))) not in self._bases:
             levels = [self.levels.get(formula, DEFAULT_LEVEL) for formula in key]
-            self._bases[key] = Base(key, levels, self.meter)
+            self._bases[key] = Base(key, levels, self.budget)
         return self._bases[key]

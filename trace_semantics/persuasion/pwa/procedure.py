@@ -90,7 +90,7 @@ def _required(state: State, task: Task) -> Iterator[Option]:
         supports = base.supports(formula)
         for choice in player.support:
             supports = CHOICES[choice](supports, base, player)
-        base.meter.charge(100 * len(supports))
+        base.budget.spend(100 * len(supports))
         yield from (("claim", Support(base.listed(premises))) for premises in supports)
     elif base.allows(player.acceptance, formula):
         yield "concede", formula
