@@ -91,7 +91,7 @@ class PWA(Persuasion[State]):
 
     def successors(self, state: State, time: int) -> Iterator[State]:
         for move in self.moves(state, time):
-            state.logic.meter.charge(STATE_WORK)
+            state.logic.budget.spend(STATE_WORK)
             yield after(state, move, self.as_printed)
 
     def position(self, state: State, time: int) -> Hashable:
