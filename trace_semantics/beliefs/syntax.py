@@ -5,36 +5,23 @@ from bilattice.terms import facts, variables
 from bilattice.theory import MAX_SIZE, require_sound
 
 from ..syntax import Scanner, quote
+from ..syntax.terms import arguments, is_variable
 
 _VALUES = tuple(value.value for value in Belnap)
 _CAPITAL = "a name that starts with a capital or _ is a variable, unless it is in quotes"
 
 
-def _is_variable(name: str) -> bool:
-    return name[0].isupper() or name[0] == "_"
-
-
-def _name(scanner: Scanner) -> str:
-    return scanner.numeral() if scanner.at_number() else scanner.name("a term")
+def _term(scanner: Scanner) -> Term:
+    name = scanner.numeral() if scanner.at_number() else scanner.name("a term")
+    return Term(name, *arguments(scanner, _argument))
 
 
 def _argument(scanner: Scanner) -> Term | Variable:
-    start, quoted = scanner.at, scanner.at_quote()
-    name = _name(scanner)
-    if not quoted and _is_variable(name) and not scanner.take("("):
-        # As in Prolog, each _ is a variable of its own.
-        return Variable(f"_{start}" if name == "_" else name)
-    scanner.move_to(start)
-    return _term(scanner)
-
-
-def _term(scanner: Scanner) -> Term:
-    name, arguments = _name(scanner), list[Term | Variable]()
-    if scanner.take("("):
-        with scanner.nested():
-            arguments = scanner.listed(lambda: _argument(scanner))
-        scanner.expect(")")
-    return Term(name, *arguments)
+    start, quoted, term = scanner.at, scanner.at_quote(), _term(scanner)
+    if quoted or term.arguments or not is_variable(term.name):
+        return term
+    # As in Prolog, each _ is a variable of its own.
+    return Variable(f"_{start}" if term.name == "_" else term.name)
 
 
 def parse_term(scanner: Scanner) -> Term:
@@ -94,4 +81,4 @@ def _show_argument(argument: Term | Variable) -> str:
     if isinstance(argument, Variable):
         return argument.name
     text = show(argument)
-    return f'"{text}"' if not argument.arguments and _is_variable(text) else text
+    return f'"{text}"' if not argument.arguments and is_variable(text) else text

@@ -17,6 +17,7 @@ from bilattice.terms import Term, Variable, filled, variables
 from ...syntax import Place, Scanner, quote
 from ...syntax.errors import NOWHERE
 from ...syntax.numbers import Number, exact, numeral
+from ...syntax.terms import arguments, is_variable
 
 Value = Term | Variable
 
@@ -39,10 +40,6 @@ def number(value: Value) -> Number | None:
         return None
 
 
-def _is_variable(word: str) -> bool:
-    return word[0] == "_" or word[0].isupper()
-
-
 def text(value: Value) -> str:
     """A term as a transcript has it."""
     if isinstance(value, Variable):
@@ -53,7 +50,7 @@ def text(value: Value) -> str:
     if name == NOT:
         return f"not({', '.join(map(text, value.arguments))})"
     written = quote(name)
-    if written == name and (_is_variable(name) or Scanner(name).at_number()):
+    if written == name and (is_variable(name) or Scanner(name).at_number()):
         written = f'"{name}"'
     return f"{written}({','.join(map(text, value.arguments))})" if value.arguments else written
 
@@ -158,19 +155,14 @@ def parse_value(scanner: Scanner) -> Value:
     name = scanner.name("a name, a number or a variable")
     if name == NOT:
         raise scanner.error("not negates a condition, and cannot be a name", start)
-    if not quoted and _is_variable(name):
+    if not quoted and is_variable(name):
         if scanner.take("("):
             raise scanner.error(f"{name} is a variable, and takes no arguments", start, CAPITALS)
         return Variable(name)
-    if not scanner.take("("):
-        value = number(Term(name))
-        return Term(name if value is None else numeral(value))
-    with scanner.nested():
-        term = Term(name, *scanner.listed(lambda: parse_value(scanner)))
-    scanner.expect(")")
+    term = Term(name, *arguments(scanner, parse_value))
     if term.size > MAX_SIZE:
         raise scanner.error(f"a term may have at most {MAX_SIZE} parts", start)
-    return term
+    return term if term.arguments or (value := number(term)) is None else Term(numeral(value))
 
 
 def _condition(scanner: Scanner) -> Term:
