@@ -20,25 +20,35 @@ _NODES = {True: ("chosen", "in"), False: ("rejected", "out"), None: ("tentative"
 _EDGES = {"attack": "attack", "surrender": "support", "support": "support"}
 
 
-def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]]) -> Panel:
-    """The tree with its roots on top. Keys are times; `describe` gives a text and its speaker."""
-    status, kept = labels(links), _kept(links)
-    nodes, edges = [], []
+def argument_map(
+    links: Sequence[Link], node: Callable[[Link], Node], label: Callable[[Link], str] | None = None
+) -> Panel:
+    """The tree with its roots on top, given each link's node and the label on its edge."""
+    kept, nodes, edges = _kept(links), dict[int, Node](), []
     nearest: dict[int | None, tuple[int | None, int]] = {None: (None, 0)}
-    for key, target, kind in links:
-        above, skipped = nearest[target]
-        nearest[key] = (key, 0) if key in kept else (above, skipped + 1)
-        if key not in kept:
+    for link in links:
+        above, skipped = nearest[link.target]
+        nearest[link.key] = (link.key, 0) if link.key in kept else (above, skipped + 1)
+        if link.key not in kept:
             continue
-        (text, speaker), (style, word) = describe(key), _NODES[status.get(key)]
-        nodes.append(Node(str(key), text, style, key, f"{word or kind} ({speaker})"))
-        if above is not None and skipped:
-            edges.append(Edge(str(key), str(above), "faint", counted(skipped, "move")))
-        elif above is not None:
-            label = "supports" if kind == "support" else ""
-            edges.append(Edge(str(key), str(above), _EDGES.get(kind, "arrow"), label))
+        nodes[link.key] = node(link)
+        if above is not None:
+            direct = _EDGES.get(link.kind, "arrow"), label(link) if label else ""
+            style, text = ("faint", counted(skipped, "move")) if skipped else direct
+            edges.append(Edge(nodes[link.key].key, nodes[above].key, style, text))
     note = f"{len(kept)} of {len(links):,} moves: the first, the latest and their targets"
-    return Panel("", tuple(nodes), tuple(edges), note if len(kept) < len(links) else "")
+    return Panel("", tuple(nodes.values()), tuple(edges), note if len(kept) < len(links) else "")
+
+
+def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]]) -> Panel:
+    """A map of what is in and out. Keys are times; `describe` gives a text and its speaker."""
+    status = labels(links)
+
+    def node(link: Link) -> Node:
+        (text, speaker), (style, word) = describe(link.key), _NODES[status.get(link.key)]
+        return Node(str(link.key), text, style, link.key, f"{word or link.kind} ({speaker})")
+
+    return argument_map(links, node, lambda link: "supports" if link.kind == "support" else "")
 
 
 def _kept(links: Sequence[Link]) -> set[int]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .universe import Universe, singles
+from ..category.bitsets import singles
+from .universe import Universe
 
 
 class Side(NamedTuple):

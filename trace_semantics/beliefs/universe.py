@@ -4,25 +4,18 @@ Beliefs only pass from agent to agent, so all lie in the closure of everyone's f
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache, partial
 
 from bilattice import Belnap, Fact, Proposition, Term, Theory
 
-from ..category.bitsets import members
+from ..category.bitsets import members, singles
 from ..dialogue.budget import Budget
 from ..syntax import InputError
 
 MAX_STEPS = 5_000_000
 _KNOWN = (Belnap.T, Belnap.F, Belnap.I)
 _BY_BITS = (Belnap.U, *_KNOWN)
-
-
-def singles(propositions: int) -> Iterator[int]:
-    """Each member of a set, as a set."""
-    while propositions:
-        yield (lowest := propositions & -propositions)
-        propositions ^= lowest
 
 
 class Universe:

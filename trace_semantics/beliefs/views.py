@@ -149,12 +149,8 @@ def _stages(rules: AgreeToDisagree, state: State, found: Disagreement) -> Iterat
 
 
 def _hasse(title: str, order: Lattice[Belnap], holders: Mapping[Belnap, Sequence[str]]) -> Panel:
-    below = [(a, b) for a, b in permutations(FOUR.values, 2) if order.leq(a, b)]
-    covers = [
-        (a, b) for a, b in below if not any((a, c) in below and (c, b) in below for c in holders)
-    ]
     nodes = tuple(_place(value, agents) for value, agents in holders.items())
-    return Panel(title, nodes, tuple(Edge(str(a), str(b)) for a, b in covers))
+    return Panel(title, nodes, tuple(Edge(str(a), str(b)) for a, b in order.covers()))
 
 
 def _place(value: Belnap, agents: Sequence[str]) -> Node:

@@ -12,10 +12,22 @@ def members(bits: int) -> Iterator[int]:
         position = digits.find("1", position + 1)
 
 
+def singles(bits: int) -> Iterator[int]:
+    """Each member of a set as a set of its own, lowest first."""
+    while bits:
+        yield (single := bits & -bits)
+        bits ^= single
+
+
+def lowest(bits: int) -> int:
+    """The first of the `members`."""
+    return (bits & -bits).bit_length() - 1
+
+
 def _widest_end(bits: int, sizes: Sequence[int]) -> int:
     # Objects usually come in order, up or down, so one end reaches most of the rest.
-    lowest, highest = (bits & -bits).bit_length() - 1, bits.bit_length() - 1
-    return lowest if sizes[lowest] > sizes[highest] else highest
+    low, high = (bits & -bits).bit_length() - 1, bits.bit_length() - 1
+    return low if sizes[low] > sizes[high] else high
 
 
 def spanning(row: int, rows: Sequence[int], sizes: Sequence[int]) -> Iterator[int]:

@@ -13,7 +13,7 @@ from ..dialogue.transcript import tidy
 from ..syntax import InputError, Place, suggestion
 from . import cells
 from .cells import PROPOSING, text_of
-from .dlg.reader import MAX_MOVES
+from .dlg.reader import MAX_MOVES, too_many_moves
 from .setup import declared
 from .source import Entry, Reading, Source, json_line, unreadable
 from .table import reader as table
@@ -158,7 +158,7 @@ def _transcript(
                 moves.append(protocol.addressed(move))
                 words = ""
             if len(moves) > MAX_MOVES:
-                raise InputError(f"a dialogue may have at most {MAX_MOVES:,} moves")
+                raise too_many_moves()
         except InputError as error:
             raise at(number, line, error) from None
     warnings = start.warnings if patterns else (*start.warnings, _NO_PATTERN)

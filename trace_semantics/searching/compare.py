@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..dialogue import Breach, Move, Protocol, Trace
 from ..syntax import InputError, Scanner
-from .explore import MOVES_PER_STATE
+from .explore import MOVES_PER_STATE, path_counts
 
 DEPTH, MAX_DEPTH, MAX_PAIRS = 12, 200, 10_000
 UNREADABLE = "unreadable"
@@ -50,9 +50,9 @@ class _Pair(NamedTuple):
         return tuple(reversed(moves))
 
 
-def _odd(pair: _Pair) -> tuple[bool, bool]:
+def _vague(pair: _Pair) -> tuple[bool, bool]:
     """Of last moves, a witness is clearest with one that both can read and that is no repeat."""
-    *earlier, last = (move[1:4] for move in pair.path())
+    *earlier, last = ((move.speaker, move.act, move.content) for move in pair.path())
     return pair.breach is not None and pair.breach.rule == UNREADABLE, last in earlier
 
 
@@ -125,26 +125,20 @@ def search(
                 targets[numbers.setdefault(position(after, time), count)] += 1
                 if len(numbers) > count:
                     if fault(after, time):
-                        best = min((p for p in following(pair, time) if fault(p, time)), key=_odd)
+                        best = min((p for p in following(pair, time) if fault(p, time)), key=_vague)
                         path, breach = best.path(), fault(best, time)
                         return Search(length, len(numbers), witness=path, breach=breach)
                     level.append(after)
                 if len(numbers) > limit or work > limit * MOVES_PER_STATE:
-                    return Search(length - 1, known, _count(edges, length - 1), limited=True)
+                    return Search(length - 1, known, _dialogues(edges, length - 1), limited=True)
             if progress:
                 progress(len(numbers))
         if not level:
             break
-    return Search(depth, len(numbers), _count(edges, depth), closed=not level)
+    return Search(depth, len(numbers), _dialogues(edges, depth), closed=not level)
 
 
-def _count(edges: Sequence[Counter[int]], depth: int) -> int:
+def _dialogues(edges: Sequence[Counter[int]], depth: int) -> int:
     """The paths of 1 to `depth` moves from the start."""
-    total, level = 0, Counter({0: 1})
-    for _ in range(depth):
-        level, previous = Counter(), level
-        for number, paths in previous.items():
-            for target, moves in edges[number].items():
-                level[target] += paths * moves
-        total += level.total()
-    return total
+    levels = path_counts(lambda number: edges[number].items(), depth)
+    return sum(sum(level.values()) for level in levels) - 1

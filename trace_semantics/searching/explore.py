@@ -1,10 +1,11 @@
 """Every dialogue that a protocol allows from a state. Dialogues are counted, never listed."""
 
 from array import array
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 from random import Random
 from typing import Any
 
@@ -67,16 +68,29 @@ class Space:
         """How many dialogues reach each ending, and how many more the depth cuts short."""
         if self.depth is None:
             return {number: self.paths[number] for number in self.endings}, 0
-        ended, level = Counter[int](), Counter({0: 1})
-        for length in range(self.depth + 1):
-            ended.update({n: level.pop(n) for n in level.keys() & self.endings.keys()})
-            if length == self.depth or not level:
-                break
-            level, previous = Counter(), level
-            for number, count in previous.items():
-                for target in self.after(number):
-                    level[target] += count
-        return {number: ended[number] for number in self.endings}, level.total()
+        ended = dict.fromkeys(self.endings, 0)
+        for level in path_counts(lambda number: zip(self.after(number), repeat(1)), self.depth):
+            for number in level.keys() & ended.keys():
+                ended[number] += level[number]
+        return {**ended}, sum(paths for number, paths in level.items() if number not in ended)
+
+
+def path_counts(
+    after: Callable[[int], Iterable[tuple[int, int]]], depth: int
+) -> Iterator[Mapping[int, int]]:
+    """For each length up to `depth`, how many paths lead from the start to each state.
+
+    `after` gives the states that follow one, each with the number of moves that lead there.
+    """
+    yield (level := {0: 1})
+    for _ in range(depth):
+        level, previous = defaultdict(int), level
+        for number, paths in previous.items():
+            for target, moves in after(number):
+                level[target] += paths * moves
+        if not level:
+            return
+        yield level
 
 
 def state_space(

@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from ...category import Category
+from ...category.bitsets import lowest, members
 from ...dialogue.budget import Budget
 from ...syntax import InputError
 from ...syntax.wording import listing
@@ -120,7 +121,7 @@ class _Search:
                 stranded &= ~bits
             if stranded:
                 continue
-            index, left = (left & -left).bit_length() - 1, left & left - 1
+            index, left = lowest(left), left & left - 1
             able = [agent for agent, bits in enumerate(free) if bits >> index & 1]
             # An agent who gives up nothing by it is as good a choice as any.
             unharmed = [a for a in able if not left & free[a] & ~self.fits[a][index]]
@@ -131,12 +132,11 @@ class _Search:
 
     def obstacle(self, wanted: int) -> list[int]:
         """Of proposals that cannot be shared out, as few as the steps allow that still cannot."""
-        indices = range(wanted.bit_length())
         with suppress(_Undecided):
-            for index in reversed(indices):
+            for index in reversed(range(wanted.bit_length())):
                 if self.share(wanted ^ 1 << index) is None:
                     wanted ^= 1 << index
-        return [index for index in indices if wanted >> index & 1]
+        return list(members(wanted))
 
 
 def _impossible(orders: Orders, obstacle: Sequence[Proposal]) -> InputError:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from ...category.bitsets import lowest
 from ...dialogue import Move, Protocol, Step, Transcript
 from ...syntax import InputError
 from ..games.auctions import Dutch, English
@@ -15,7 +16,7 @@ from ..games.offers import Alternating, LatestOffer
 from ..games.zeuthen import Zeuthen
 from ..proposal import Proposal
 from ..utility.private import Private
-from .profiles import FUTURES, Box, Profiles, StandIn, lowest, merged, orders
+from .profiles import FUTURES, Box, Profiles, StandIn, merged, orders
 
 AGENTS = ("ann", "bob", "cy", "di", "ed", "flo")
 PROPOSALS = ("a", "b", "c", "d", "e")

@@ -10,6 +10,7 @@ from itertools import combinations
 from math import prod
 from typing import Any, TypeVar
 
+from ...category.bitsets import lowest
 from ..proposal import ND, Object, Proposal, Stamped
 from ..utility.private import Chain, Key, Order
 
@@ -42,10 +43,6 @@ def orders(proposals: Sequence[Proposal], futures: int) -> list[Order]:
 
 def size(boxes: Iterable[Box]) -> int:
     return sum(prod(map(int.bit_count, box)) for box in boxes)
-
-
-def lowest(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1
 
 
 def narrowed(box: Box, seat: int, bits: int) -> Box:

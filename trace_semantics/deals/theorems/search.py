@@ -8,11 +8,12 @@ from math import sqrt
 from random import Random
 from typing import NamedTuple
 
+from ...category.bitsets import lowest
 from ...dialogue import Trace, Transcript
 from ...dialogue.budget import Budget
 from ...syntax import InputError
 from .cases import Cases, Node
-from .profiles import Box, lowest, merged, narrowed, size
+from .profiles import Box, merged, narrowed, size
 
 _PROBES = 12
 _SAMPLE = 32

@@ -5,9 +5,11 @@ from typing import Any, cast
 
 from bilattice.terms import Term
 
+from ...argument.picture import argument_map
+from ...argument.tree import Link
 from ...dialogue import Trace, Views
 from ...syntax.wording import listing
-from ...viewing import Cell, Edge, Focus, Graph, Node, Panel, Table
+from ...viewing import Cell, Focus, Graph, Node, Panel, Table
 from ...viewing.commitments import Row, commitments
 from ...viewing.narrowing import narrowed_by
 from ...viewing.pages import latest
@@ -15,7 +17,7 @@ from .clauses import OPTION, Clause, text
 from .points import Point, name, points
 from .rules import Rules, State
 
-MOST_OPTIONS, MOST_POINTS, MOST_CONDITIONS = 6, 12, 6
+MOST_OPTIONS, MOST_POINTS, MOST_CONDITIONS, MOST_NAMED = 6, 12, 6, 4
 
 _MAP = {
     "goal": "an option",
@@ -37,10 +39,6 @@ def _rules(trace: Trace) -> Rules:
     return cast(Rules, cast(Any, trace.protocol).rules)
 
 
-def _few(agents: Sequence[str]) -> str:
-    return listing(agents if len(agents) <= 4 else [*agents[:3], f"{len(agents) - 3} more"])
-
-
 def _shown(options: Sequence[Term], state: State) -> tuple[list[Term], str]:
     """The first options, and the deal."""
     kept = set(sorted(options, key=lambda option: option != state.deal)[:MOST_OPTIONS])
@@ -59,19 +57,19 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
 def _panel(trace: Trace, focus: Focus, option: Term, made: Sequence[Point]) -> Panel:
     state, setup = trace.state(focus.at), _rules(trace).setup
     made = [p for p in made if any(agent in state.holding(p.literal) for agent in focus.agents)]
-    backers = _few(state.others("", setup.acceptable(option)))
+    backers = listing(state.others("", setup.acceptable(option)), most=MOST_NAMED)
     style = "chosen" if option == state.deal else "goal"
-    nodes, edges = [Node("", name(option), style, detail=f"accepted by {backers}")], []
+    nodes, links = {0: Node("", name(option), style, detail=f"accepted by {backers}")}, [Link(0)]
     for literal, move, pro in sorted(made[-MOST_POINTS:], key=lambda point: not point.pro):
-        key, holders = str(move.time), _few(state.others("", literal))
+        key, holders = str(move.time), listing(state.others("", literal), most=MOST_NAMED)
         style, new = "plain" if pro else "rejected", move.time == focus.at
         # No stamp, since after a number it would read as a power.
-        nodes.append(Node(key, _short(literal), style, None, f"t={key}: {holders}", new))
-        edges.append(Edge(key, "", "support" if pro else "attack"))
+        nodes[move.time] = Node(key, _short(literal), style, None, f"t={key}: {holders}", new)
+        links.append(Link(move.time, 0, "support" if pro else "attack"))
     pros = sum(point.pro for point in made)
     title = f"{name(option)}: {pros:,} pro, {len(made) - pros:,} con"
     note = f"the latest {MOST_POINTS} points" if len(made) > MOST_POINTS else ""
-    return Panel(title, tuple(nodes), tuple(edges), note)
+    return argument_map(links, lambda link: nodes[link.key])._replace(title=title, note=note)
 
 
 def _short(literal: Clause) -> str:

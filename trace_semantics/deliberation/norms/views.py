@@ -6,7 +6,8 @@ from heapq import nlargest
 from itertools import pairwise
 from typing import cast
 
-from ...argument.picture import LEGEND, reply_panel
+from ...argument.picture import LEGEND, argument_map, reply_panel
+from ...argument.tree import Link
 from ...dialogue import Step, Trace, Views
 from ...dialogue.envelope import show_move
 from ...syntax.wording import listing
@@ -70,10 +71,9 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
     found = {box.move.time: box for box in boxes(rules, state)}
     ended = trace.outcome.time is not None and trace.outcome.time <= focus.at
     chosen = {*state.agreed, *(trace.outcome.details.get("actions", ()) if ended else ())}
-    panel = reply_panel(map_links(list(found.values())), lambda time: (found[time].text, ""))
 
-    def node(time: int) -> Node:
-        box, speaker = found[time], str(found[time].move.speaker)
+    def node(link: Link) -> Node:
+        box, speaker = found[link.key], str(found[link.key].move.speaker)
         style, detail = "plain", speaker
         if rules.does(box.move.act, "proposes"):
             action, detail = box.claims[0].name, f"proposed by {speaker}"
@@ -81,17 +81,15 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
             style = "chosen" if action in chosen else "goal" if live else "rejected"
         elif box.about is None and box.conclusion:
             detail = f"{speaker}, for {box.conclusion}"
-        return Node(str(time), box.text, style, time, detail)
+        return Node(str(link.key), box.text, style, link.key, detail)
 
-    def edge(line: Edge) -> Edge:
-        box = found[int(line.source)]
+    def label(link: Link) -> str:
+        box = found[link.key]
         part = f" {box.conclusion.name}" if box.conclusion and box.about else ""
         part = part if part and len(found[box.about or 0].claims) > 1 else ""
-        sign = "+ pro" if box.pro else "− con"
-        return line if line.style == "faint" else line._replace(label=sign + part)
+        return ("+ pro" if box.pro else "− con") + part
 
-    nodes = tuple(node(int(each.key)) for each in panel.nodes)
-    panel = panel._replace(nodes=nodes, edges=tuple(map(edge, panel.edges)))
+    panel = argument_map(map_links(list(found.values())), node, label)
     legend = {
         "goal": "a live proposal",
         "chosen": "chosen" if rules.outcome == "first-in" else "accepted",

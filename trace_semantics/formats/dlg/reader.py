@@ -12,6 +12,7 @@ from unicodedata import normalize
 
 from ...dialogue import Move, Protocol, Transcript
 from ...syntax import Declaration, InputError, Place, Scanner, quote, suggestion
+from ...syntax.errors import NOWHERE
 from ...syntax.scanner import KEYWORDS
 from ...syntax.wording import listing
 from ..source import Entry, Reading, Source
@@ -21,6 +22,10 @@ VERSION = 1
 MAX_MOVES = 200_000
 MAX_AGENTS = 1000
 _SOMEONE = "another agent"
+
+
+def too_many_moves(place: Place = NOWHERE) -> InputError:
+    return InputError(f"a dialogue may have at most {MAX_MOVES:,} moves", place)
 
 
 def recognises(source: Source) -> bool:
@@ -78,7 +83,7 @@ def parse(
         else:
             spoken.append((read_envelope(line.scanner, protocol, keywords), line))
             if len(spoken) > MAX_MOVES:
-                raise line.scanner.error(f"a dialogue may have at most {MAX_MOVES:,} moves", 0)
+                raise too_many_moves(line.scanner.place(0))
     declarations = [declaration for declaration, _ in declared]
     fields = _fields(declarations)
     try:

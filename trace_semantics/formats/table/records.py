@@ -45,8 +45,7 @@ class Dialogue:
     ) -> None:
         self.table, self.inferred, self.reading = table, inferred, reading
         if len(rows) > dlg.MAX_MOVES:
-            message = f"a dialogue may have at most {dlg.MAX_MOVES:,} moves"
-            raise InputError(message, Place(table.source, rows[-1][0]))
+            raise dlg.too_many_moves(Place(table.source, rows[-1][0]))
         self.records = list(table.records(rows))
         self.exact = any("tracesem" in record for _, record in self.records)
         self.commas, self.warnings = table.delimiter == ";", list[str]()

@@ -8,8 +8,9 @@ A clause is one integer: a low bit for each formula behind it, then two bits for
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
+from ...category.bitsets import members, singles
 from ...dialogue.budget import Budget
 from ...syntax import InputError
 from ..formulas import Formula
@@ -29,12 +30,6 @@ def too_much_reasoning() -> InputError:
     return InputError(message, hint=hint)
 
 
-def bits(mask: int) -> Iterator[int]:
-    while mask:
-        yield (lowest := mask & -mask).bit_length() - 1
-        mask ^= lowest
-
-
 class Sets:
     """Bitsets, indexed by member so that one pass over the members compares a set with them all."""
 
@@ -43,8 +38,8 @@ class Sets:
 
     def add(self, one: int) -> None:
         self.budget.spend(one.bit_count() * (STEP + len(self.sets) // 1000))
-        for member in bits(one):
-            self.holders[1 << member] |= 1 << len(self.sets)
+        for member in singles(one):
+            self.holders[member] |= 1 << len(self.sets)
         self.sets.append(one)
 
     def has_subset_of(self, one: int) -> bool:
@@ -70,7 +65,7 @@ def conflicts(formulas: Sequence[Formula], budget: Budget, known: Sets | None = 
     having, empty = defaultdict[int, set[int]](set), Sets(budget)
 
     def add(clause: int) -> None:
-        held = set(bits(clause >> width))
+        held = set(members(clause >> width))
         budget.spend(STEP * (1 + len(held)))
         if any(literal ^ 1 in held for literal in held) or empty.has_subset_of(clause):
             return
@@ -84,7 +79,7 @@ def conflicts(formulas: Sequence[Formula], budget: Budget, known: Sets | None = 
     def take(literal: int) -> list[int]:
         taken = list(having[literal])
         for clause in taken:
-            for other in bits(clause >> width):
+            for other in members(clause >> width):
                 having[other].remove(clause)
         return [clause ^ (1 << width + literal) for clause in taken]
 

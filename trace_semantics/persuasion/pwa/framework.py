@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from ...category.bitsets import members
 from ...dialogue import Framework, Step
 from ..formulas import Formula, complement
-from .conflicts import STEP, bits
+from .conflicts import STEP
 from .logic import Logic
 from .procedure import committed
 
@@ -33,7 +34,7 @@ def framework(steps: Iterable[Step], logic: Logic) -> Framework:
     defeats = []
     for target, (premises, _) in enumerate(found, 1):
         strength = base.strength(premises)
-        for at in bits(premises):
+        for at in members(premises):
             attackers = concluding[complement(base.formulas[at])]
             logic.budget.spend(4 * STEP * len(attackers))
             defeats += [(attacker, target) for attacker, level in attackers if level >= strength]

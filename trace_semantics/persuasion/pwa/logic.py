@@ -10,9 +10,10 @@ from functools import cached_property
 from math import inf
 
 from ...argument.grounded import grounded
+from ...category.bitsets import members
 from ...dialogue.budget import Budget
 from ..formulas import Formula, complement
-from .conflicts import MAX_WORK, STEP, Sets, bits, conflicts, too_much_reasoning
+from .conflicts import MAX_WORK, STEP, Sets, conflicts, too_much_reasoning
 
 DEFAULT_LEVEL = 1
 
@@ -29,11 +30,11 @@ class Base:
     _supports: dict[Formula, list[int]] = field(default_factory=dict)
 
     def listed(self, premises: int) -> Premises:
-        return tuple(self.formulas[position] for position in bits(premises))
+        return tuple(self.formulas[position] for position in members(premises))
 
     def strength(self, premises: int) -> float:
         """The level of the weakest premise."""
-        return min((self.levels[position] for position in bits(premises)), default=inf)
+        return min((self.levels[position] for position in members(premises)), default=inf)
 
     def supports(self, conclusion: Formula) -> list[int]:
         """The premises of each argument for a conclusion."""
@@ -55,7 +56,7 @@ class Base:
     def counterarguments(self) -> list[tuple[int, int, float]]:
         """The premises of each, the position that it negates, and its strength."""
         self.budget.spend(STEP * sum(each.bit_count() ** 2 for each in self.conflicts))
-        pairs = ((each ^ 1 << at, at) for each in self.conflicts for at in bits(each))
+        pairs = ((each ^ 1 << at, at) for each in self.conflicts for at in members(each))
         return [(premises, at, self.strength(premises)) for premises, at in pairs]
 
     @cached_property
@@ -77,7 +78,7 @@ class Base:
             yield from ((("holds", *stake), ("fails", *stake)) for stake in stakes)
             for premises, at, strength in self.counterarguments:
                 yield from ((premises, ("holds", at, x)) for x in levels if x <= strength)
-                yield from ((("fails", own, strength), premises) for own in bits(premises))
+                yield from ((("fails", own, strength), premises) for own in members(premises))
 
         nodes = [(side, *stake) for stake in stakes for side in ("holds", "fails")]
         labels = grounded([*nodes, *(each[0] for each in self.counterarguments)], defeats())
@@ -86,12 +87,12 @@ class Base:
     def unbeaten(self, premises: int) -> bool:
         """Whether no counterargument is strictly stronger."""
         strength, against = self.strength(premises), self._strongest_against
-        return all(against.get(at, -inf) <= strength for at in bits(premises))
+        return all(against.get(at, -inf) <= strength for at in members(premises))
 
     def acceptable(self, premises: int) -> bool:
         """Whether the argument is in the grounded extension."""
         strength = self.strength(premises)
-        return all((at, strength) not in self._doubted for at in bits(premises))
+        return all((at, strength) not in self._doubted for at in members(premises))
 
     def meets(self, attitude: str, premises: int) -> bool:
         self.budget.spend(STEP * premises.bit_count())
