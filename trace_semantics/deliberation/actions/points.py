@@ -7,6 +7,7 @@ from bilattice.terms import Term
 
 from ...dialogue import Framework, Move, Trace
 from ...syntax.wording import listing
+from ..support import Support
 from .clauses import OPTION, Clause, text
 from .prover import Prover
 from .rules import Rules, State
@@ -75,30 +76,28 @@ def as_deals(setup: Setup, trace: Trace) -> Iterator[Move]:
     Only one can wait, so from then on a retraction of the option that wins is talk.
     """
     deal, waiting = trace.state().deal, False
-    backers, everyone = dict[Term, set[str]](), set(setup.knows)
+    support, everyone = Support[Term](), set(setup.knows)
     for move, before, after, _ in trace.steps:
         agent, act, option = str(move.speaker), "say", None
         if after is not before and after.deal:
-            option, act = after.deal, "accept" if after.deal in backers else "propose"
-            agent = min(everyone - backers.get(option, set()))
+            option, act = after.deal, "accept" if after.deal in support else "propose"
+            agent = min(everyone - support.get(option, set()))
         elif after is not before and (option := move.content.literal.option):
             goal = setup.acceptable(option)
             was, now = agent in before.holding(goal), agent in after.holding(goal)
-            if now and not was and backers.get(option, set()) | {agent} != everyone:
-                act = "accept" if option in backers else "propose"
-                backers.setdefault(option, set()).add(agent)
+            if now and not was and not support.unanimous(option, everyone, agent):
+                act, _ = support.vote(agent, "accept" if option in support else "propose", option)
             elif waiting and option == deal:
                 pass
-            elif option in backers and not now and (was or _objects(setup, move)):
-                act = "reject"
-                backers[option].discard(agent)
+            elif option in support and not now and (was or _counts_against(setup, move)):
+                act, _ = support.vote(agent, "reject", option)
             waiting |= deal in after.unanimous
         content = name(option) if option and act != "say" else None
         derived = move.derived or agent != move.speaker
         yield move._replace(speaker=agent, act=act, content=content, listener=None, derived=derived)
 
 
-def _objects(setup: Setup, move: Move) -> bool:
+def _counts_against(setup: Setup, move: Move) -> bool:
     return move.act == "counterclaim" and not _is_pro(setup, move)
 
 

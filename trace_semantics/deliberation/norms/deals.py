@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from ...dialogue import Move, Trace
+from ..support import Support
 from .rules import Rules
 
 
@@ -14,22 +15,22 @@ def as_deals(rules: Rules, trace: Trace, decided: Collection[str]) -> Iterator[M
     complete the support is talk, unless it accepts an action that the dialogue ends by deciding on.
     So is every move after that.
     """
-    everyone, support, over = len(trace.protocol.agents), dict[str, set[str]](), False
+    everyone, support, over = set(trace.protocol.agents), Support[str](), False
     for move, before, after, breaches in trace.steps:
         said: tuple[str, Any] = "say", None
         if not (over or breaches or after is before or move.content is None):
             agent, action = str(move.speaker), move.content.head.name
-            roles, backers = rules.locution[move.act].roles, support.get(action, set()) | {agent}
-            unanimous = len(backers) == everyone > 1
+            roles = rules.locution[move.act].roles
+            unanimous = len(everyone) > 1 and support.unanimous(action, everyone, agent)
             if "proposes" in roles and not unanimous:
-                said, support[action] = ("propose", action), backers
+                said = support.vote(agent, "propose", action)
             elif action not in support:
                 pass
             elif "accepts" in roles:
                 if not unanimous or action in decided:
-                    said, support[action], over = ("accept", action), backers, unanimous
+                    said, over = support.vote(agent, "accept", action), unanimous
             elif roles & {"rejects", "withdraws"}:
-                said, support[action] = ("reject", action), backers - {agent}
+                said = support.vote(agent, "reject", action)
             elif "prefers" in roles and (less := move.content.rest[0].name) in support:
                 said = "prefer", (less, action)
         yield Move(move.time, move.speaker, *said)
