@@ -13,7 +13,7 @@ class Place(NamedTuple):
     text: str = ""
 
     def __str__(self) -> str:
-        return ":".join(str(part) for part in self[:3] if part)
+        return ":".join(str(part) for part in (self.source, self.line, self.column) if part)
 
 
 NOWHERE = Place()

@@ -42,8 +42,9 @@ def _obeys_rules(trace: Trace, agent: str) -> bool:
     if own and move.act == "prefer":
         stated = [tuple(Stamped(proposal, now) for proposal in move.content)]  # TS5
     elif own and move.act == "propose" and rules(trace).monotonic:
-        earlier = (m for m in trace.transcript.moves if m[1:3] == move[1:3] and m[3] != move[3])
-        stated = [(*own, Stamped(m.content, m.time)) for m in earlier]  # TS7
+        offers = (m for m in trace.transcript.moves if m.speaker == agent and m.act == "propose")
+        earlier = (Stamped(m.content, m.time) for m in offers if m.content != move.content)
+        stated = [(*own, offer) for offer in earlier]  # TS7
     tied = [] if trace.protocol.as_printed else ties(trace, agent)
     return (
         set(public.objects) == own.union(public_objects(trace, agent, now - 1))  # TS2, TS3, TS8
@@ -83,7 +84,8 @@ def _no_arrow_to(better: Callable[[Object, int], bool]) -> Each:
         )
 
     def key(trace: Trace, agent: str) -> Hashable:
-        return ending(trace)[:3]
+        end = ending(trace)
+        return end.time, end.deal, end.parties
 
     return Each(test, key)
 

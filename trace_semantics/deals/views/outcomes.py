@@ -35,30 +35,30 @@ def outcomes(trace: Trace, focus: Focus) -> Plot:
     if result and result.ending.time > focus.at:
         result = None
     now = result.ending.time if result else steps[-1].move.time if steps else 1
-    sheet = _Sheet(parties[:MOST_AGENTS], now)
+    plotter = _Plotter(parties[:MOST_AGENTS], now)
     if len(parties) > MOST_AGENTS:
-        sheet.note(f"Only the first {MOST_AGENTS} of {len(parties):,} agents are drawn.")
+        plotter.note(f"Only the first {MOST_AGENTS} of {len(parties):,} agents are drawn.")
     if others := [name for name in chosen if not setup.private(name).utility]:
-        sheet.note(f"No utility is declared for {listing(others)}.")
-    ends = list(_ends(sheet, result, setup.issues)) if result else []
+        plotter.note(f"No utility is declared for {listing(others)}.")
+    ends = list(_ends(plotter, result, setup.issues)) if result else []
     if len(parties) != 2:
         series = tuple(
-            one for party in sheet.parties for one in _course(sheet, party, offers, ends)
+            one for party in plotter.parties for one in _course(plotter, party, offers, ends)
         )
         title = f"What each offer is worth, up to time {now}"
-        return Plot(title, "Time", "Utility", series, sheet.notes)
+        return Plot(title, "Time", "Utility", series, plotter.notes)
     if len(trace.protocol.agents) > 2 and setup.issues:
-        sheet.note("The frontier is for these two agents alone.")
-    series = (*_space(sheet, setup.issues), *_plane(sheet, offers, ends))
+        plotter.note("The frontier is for these two agents alone.")
+    series = (*_space(plotter, setup.issues), *_plane(plotter, offers, ends))
     x, y = (f"Utility for {party.agent}" for party in parties)
-    return Plot(f"Outcomes at time {now}", x, y, series, sheet.notes)
+    return Plot(f"Outcomes at time {now}", x, y, series, plotter.notes)
 
 
 End = tuple[str, str, Stamped]
 """A name, a style and an outcome."""
 
 
-class _Sheet:
+class _Plotter:
     """Values outcomes for a plot, and keeps notes of what the plot leaves out."""
 
     def __init__(self, parties: Sequence[Private], now: int) -> None:
@@ -72,7 +72,7 @@ class _Sheet:
     def note(self, sentence: str) -> None:
         self._notes[sentence] = None
 
-    def worth(self, party: Private, item: Object, now: int) -> float:
+    def utility(self, party: Private, item: Object, now: int) -> float:
         """NaN, where it has no value to plot."""
         try:
             return float(party.value(item, now))
@@ -84,7 +84,7 @@ class _Sheet:
             return math.nan
 
     def point(self, item: Object, time: int | None = None) -> Point:
-        x, y = (self.worth(party, item, self.now) for party in self.parties)
+        x, y = (self.utility(party, item, self.now) for party in self.parties)
         return Point(x, y, time)
 
     def series(self, name: str, style: str, points: Sequence[Point], strip: str = "") -> Series:
@@ -92,21 +92,21 @@ class _Sheet:
         return Series(name, style, tuple(known), strip)
 
 
-def _ends(sheet: _Sheet, result: pareto.Result, issues: Issues) -> Iterator[End]:
+def _ends(plotter: _Plotter, result: pareto.Result, issues: Issues) -> Iterator[End]:
     """The deal, and the outcome that the `pareto-space` finding names."""
     deal = result.outcome
     if isinstance(deal, Stamped):
         yield _named("the deal", deal), "chosen", deal
-        if others := [p.agent for p in sheet.parties if p.agent not in result.names]:
-            sheet.note(f"The deal is made without {listing(others)}.")
+        if others := [p.agent for p in plotter.parties if p.agent not in result.names]:
+            plotter.note(f"The deal is made without {listing(others)}.")
     else:
-        sheet.note(f"It ended with no deal at time {sheet.now}.")
+        plotter.note(f"It ended with no deal at time {plotter.now}.")
     for finding in pareto.pareto_space(result, issues).findings if issues else ():
         if not finding.details:
-            sheet.note("Whether any outcome beats this ending is not known.")
+            plotter.note("Whether any outcome beats this ending is not known.")
             continue
         # The finding has rounded its numbers for JSON.
-        rivals = pareto.rivals(issues, result.parties, deal, sheet.now)
+        rivals = pareto.rivals(issues, result.parties, deal, plotter.now)
         better = next(r for r in rivals if to_json(r.proposal) == finding.details["better"])
         yield _named("beats no deal" if deal is ND else "beats the deal", better), "better", better
 
@@ -116,67 +116,68 @@ def _named(name: str, outcome: Stamped) -> str:
     return f"{name}: {terms}" if len(terms) <= 160 else name
 
 
-def _plane(sheet: _Sheet, offers: Sequence[Move], ends: Sequence[End]) -> Iterator[Series]:
+def _plane(plotter: _Plotter, offers: Sequence[Move], ends: Sequence[End]) -> Iterator[Series]:
     """No deal, the two agents' paths and the ending, all valued at one time."""
-    formulas = (f for party in sheet.parties for f in (party.utility, party.no_deal) if f)
+    formulas = (f for party in plotter.parties for f in (party.utility, party.no_deal) if f)
     if not all(shape(formula).timeless for formula in formulas):
-        sheet.note(f"Utilities change with time: everything is valued at time {sheet.now}.")
-    x, y, _ = sheet.point(ND)
-    yield sheet.series("no deal", "baseline", [Point(x, -math.inf), Point(x, math.inf)])
-    yield sheet.series("no deal", "baseline", [Point(-math.inf, y), Point(math.inf, y)])
-    for party, style in zip(sheet.parties, ("first", "second"), strict=True):
+        plotter.note(f"Utilities change with time: everything is valued at time {plotter.now}.")
+    x, y, _ = plotter.point(ND)
+    yield plotter.series("no deal", "baseline", [Point(x, -math.inf), Point(x, math.inf)])
+    yield plotter.series("no deal", "baseline", [Point(-math.inf, y), Point(math.inf, y)])
+    for party, style in zip(plotter.parties, ("first", "second"), strict=True):
         own = (move for move in offers if move.speaker == party.agent)
-        path = [sheet.point(Stamped(move.content, move.time), move.time) for move in own]
-        yield sheet.series(f"offers by {party.agent}", style, path)
+        path = [plotter.point(Stamped(move.content, move.time), move.time) for move in own]
+        yield plotter.series(f"offers by {party.agent}", style, path)
     for name, style, outcome in ends:
-        yield sheet.series(name, style, [sheet.point(outcome, sheet.now)])
+        yield plotter.series(name, style, [plotter.point(outcome, plotter.now)])
 
 
 def _course(
-    sheet: _Sheet, party: Private, offers: Sequence[Move], ends: Sequence[End]
+    plotter: _Plotter, party: Private, offers: Sequence[Move], ends: Sequence[End]
 ) -> Iterator[Series]:
     """One agent's strip: what each offer, and no deal, was worth to it at the time."""
     if party.utility and not shape(party.utility).timeless:
-        sheet.note("Utilities change with time: each offer is valued when it was made.")
-    strip, now = f"Utility for {party.agent}", sheet.now
+        plotter.note("Utilities change with time: each offer is valued when it was made.")
+    strip, now = f"Utility for {party.agent}", plotter.now
     times = sorted({1, now, *(move.time for move in offers)})
-    floor = [Point(time, sheet.worth(party, ND, time)) for time in times]
+    floor = [Point(time, plotter.utility(party, ND, time)) for time in times]
     if len({point.y for point in floor}) == 1:
         floor = [Point(end, floor[0].y) for end in (-math.inf, math.inf)]
-    yield sheet.series("no deal", "baseline", floor, strip)
+    yield plotter.series("no deal", "baseline", floor, strip)
     path = [
-        Point(m.time, sheet.worth(party, Stamped(m.content, m.time), m.time), m.time)
+        Point(m.time, plotter.utility(party, Stamped(m.content, m.time), m.time), m.time)
         for m in offers
     ]
     own = [point for point, move in zip(path, offers, strict=True) if move.speaker == party.agent]
-    yield sheet.series("the offer on the table", "course", path, strip)
-    yield sheet.series("the agent's own offer", "own", own, strip)
+    yield plotter.series("the offer on the table", "course", path, strip)
+    yield plotter.series("the agent's own offer", "own", own, strip)
     for name, style, outcome in ends:
-        yield sheet.series(name, style, [Point(now, sheet.worth(party, outcome, now), now)], strip)
+        point = Point(now, plotter.utility(party, outcome, now), now)
+        yield plotter.series(name, style, [point], strip)
 
 
-def _space(sheet: _Sheet, issues: Issues) -> Iterator[Series]:
+def _space(plotter: _Plotter, issues: Issues) -> Iterator[Series]:
     """The cloud of outcomes, and its Pareto frontier."""
     if not issues:
         return
     total = math.prod(size(domain) or 0 for domain in issues.values())
     whole = 0 < total <= MOST_OUTCOMES
     sample = space.listed(issues) if whole else _sample(issues)
-    points = [sheet.point(Stamped(terms, sheet.now)) for terms in sample]
-    cloud = sheet.series("possible outcomes", "cloud", points)
+    points = [plotter.point(Stamped(terms, plotter.now)) for terms in sample]
+    cloud = plotter.series("possible outcomes", "cloud", points)
     if not whole:
         among = f" from {total:,}" if 0 < total < 10**15 else ""
-        sheet.note(f"The outcomes shown are {MOST_OUTCOMES:,} random draws{among}.")
+        plotter.note(f"The outcomes shown are {MOST_OUTCOMES:,} random draws{among}.")
     frontier = None
-    if space.is_additive(issues, sheet.parties):
+    if space.is_additive(issues, plotter.parties):
         with suppress(Missing, OverflowError):
-            frontier = [Point(float(x), float(y)) for x, y in _frontier(sheet, issues)]
+            frontier = [Point(float(x), float(y)) for x, y in _frontier(plotter, issues)]
     name = "Pareto frontier"
     if frontier is None:
         frontier = [point for _, point in space.undominated([(p[:2], p) for p in cloud.points])]
         if not whole:
             name = "frontier of the sample"
-            sheet.note("The frontier is from that sample, so the true one may lie beyond it.")
+            plotter.note("The frontier is from that sample, so the true one may lie beyond it.")
     yield cloud
     yield Series(name, "frontier", tuple(sorted(frontier)))
 
@@ -195,10 +196,10 @@ def _sample(issues: Issues) -> Iterator[Terms]:
         yield Terms({issue: pick(domain) for issue, domain in issues.items()})
 
 
-def _frontier(sheet: _Sheet, issues: Issues) -> list[space.Gains]:
+def _frontier(plotter: _Plotter, issues: Issues) -> list[space.Gains]:
     """Points that no outcome beats: all of them or, along lines, the corners and even stops."""
     budget = Budget(_FRONTIER_STEPS, space.too_long)
-    starts, lines = space.efficient(issues, sheet.parties, sheet.now, budget)
+    starts, lines = space.efficient(issues, plotter.parties, plotter.now, budget)
     # Set each line where the second agent likes it. The rest is trades, the cheapest first.
     trades: list[tuple[Fraction, Fraction, Fraction, bool]] = []
     for _, domain, (a, b) in lines:
@@ -213,7 +214,7 @@ def _frontier(sheet: _Sheet, issues: Issues) -> list[space.Gains]:
 
     def best(start: space.Gains, least: Fraction) -> Iterator[space.Gains]:
         """The best for the second agent that gives the first at least this, as (second, first)."""
-        x, y = (Fraction(worth) for worth in start)
+        x, y = (Fraction(utility) for utility in start)
         for gain, cost, length, continuous in trades:
             needed = (max(x, least) - x) / gain
             units = min(length, needed if continuous else Fraction(math.ceil(needed)))

@@ -227,7 +227,7 @@ class Prover:
         if goal in found:
             return (goal,)
         rules = dict.fromkeys(rule for theory in self.theories for rule in theory.rules(goal))
-        for rule in sorted(rules, key=lambda rule: rule.place[:2]):
+        for rule in sorted(rules, key=lambda rule: (rule.place.source, rule.place.line)):
             self._trying.append(rule)
             head, *body = cast(Answers, rule.stored.arguments)
             if (binding := _unify(head, goal, {})) is not None:

@@ -19,7 +19,7 @@ def _times(player: Player, formulas: Iterable[Formula]) -> tuple[int, ...]:
 
 
 def move_breaches(state: State, move: Move) -> Iterator[Breach]:
-    speaker, listener, turn = state[:3]
+    speaker, listener, turn = state.speaker, state.listener, state.turn
     act, formula, me, you = move.act, subject(move), speaker.name, listener.name
     asked = any(duty.kind == "question" for duty in answered(state, move))
     if act in ("why", "concede") and speaker.holds(formula):
@@ -54,7 +54,7 @@ def move_breaches(state: State, move: Move) -> Iterator[Breach]:
 
 def outstanding(state: State) -> Iterator[tuple[int, Duty]]:
     """The speaker's duties, less those that no legal move could meet."""
-    speaker, listener, turn = state[:3]
+    speaker, listener, turn = state.speaker, state.listener, state.turn
 
     def stands(kind: str, formula: Formula) -> bool:
         if kind == "statement":
@@ -84,7 +84,7 @@ def _answers(state: State, duty: Duty) -> list[Option]:
 
 def turn_breaches(state: State) -> Iterator[tuple[Breach, list[Option]]]:
     """What is wrong if the turn ends here, each with the moves that would mend it."""
-    speaker, listener, turn = state[:3]
+    speaker, listener, turn = state.speaker, state.listener, state.turn
     theory, me, you = speaker.theory, speaker.name, listener.name
     for time, duty in outstanding(state):
         what = {

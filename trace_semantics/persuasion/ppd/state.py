@@ -155,7 +155,8 @@ def handed_over(state: State) -> State:
 
 
 def effect(state: State, move: Move) -> State:
-    speaker, listener, turn, recent, wholes = state[:5]
+    speaker, listener, turn = state.speaker, state.listener, state.turn
+    recent, wholes = state.recent, state.wholes
     formula, time, duties = subject(move), move.time, answered(state, move)
     for duty in duties:
         speaker = speaker._replace(duties=speaker.duties.discard(duty))
