@@ -1,4 +1,13 @@
-"""Disagreement between truth values (Lebbink, Witteman and Meyer, 3.1 and 3.3)."""
+"""Disagreement between truth values (Lebbink, Witteman and Meyer, 3.1 and 3.3).
+
+Of Belnap's four values only t and f disagree, and an agent resolves that by learning the other:
+
+>>> from bilattice import Belnap
+>>> [(a, b) for a in Belnap for b in Belnap if disagree(a, b)]
+[(t, f), (f, t)]
+>>> resolutions(Belnap.T, Belnap.F)
+[f]
+"""
 
 from typing import Any
 

@@ -1,4 +1,11 @@
-"""Hasse diagrams as SVG, with which lattices show themselves in a notebook."""
+"""Hasse diagrams as SVG, with which lattices show themselves in a notebook.
+
+A line is drawn for each cover, and for no composite:
+
+>>> from bilattice import Lattice
+>>> svg({"grades": Lattice.chain("none", "some", "much")}).count("<path")
+2
+"""
 
 from collections.abc import Hashable, Mapping
 from html import escape

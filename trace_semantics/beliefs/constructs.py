@@ -1,4 +1,20 @@
-"""Each agent's mental constructs, under the paper's names."""
+"""Each agent's mental constructs, under the paper's names.
+
+An offer that leaves its listener consistent is believed, with all that follows from it:
+
+>>> import trace_semantics as ts
+>>> trace = ts.replay(ts.loads('''
+... protocol: agree-to-disagree
+... believes x: rain:t
+... believes y: imp(rain:t, wet:t):t
+... wants x -> y: rain:t
+... x: offer rain:t
+... '''))
+>>> [mental_state(trace, "y", at)["beliefs"] for at in (0, 1)]
+[{}, {'rain': 't', 'wet': 't'}]
+>>> mental_state(trace, "y", 1)["constructs"]["M_y B_x"]
+['rain:t']
+"""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,24 @@
-"""The dialogue rules (Definitions 1 to 7, and 3.4), over the sets of a `Universe`."""
+"""The dialogue rules (Definitions 1 to 7, and 3.4), over the sets of a `Universe`.
+
+An agent offers what it believes and wants the other to believe, and offers it only once:
+
+>>> from bilattice import Belnap, Fact, Term, Theory
+>>> facts = [Fact(Term("safe"), Belnap.T), Fact(Term("safe"), Belnap.F)]
+>>> universe = Universe(Theory(facts), ())
+>>> safe, unsafe = (universe.set_of([fact]) for fact in facts)
+>>> x = Standpoint(believes=safe, desires=safe, mine=Side(), theirs=Side())
+>>> universe.listed(offers(universe, x))
+[safe:t]
+>>> told = updated(universe, x.mine, "offer", safe)
+>>> offers(universe, x._replace(mine=told))
+0
+
+A listener who believes the opposite is not persuaded, and can only deny it:
+
+>>> y = Standpoint(persuaded(universe, unsafe, safe), desires=0, mine=Side(), theirs=told)
+>>> [(act, universe.listed(item)) for act, item in options(universe, y, as_printed=False)]
+[('deny', [safe:t])]
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,14 @@
-"""Relations on 0..n-1 as rows of bits: bit j of row i says that i → j, for i ≠ j."""
+"""Relations on 0..n-1 as rows of bits: bit j of row i says that i → j, for i ≠ j.
+
+>>> list(members(0b1010)), list(singles(0b1010)), lowest(0b1010)
+([1, 3], [2, 8], 1)
+
+From 0 → 1 and 1 → 2 the closure has 0 → 2, and to close it again adds nothing:
+
+>>> closed = closure([0b010, 0b100, 0b000])
+>>> list(members(closed[0])), closure(closed) == closed
+([1, 2], True)
+"""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,9 @@
-"""Categories as the values of other libraries."""
+"""Categories as the values of other libraries.
+
+>>> chain = Category.generated("abc", [("a", "b"), ("b", "c")])
+>>> list(to_networkx(chain, hasse=True).edges)
+[('a', 'b'), ('b', 'c')]
+"""
 
 from __future__ import annotations
 

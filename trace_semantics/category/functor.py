@@ -1,4 +1,14 @@
-"""Functors between thin categories, which their action on objects determines."""
+"""Functors between thin categories, which their action on objects determines.
+
+Functors compose, and the inclusion of a category in itself is a unit:
+
+>>> letters, digits = Category.generated("ab", [("a", "b")]), Category.generated([1, 2], [(1, 2)])
+>>> rank = Functor(letters, digits, {"a": 1, "b": 2})
+>>> Functor.inclusion(letters, letters).then(rank) == rank
+True
+>>> rank.then(Functor.inclusion(digits, digits)) == rank
+True
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,15 @@
-"""The laws of categories and functors, checked without trusting whoever built them."""
+"""The laws of categories and functors, checked without trusting whoever built them.
+
+Each object has an identity, each path has a composite, and a functor sends arrows to arrows:
+
+>>> print(next(violations(Category.of("a", []))))
+identity: a has no identity
+>>> chain = Category.generated("abc", [("a", "b"), ("b", "c")])
+>>> is_lawful(chain), is_lawful(Category.of("abc", [*chain.hasse(), *zip("abc", "abc")]))
+(True, False)
+>>> print(next(violations(Functor(chain, chain, {"a": "b", "b": "a", "c": "c"}))))
+functor: a → b has no image b → a
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator

@@ -1,4 +1,13 @@
-"""Finite thin categories: at most one arrow from any object to another."""
+"""Finite thin categories: at most one arrow from any object to another.
+
+Composites are arrows, and the Hasse arrows generate them all again:
+
+>>> chain = Category.generated("abc", [("a", "b"), ("b", "c")])
+>>> list(chain.arrows())
+[('a', 'b'), ('a', 'c'), ('b', 'c')]
+>>> Category.generated("abc", chain.hasse()) == chain
+True
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,14 @@
-"""Proposals, the issues that they settle, and the objects of stores."""
+"""Proposals, the issues that they settle, and the objects of stores.
+
+Proposals are equal if they settle each issue alike. One proposal at two times is two objects:
+
+>>> Terms({"price": 100, "days": 3}) == Terms({"days": 3, "price": 100})
+True
+>>> Stamped("a", 1) == Stamped("a", 2)
+False
+>>> print(Stamped("a", 1), ND, FP)
+a^1 ND FP
+"""
 
 from __future__ import annotations
 

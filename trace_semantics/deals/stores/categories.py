@@ -1,6 +1,33 @@
 """The trace semantics: each agent's stores at any time, derived from the moves.
 
 An arrow α → β always means that β is preferred to α.
+
+>>> import trace_semantics as ts
+>>> def arrows(*moves, protocol="general"):
+...     heard = [("bob", "propose", proposal) for proposal in "abc"]  # at times 1 to 3
+...     said = [("ann", *move) for move in moves]
+...     trace = ts.replay(ts.build(heard + said, "agents: ann, bob, cat", protocol=protocol))
+...     return [f"{less} → {more}" for less, more in public_store(trace, "ann").arrows()]
+
+TS5: to prefer b over a is to state an arrow.
+
+>>> arrows(("prefer", ("a", "b")))
+['a^4 → b^4']
+
+TS6: two such statements compose, across time.
+
+>>> arrows(("prefer", ("a", "b")), ("prefer", ("b", "c")))
+['a^4 → b^4', 'a^4 → c^5', 'b^5 → c^5']
+
+TS7: under monotonic concession, an agent prefers each of its offers to its later ones.
+
+>>> arrows(("propose", "x"), ("propose", "y"), protocol="monotonic")
+['y^5 → x^4']
+
+TS8: an arrow stays until its agent states the reverse.
+
+>>> arrows(("prefer", ("a", "b")), ("prefer", ("b", "a")))
+['b^5 → a^5']
 """
 
 import math

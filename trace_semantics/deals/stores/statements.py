@@ -3,6 +3,18 @@
 TS7's statements are never listed. Proposing x at k states x → y for each y proposed before, and
 proposing y again reverses that. So it can stand only while y was last proposed before k, and only
 the few that a `prefer` has brought down besides need recording.
+
+A statement that closes a cycle drops the oldest one on it, so those that stand have no cycle:
+
+>>> record = Statements()
+>>> record.prefer(1, "a", "b")
+>>> record.prefer(2, "b", "c")
+>>> record.preferred_to("a")
+['b', 'c']
+>>> record.prefer(3, "c", "a").dropped
+Statement(less='a', more='b', time=1, rule='TS5')
+>>> record.preferred_to("a"), record.preferred_to("b")
+([], ['c', 'a'])
 """
 
 from collections import defaultdict

@@ -2,6 +2,16 @@
 
 Each condition is a function that returns why a move is not serious, returns `None` if it is, or
 raises `Missing` if that turns on a fact which is not declared.
+
+>>> from .private import Order
+>>> ranking = (("bad",), (ND,), ("good",))
+>>> ann = Outlook(Private("ann", (Order(0, (ranking,)),)), now=2, as_printed=False)
+>>> s1(ann, [Stamped("good", 1)])
+('withdraws, though it ranks good above no deal', (1,))
+>>> s2(ann, Stamped("good", 2)) is None
+True
+>>> s3(ann, Stamped("bad", 2))
+'accepts bad, though it ranks no deal above bad'
 """
 
 from collections.abc import Callable, Iterable, Sequence

@@ -3,6 +3,25 @@
 With additive utilities the search goes issue by issue, and keeps only the partial outcomes that
 no other beats and that could still leave every party whole. Issues in which every utility is a
 straight line are solved for, not listed.
+
+The frontier is what nothing beats for both parties:
+
+>>> undominated([((3, 1), "a"), ((1, 1), "b"), ((1, 3), "c")])
+[((3, 1), 'a'), ((1, 3), 'c')]
+
+A deal is off the frontier if a trade between issues would leave nobody worse off:
+
+>>> import trace_semantics as ts
+>>> text = '''
+... issue x: 0..1
+... issue y: 0..1
+... utility ann: 2 * x - y
+... utility bob: 2 * y - x
+... ann: propose {x: %d, y: %d}
+... bob: accept
+... '''
+>>> [ts.check(ts.loads(text % deal)).checks["pareto-space"] for deal in [(0, 0), (1, 1)]]
+['fails', 'holds']
 """
 
 import math

@@ -2,6 +2,16 @@
 
 Each rule gives Horn clauses over the formulas that have come up and their parts. What follows is
 kept up to date, so that a move costs only what it changes.
+
+Modus ponens is a rule by default, and modus tollens is not:
+
+>>> from trace_semantics.persuasion.formulas import atom, implication
+>>> p, q = atom("p"), atom("q")
+>>> theory = Theory(DEFAULT_RULES).adding(implication(p, q))
+>>> theory.adding(p).implies(q), theory.adding(p).dropping(p).implies(q)
+(True, False)
+>>> theory.adding(complement(q)).heard(complement(p)).implies(complement(p))
+False
 """
 
 from __future__ import annotations

@@ -1,4 +1,16 @@
-"""When one argument defeats another: by rebutting it, undercutting it, or a priority."""
+"""When one argument defeats another: by rebutting it, undercutting it, or a priority.
+
+>>> from trace_semantics.syntax import Scanner
+>>> from trace_semantics.persuasion.formulas import parse_formula
+>>> def since(*texts):
+...     conclusion, *premises = (parse_formula(Scanner(text), rules=True) for text in texts)
+...     return Argument(conclusion, tuple(premises))
+>>> pro, con = since("r", "q", "q =>[r2] r"), since("~r", "t", "t =>[r4] ~r")
+>>> rebuts(con, pro), rebuts(pro, con)
+(True, True)
+>>> defeat(since("~r4", "u"), con, pro, ()), defeat(since("r2 > r4", "s"), con, pro, ())
+('undercuts', 'outranks')
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping

@@ -2,6 +2,16 @@
 
 An argument is a minimal consistent set of premises that entails its conclusion. A counterargument
 negates a premise, so it is a conflict of the base with that premise left out.
+
+With a stronger belief against its premise, an argument satisfies only the first attitude:
+
+>>> from trace_semantics.persuasion.formulas import atom, implication
+>>> p, q = atom("p"), atom("q")
+>>> base = Logic({complement(p): 2}).base([p, implication(p, q), complement(p)])
+>>> [base.listed(premises) for premises in base.supports(q)]
+[(<p>, <p -> q>)]
+>>> {attitude: base.allows(attitude, q) for attitude in ASSERTION}
+{'confident': True, 'careful': False, 'thoughtful': False}
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
