@@ -7,7 +7,6 @@ from functools import partial
 import networkx
 
 import trace_semantics as ts
-from trace_semantics.deals.checks.laws import ending
 from trace_semantics.deals.checks.pareto import pareto_space
 from trace_semantics.deals.stores.categories import reversals
 from trace_semantics.deals.utility import space
@@ -33,7 +32,7 @@ def networkx_reversals(transcript):
             # The arrow to the latest offer is enough: the closure supplies the rest.
             less, more = move.content, latest.get(move.speaker)
             closure.add_node(less)
-            if transcript.protocol.monotonic:
+            if transcript.protocol.game.monotonic:
                 latest[move.speaker] = less
             if more is None:
                 continue
@@ -115,7 +114,7 @@ def additive(issues):
 
     def search():
         shape.cache_clear()
-        return pareto_space(ending(trace), trace.protocol.setup.issues).verdict
+        return pareto_space(trace).verdict
 
     return tables, tuple(deal.values()), search
 

@@ -2,8 +2,10 @@
 
 import gc
 import time
+import timeit
 from statistics import mean
 
+import trace_semantics as ts
 from trace_semantics.api.monitor import Monitor
 
 from .measure import Figure
@@ -68,4 +70,24 @@ def monitor(_):
             yield Figure(name, late / early, "×", detail, most=2)
 
 
-BENCHMARKS = (monitor,)
+def monitor_beliefs(_):
+    facts = [f"p{n}:t" for n in range(500)]
+    setup = f"protocol: agree-to-disagree\nbelieves a: {', '.join(facts)}\n"
+    setup += f"wants a -> b: {', '.join(facts)}"
+    moves = [move for fact in facts for move in (("a", "offer", fact), ("b", "grant", fact))]
+
+    def live():
+        guard = Monitor(setup)
+        assert not any(guard.push(*move) for move in moves)
+
+    pushed, batch = (
+        min(timeit.repeat(job, number=1, repeat=5))
+        for job in (live, lambda: ts.check(ts.build(moves, setup)))
+    )
+    detail = f"{pushed * 1e3:.0f} ms against {batch * 1e3:.0f} ms"
+    yield Figure(
+        "1,000 pushes of a belief game over the batch check", pushed / batch, "×", detail, most=2
+    )
+
+
+BENCHMARKS = (monitor, monitor_beliefs)

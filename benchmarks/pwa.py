@@ -15,7 +15,7 @@ def pwa(_):
     counts = set()
     ours, theirs = best_times(
         lambda: counts.add(ts.explore(start).dialogues),
-        lambda: counts.add(len(Model(start.protocol.setup).dialogues())),
+        lambda: counts.add(len(Model(start.protocol.language.setup).dialogues())),
         rounds=1,
     )
     assert len(counts) == 1

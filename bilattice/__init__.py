@@ -1,5 +1,8 @@
 """Bilattices, and theories over them.
 
+A `Bilattice` is two orders, each a `Lattice`, and `violations` tests its laws. A `Theory` closes
+`Fact`s and `Rule`s over `Term`s. `disagree` and `resolutions` compare two values.
+
 >>> T, F, U, I = Belnap
 >>> FOUR.knowledge.join(T, F), FOUR.truth.meet(U, I), FOUR.negate(T), FOUR.conflate(U)
 (i, f, f, i)

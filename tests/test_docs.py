@@ -13,7 +13,7 @@ import pytest
 
 import bilattice
 import trace_semantics as ts
-from trace_semantics import category
+from trace_semantics import category, plugins
 from trace_semantics.cli import main
 from trace_semantics.formats.options import FORMATS
 from trace_semantics.formats.protocols import PROTOCOLS, check_names
@@ -107,8 +107,9 @@ def test_every_page_is_two_clicks_from_the_readme():
         ("python.md", r"`{}[`(.]", ts.__all__),
         ("python.md", r"`{}[`(.]", category.__all__),
         ("python.md", r"`{}[`(.]", bilattice.__all__),
+        ("plugins.md", r"`{}[`(.]", plugins.__all__),
     ],
-    ids=["checks", "protocols", "formats", "commands", "names", "category", "bilattice"],
+    ids=["checks", "protocols", "formats", "commands", "names", "category", "bilattice", "plugins"],
 )
 def test_nothing_is_undocumented(page, form, names):
     assert [name for name in names if not re.search(form.format(name), read(page), re.M)] == []

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 import bilattice
 import trace_semantics as ts
-from trace_semantics import category
+from trace_semantics import category, plugins
 from trace_semantics.cli import main
 from trace_semantics.formats.options import FORMATS, Options
 from trace_semantics.formats.protocols import PROTOCOLS, check_names
@@ -27,6 +27,7 @@ INTERNAL = {
     "Category.rows",
     "Category.index",
     "Exploration.space",
+    "Trace.derived",
     "Trace.start",
     "Trace.state",
     "Trace.step_at",
@@ -63,7 +64,7 @@ def members(name, kind):
 
 
 def python():
-    for module in ts, category, bilattice:
+    for module in ts, category, plugins, bilattice:
         for short in module.__all__:
             name, value = f"{module.__name__}.{short}", getattr(module, short)
             yield name
@@ -80,7 +81,11 @@ def python():
 def commands():
     for name, command in main.commands.items():
         yield from (f"{name} {flag}" for p in command.params for flag in p.opts if flag[0] == "-")
-    for kind, names in ("protocol", PROTOCOLS), ("format", FORMATS), ("check", check_names()):
+    for kind, names in (
+        ("protocol", PROTOCOLS.ours),
+        ("format", FORMATS.ours),
+        ("check", check_names()),
+    ):
         yield from (f"{kind} named {name}" for name in names)
 
 

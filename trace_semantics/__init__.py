@@ -1,5 +1,9 @@
 """Turn a dialogue into mathematics one can check.
 
+`load` or `loads` reads a `Transcript`, `replay` makes a `Trace` of it, and `check` a `Result`.
+`stores` and `draw` look inside, `audit` takes a corpus, and a `Monitor` a dialogue in progress.
+`category` has the mathematics, and `plugins` adds checks, measures, formats and protocols.
+
 >>> dialogue = loads('''
 ...     ann: propose pizza
 ...     bob: propose curry
@@ -18,7 +22,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .api.check import Result, check
+    from .api.check import check
     from .api.compare import Comparison, compare
     from .api.convert import convert
     from .api.explore import Exploration, explore, play
@@ -42,7 +46,7 @@ if TYPE_CHECKING:
         sincerity,
         ties,
     )
-    from .dialogue import Finding, Move, Trace, Transcript, replay
+    from .dialogue import Finding, Move, Result, Trace, Transcript, replay
     from .syntax import InputError
 
 __all__ = [
@@ -94,7 +98,7 @@ __all__ = [
 # A name's module is imported at its first use, so that a command pays only for its own.
 _HOMES = {
     "corpus.audit": "Audit audit",
-    "api.check": "Result check",
+    "api.check": "check",
     "api.compare": "Comparison compare",
     "api.convert": "convert",
     "api.explore": "Exploration explore play",
@@ -106,15 +110,15 @@ _HOMES = {
     "api.theorems": "Searched search theorems",
     "deals": "FP ND Stamped Terms forget_stamps persistence preferences private_store "
     "public_store sincerity ties",
-    "dialogue": "Finding Move Trace Transcript replay",
+    "dialogue": "Finding Move Result Trace Transcript replay",
     "syntax": "InputError",
 }
 
 if not TYPE_CHECKING:  # or a misspelt name would pass a type checker
 
     def __getattr__(name: str) -> object:
-        if name == "category":
-            return import_module(".category", __name__)
+        if name in ("category", "plugins"):
+            return import_module(f".{name}", __name__)
         for home, names in _HOMES.items():
             if name in names.split():
                 return globals().setdefault(

@@ -109,7 +109,7 @@ def test_a_broken_file_costs_no_other_row(sales):
 
 
 def test_a_fault_of_ours_costs_no_other_row(sales, monkeypatch):
-    monkeypatch.setattr(records, "check", lambda t: 1 / 0 if t.id == "dear" else ts.check(t))
+    monkeypatch.setattr(records, "replay", lambda t: 1 / 0 if t.id == "dear" else ts.replay(t))
     assert [row["id"] for row in ts.audit(sales) if "error" in row] == ["dear"]
 
 

@@ -11,7 +11,8 @@ import pytest
 import trace_semantics as ts
 from tests.deals.literal import random_dialogue
 from trace_semantics.api.monitor import Monitor
-from trace_semantics.deals.games.general import General
+from trace_semantics.deals.language.moves import DealLanguage
+from trace_semantics.dialogue.envelope import make_move
 
 ROOT = Path(__file__).parents[2]
 DEALS = ["general", "monotonic", "latest-offer", "alternating", "zeuthen", "dutch", "english"]
@@ -97,8 +98,8 @@ def test_beliefs_agree_with_the_batch_check(name, printed):
         for _ in range(12):
             trace = ts.replay(monitor.transcript)
             legal = [
-                (m.speaker, *trace.protocol.show(m).split(" ", 1), m.listener)
-                for m in trace.protocol.moves(trace.state(), trace.transcript.end + 1)
+                (m.speaker, *trace.protocol.language.show(m).split(" ", 1), m.listener)
+                for m in trace.protocol.game.moves(trace.state(), trace.transcript.end + 1)
             ]
             known += legal
             move = rng.choice(legal if legal and rng.random() < 0.7 else known)
@@ -161,14 +162,14 @@ def test_a_derived_move_is_not_held_against_its_agent():
 
 
 def test_a_reply_is_to_an_earlier_time():
-    class Replying(General):
+    class Replying(DealLanguage):
         envelope = ("target",)
 
-    protocol = Replying(("ann",))
-    assert protocol.move(3, "ann", "accept", to=2).target == 2
+    language = Replying("replying", ("ann",))
+    assert make_move(language, 3, "ann", "accept", to=2).target == 2
     for target in 0, 3, True:
         with pytest.raises(ts.InputError, match="earlier time"):
-            protocol.move(3, "ann", "accept", to=target)
+            make_move(language, 3, "ann", "accept", to=target)
 
 
 def test_the_guard_around_negmas(capsys):

@@ -3,7 +3,7 @@ import pytest
 import trace_semantics as ts
 from trace_semantics.render.page import story
 from trace_semantics.render.page.stable_layout import SPARE, runs
-from trace_semantics.viewing import Edge, Node, Panel
+from trace_semantics.viewing import Edge, Node, Panel, drawings
 from trace_semantics.viewing.frames import MOST_FRAMES
 
 
@@ -28,8 +28,8 @@ def test_a_reversed_arrow_starts_a_sheet_but_a_real_cycle_does_not():
 
 def test_a_long_dialogue_has_every_store_and_a_sample_of_other_views():
     trace = ts.replay(ts.build(("ab"[k % 2], "propose", f"p{k}") for k in range(300)))
-    assert [f.time for f in trace.protocol.frames(trace, "stores")] == list(range(301))
-    times = [frame.time for frame in trace.protocol.frames(trace, "preferences")]
+    assert [f.time for f in drawings(trace)["stores"].over_time(trace)] == list(range(301))
+    times = [frame.time for frame in drawings(trace)["preferences"].over_time(trace)]
     assert (times[0], times[-1]) == (0, 300) and len(times) <= MOST_FRAMES + 1
 
 

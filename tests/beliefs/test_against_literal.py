@@ -99,7 +99,9 @@ def assert_same_space(trace, expected):
     assert (found.states, found.moves, found.dialogues) == expected[:3]
     assert found.always_ends
     counts = found.space.dialogues[0]
-    endings = {plain(trace.protocol, s): counts[n] for n, (s, _) in found.space.endings.items()}
+    endings = {
+        plain(trace.protocol.game, s): counts[n] for n, (s, _) in found.space.endings.items()
+    }
     assert Counter(endings) == expected.endings
 
 
@@ -110,12 +112,12 @@ def test_states_and_legal_moves(agents, as_printed, seed):
     game = random_game(rng := Random(seed), agents, as_printed)
     moves, _ = walk(game, rng, 30, slips=0.2)
     trace, history = replayed(game, moves), game.history(moves)
-    rules = trace.protocol
+    rules = trace.protocol.game
     for time, expected in enumerate(history):
         state = trace.state(time)
         assert plain(rules, state) == expected
         legal = list(rules.moves(state, time + 1))
-        found = [f"{m.speaker} -> {m.listener}: {rules.show(m)}" for m in legal]
+        found = [f"{m.speaker} -> {m.listener}: {rules.language.show(m)}" for m in legal]
         assert sorted(found) == sorted(map(str, game.moves(expected)))
         following = [rules.step(state, move) for move in legal]
         assert following == [(after, ()) for after in rules.successors(state, time + 1)]
@@ -184,7 +186,7 @@ def test_minimal_arguments(seed):
     held = {"a:t", fact(), *(f"imp({fact()}, {fact()}):t" for _ in range(4))}
     game = literal.Game({"x": frozenset(map(literal.read, held)), "y": literal.EMPTY}, {})
     trace = replayed(game)
-    universe, pool = trace.protocol.universe, game.start().beliefs["x"]
+    universe, pool = trace.protocol.game.universe, game.start().beliefs["x"]
     bits = {literal.read(show(p)): universe.set_of([p]) for p in universe.propositions}
     ordered = sorted(pool, key=literal.show)
     base = literal.cl(p for p in ordered if rng.random() < 0.15)

@@ -94,7 +94,7 @@ def test_as_printed_forbids_line_nine():
 
 
 def test_awareness_times():
-    [found] = checked(LINES).trace.protocol.measures(checked(LINES).trace)["disagreements"]
+    [found] = checked(LINES).trace.protocol.family.details(checked(LINES).trace)["disagreements"]
     assert (found["term"], found["since"]) == ("safe", 1)
     assert found["aware"] == {"ia": 3, "tv": 5}
     assert found["second_order"] == {"ia": 5, "tv": 5}

@@ -20,7 +20,7 @@ def example(name):
 
 def view(name, transcript, at=None, agents=(), term=None):
     focus = Focus(transcript.end if at is None else at, agents, term)
-    return views.VIEWS[name](replay(transcript), focus)
+    return views.VIEWS[name].draw(replay(transcript), focus)
 
 
 def holders(graph):

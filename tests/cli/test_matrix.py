@@ -58,7 +58,7 @@ def example(request, tmp_path):
 
 def test_every_command(run, example, tmp_path):
     name, dialogue, path = example
-    family, agent = dialogue.protocol.family, dialogue.agents[0]
+    family, agent = dialogue.protocol.family.name, dialogue.agents[0]
 
     def done(command, *flags):
         result = run(command, path, *flags)
@@ -139,7 +139,7 @@ def test_a_setup_gives_a_translation_its_private_values(run, tmp_path):
 
 def test_a_large_game_is_refused_at_its_own_limit(monkeypatch):
     start = ts.loads("protocol: bop\nagents: a, b")
-    monkeypatch.setattr(type(start.protocol), "most_states", 20)
+    monkeypatch.setattr(type(start.protocol.game), "most_states", 20)
     with pytest.raises(ts.InputError, match="limit of 20"):
         ts.explore(start)
     assert ts.explore(start, limit=200).states == 39

@@ -15,17 +15,17 @@ MANUAL = (Path(__file__).parents[2] / "docs" / "theorems.md").read_text(encoding
 def traces(protocol, bounds):
     agents = protocol.agents or cases.AGENTS[: bounds.agents]
     proposals = cases.PROPOSALS[: bounds.proposals]
+    seated = protocol.speaking(replace(protocol.language, agents=agents))
     for profile in product(cases.orders(proposals, bounds.futures), repeat=len(agents)):
         privates = {a: Private(a, (order,)) for a, order in zip(agents, profile, strict=True)}
-        rules = protocol.set_up(
-            agents, replace(protocol.setup, privates=privates, proposals=proposals)
-        )
+        game = seated.game.declaring(privates=privates, proposals=proposals)
+        rules = replace(protocol, game=game)
         waiting = [()]
         while waiting:
             trace = ts.replay(ts.Transcript(rules, moves := waiting.pop()))
             yield trace
             if len(moves) < bounds.moves:
-                waiting += [(*moves, m) for m in rules.moves(trace.state(), len(moves) + 1)]
+                waiting += [(*moves, m) for m in game.moves(trace.state(), len(moves) + 1)]
 
 
 def plain_search(protocol, bounds, claims):

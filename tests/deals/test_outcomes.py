@@ -9,10 +9,10 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.api.check import traced
 from trace_semantics.deals.views.outcomes import MOST_AGENTS, MOST_OUTCOMES
+from trace_semantics.dialogue import traced
 from trace_semantics.syntax import InputError
-from trace_semantics.viewing import Focus
+from trace_semantics.viewing import Focus, drawings
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 HEAD = "protocol: latest-offer\nagents: a, b\n"
@@ -26,7 +26,7 @@ def example(name):
 def plot(dialogue, at=None, agents=()):
     trace = traced(ts.loads(dialogue) if isinstance(dialogue, str) else dialogue)
     focus = Focus(trace.transcript.end if at is None else at, agents)
-    return trace.protocol.views()["outcomes"](trace, focus)
+    return drawings(trace)["outcomes"].draw(trace, focus)
 
 
 def points(view, style, strip=""):

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.deals.checks.bargaining import Judge
 from trace_semantics.deals.utility.private import Order, Private
+from trace_semantics.dialogue import Referee
 
 PROTOCOLS = ["general", "monotonic", "monotonic", "latest-offer", "zeuthen", "english"]
 
@@ -22,9 +22,10 @@ def explained(trace, times, names):
     steps = [step for step in trace.steps if step.move.time in times]
     for ranking in permutations([*names, ts.ND]):
         ann = Private("ann", (Order(0, (tuple((key,) for key in ranking),)),))
-        setup = replace(trace.protocol.setup, privates={"ann": ann})
-        judge = Judge(replace(trace.protocol, setup=setup))
-        if not any(f.check != "consistent" for step in steps for f in judge.hear(step)):
+        game = trace.protocol.game.declaring(privates={"ann": ann})
+        checks = [c for c in trace.protocol.family.checks if c.name in ("sincere", "serious")]
+        referee = Referee(replace(trace.protocol, game=game), checks)
+        if not any(map(referee.hear, steps)):
             return True
     return False
 

@@ -26,7 +26,7 @@ HOPEFUL = ("no-deal < a", "a < no-deal < later^99", "no-deal < later^99 < a")
 def only(monkeypatch, *texts):
     """Search these orders alone. They must be closed under renaming."""
     chosen = [
-        ts.loads(f"agents: x, y\nprivate x: {text}").protocol.setup.private("x").orders[0]
+        ts.loads(f"agents: x, y\nprivate x: {text}").protocol.game.setup.private("x").orders[0]
         for text in texts
     ]
     monkeypatch.setattr(cases, "orders", lambda *_: chosen)
@@ -159,7 +159,9 @@ def rejection_is_final(trace):
 
 def test_finds_a_planted_fault():
     assert ts.search(rejection_is_final, given="deal", protocol="latest-offer").failed == 0
-    found = ts.search(rejection_is_final, given=["deal", "serious"], protocol=Forgetful())
+    sound = protocol_named("latest-offer")
+    forgetful = replace(sound, game=Forgetful(sound.language))
+    found = ts.search(rejection_is_final, given=["deal", "serious"], protocol=forgetful)
     assert [move.act for move in found.counterexample.moves] == ["propose", "reject", "accept"]
 
 
@@ -167,7 +169,7 @@ def test_declared_orders_stay_as_they_are():
     protocol = ts.loads("agents: x, y\nprivate x: no-deal < p < q").protocol
     found = ts.search(lambda trace: False, protocol=protocol, moves=1)
     assert found.cases == 7 * 13
-    assert found.counterexample.protocol.setup.private("x") == protocol.setup.private("x")
+    assert found.counterexample.protocol.game.setup.private("x") == protocol.game.setup.private("x")
 
 
 def test_another_family():

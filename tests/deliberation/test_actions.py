@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.viewing import Focus
+from trace_semantics.viewing import Focus, drawings
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 KINDS = ("persuasion", "deliberation")
@@ -179,7 +179,7 @@ def test_play_ends_where_all_can_be_convinced(kind):
         start = said(kind, "", bases).transcript
         won = winning("a0" if kind == "persuasion" else None)
         if kind == "persuasion":
-            won &= {start.protocol.setup.favours["a0"].name}
+            won &= {start.protocol.game.setup.favours["a0"].name}
         played = ts.play(start, seed=seed)
         result = ts.check(ts.loads(ts.dumps(played)))
         assert result.checks["legal"] == "holds"
@@ -228,14 +228,14 @@ def test_the_retreat(kind):
     example = ts.load(DIALOGUES / f"retreat-{kind}.dlg")
     assert ts.check(ts.play(replace(example, moves=()))).outcome.details["deal"] == "oldMill"
     trace = ts.replay(example)
-    deals = [m for m in example.protocol.as_deals(trace) if m.act != "say"]
+    deals = [m for m in example.protocol.family.as_deals(trace) if m.act != "say"]
     general = "\n".join(f"@{m.time} {m.speaker}: {m.act} {m.content}" for m in deals)
     result = ts.check(ts.loads(general))
     assert (result.checks["legal"], result.outcome.time) == ("holds", trace.outcome.time)
-    graph = example.protocol.views()["arguments"](trace, Focus(example.end, example.agents))
+    graph = drawings(example)["arguments"].draw(trace, Focus(example.end, example.agents))
     loft = {node.label: node.style for node in graph.panels[1].nodes}
     assert (loft["affordable"], loft["roadworks"]) == ("plain", "rejected")
-    arguments, defeats = example.protocol.framework(trace)
+    arguments, defeats = example.protocol.family.framework(trace)
     named = {(arguments[a]["text"], arguments[b]["text"]) for a, b in defeats}
     assert ("roadworks(cityLoft)", "suitable(cityLoft)") in named
 

@@ -8,6 +8,7 @@ import pytest
 import trace_semantics as ts
 from tests.test_dialogues import assert_case
 from trace_semantics.deliberation.actions import game
+from trace_semantics.dialogue.envelope import make_move
 
 KINDS = ("persuasion", "deliberation")
 CORRECTED = {117: "ended", 119: "ended"}
@@ -48,13 +49,15 @@ def test_probes(shared, monkeypatch):
         trace, time = traces[probe["dialogue"]], probe["after_move"]
         reasons = f" since {', '.join(probe['reasons'])}" if "reasons" in probe else ""
         act, before = probe["act"].replace("_", "-"), trace.state(time)
-        move = trace.protocol.move(time + 1, probe["speaker"], act, probe["content"] + reasons)
-        after, breaches = trace.protocol.step(before, move)
+        move = make_move(
+            trace.protocol.language, time + 1, probe["speaker"], act, probe["content"] + reasons
+        )
+        after, breaches = trace.protocol.game.step(before, move)
         broken = [breach.rule for breach in breaches]
         if number in CORRECTED:
             assert (probe["legal"], broken, after) == (True, [CORRECTED[number]], before)
             # But for the end, the move is as recorded.
-            after, broken = trace.protocol.step(replace(before, ended=None, deal=None), move)
+            after, broken = trace.protocol.game.step(replace(before, ended=None, deal=None), move)
         if not probe["legal"]:
             assert probe["reason"].replace("_", "-") in broken and after is before, number
             continue

@@ -11,10 +11,10 @@ from trace_semantics.deliberation.norms.file import SHIPPED
 def enumerated(ours, theirs, depth):
     """Every dialogue one by one, as text: how many there are, or the length of the first stray."""
     start = ts.loads(ours)
-    game = start.protocol.finite(())
+    game = (protocol := start.protocol.finite(())).game
     level, count = [()], 0
     for length in range(1, depth + 1):
-        states = [ts.replay(ts.Transcript(game, moves)).state() for moves in level]
+        states = [ts.replay(ts.Transcript(protocol, moves)).state() for moves in level]
         level = [
             (*ms, m) for ms, s in zip(level, states, strict=True) for m in game.moves(s, length)
         ]

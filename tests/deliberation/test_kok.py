@@ -10,7 +10,7 @@ import pytest
 import trace_semantics as ts
 from trace_semantics.argument.tree import labels
 from trace_semantics.deliberation.norms.replies import links
-from trace_semantics.viewing import Focus
+from trace_semantics.viewing import Focus, drawings
 
 
 def trace(moves, agents="x, y"):
@@ -106,20 +106,20 @@ def test_labels_and_listed_moves_against_the_definitions(seed):
     start, chance = trace(P, "x, y, z"), Random(seed)
     protocol, state, made = start.protocol, start.state(), [*start.transcript.moves]
     for time in range(2, 22):
-        listed = list(protocol.moves(state, time))
+        listed = list(protocol.game.moves(state, time))
         made.append(chance.choice([m for m in listed if m.target] or listed))
-        before, (state, breaches) = state, protocol.step(state, made[-1])
+        before, (state, breaches) = state, protocol.game.step(state, made[-1])
         assert not breaches
-        for key, label in labels(links(protocol.rules, state)).items():
+        for key, label in labels(links(protocol.game.rules, state)).items():
             assert label == literally_in(made, made[key - 1])
     for move, target in product(made[-6:], range(1, time)):
         move = move._replace(time=time, target=target)
-        assert (move in listed) == (not protocol.step(before, move)[1])
+        assert (move in listed) == (not protocol.game.step(before, move)[1])
 
 
 def test_recorded_reply_table(shared):
     data = json.loads((shared / "readings/data/surveyed_protocols.json").read_text())["kok_2011"]
-    rules = trace("").protocol.rules
+    rules = trace("").protocol.game.rules
     assert {(r.target, r.act, r.kind == "attack") for r in rules.replies} == {
         (target, act, kind == "attacks")
         for target, kinds in data["replies"].items()
@@ -139,7 +139,7 @@ def test_the_argument_map_marks_the_choice_once_it_is_made():
     outing = ts.replay(ts.load(Path(__file__).parents[2] / "dialogues" / "team-outing.dlg"))
 
     def chosen(at):
-        [panel] = outing.protocol.views()["arguments"](outing, Focus(at, ())).panels
+        [panel] = drawings(outing)["arguments"].draw(outing, Focus(at, ())).panels
         return [node.label for node in panel.nodes if node.style == "chosen"]
 
     assert (chosen(13), chosen(14)) == ([], ["museum"])

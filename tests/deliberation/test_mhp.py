@@ -155,12 +155,12 @@ WORDS = "sentences: fact f, action x, action y, evaluation x by f: v, evaluation
 @pytest.mark.parametrize("seed", [0, 1, 2, 4, 8, 11, 15])  # open, decided and undecided
 def test_against_the_literal_model_and_under_general(seed):
     chance, start = Random(seed), dialogue(WORDS)
-    game, past, state = start.protocol, [], start.protocol.start(())
+    game, past, state = start.protocol.game, [], start.protocol.game.start(())
     for time in range(1, 41):
         every = [
             move
             for agent in game.agents
-            for move in _candidates(state, partial(ts.Move, time, agent), game.sentences)
+            for move in _candidates(state, partial(ts.Move, time, agent), game.language.sentences)
         ]
         legal = list(game.moves(state, time))
         for move in chance.sample(every, 25) + legal[:10]:

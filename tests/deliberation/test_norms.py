@@ -7,7 +7,8 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.viewing import Focus
+from trace_semantics.dialogue.envelope import make_move
+from trace_semantics.viewing import Focus, drawings
 
 
 def dialogue(protocol, moves, agents="x, y"):
@@ -118,21 +119,21 @@ def test_against_the_literal_model(name):
     protocol, chance = dialogue(name, "", "x, y, z").protocol, Random(1)
     subjects = {"why": ["a", "b", "not a", "not b", "p"], "argue": ["p"], "disclose": ["p"]}
     every = [(w, act, s) for w, act in product("xyz", DUTIES) for s in subjects.get(act, "ab")]
-    moves = {m: protocol.move(1, *m) for m in every}
+    moves = {m: make_move(protocol.language, 1, *m) for m in every}
     for _ in range(3):
-        state, history = protocol.start(()), []
+        state, history = protocol.game.start(()), []
         for time in range(1, 10):
             allowed = [m for m in every if not literal(name, history, m)]
-            listed = [(m.speaker, m.act, str(m.content)) for m in protocol.moves(state, time)]
+            listed = [(m.speaker, m.act, str(m.content)) for m in protocol.game.moves(state, time)]
             assert sorted(listed) == sorted(allowed)
-            assert (protocol.close(state, time)[0].status == "open") == bool(allowed)
+            assert (protocol.game.close(state, time)[0].status == "open") == bool(allowed)
             for m in chance.sample(every, 8):
-                breaches = protocol.step(state, moves[m]._replace(time=time))[1]
+                breaches = protocol.game.step(state, moves[m]._replace(time=time))[1]
                 assert {b.rule for b in breaches} == literal(name, history, m)
             if not allowed:
                 break
             history.append(chance.choice(allowed))
-            state = protocol.step(state, moves[history[-1]]._replace(time=time))[0]
+            state = protocol.game.step(state, moves[history[-1]]._replace(time=time))[0]
 
 
 def test_recorded_cases_and_stores(shared):
@@ -170,14 +171,14 @@ def test_recorded_cases_and_stores(shared):
                 for agent in ("xy" if n["agents"] == "any" else n["agents"])
                 for act in (["speak"] if n["performatives"] == "any" else n["performatives"])
             }
-        ids = {norm.id for norm in dialogue(name, "").protocol.rules.norms}
+        ids = {norm.id for norm in dialogue(name, "").protocol.game.rules.norms}
         assert ids == {*data["norm_sets"][name], *data["norm_sets"]["both"]}
 
 
 def panel(transcript, view):
     trace = ts.replay(transcript)
     focus = Focus(transcript.end, transcript.agents)
-    return trace.protocol.views()[view](trace, focus).panels[0]
+    return drawings(trace)[view].draw(trace, focus).panels[0]
 
 
 def test_the_state_machine_follows_the_rules():

@@ -71,7 +71,7 @@ def test_a_fault_has_its_place_and_cause(saved, text, cause):
 def test_a_file_as_people_save_it(saved):
     text = (SHIPPED / "kok.protocol").read_text()
     messy = "\ufeff" + text.replace("\n", " \r\n").replace("norm ", "\tNORM  ")
-    ours, theirs = protocol_named("kok").rules, protocol_named(saved(messy)).rules
+    ours, theirs = protocol_named("kok").game.rules, protocol_named(saved(messy)).game.rules
     assert (ours.locutions, ours.norms, ours.replies) == (
         theirs.locutions,
         theirs.norms,
@@ -81,7 +81,7 @@ def test_a_file_as_people_save_it(saved):
 
 @pytest.mark.parametrize(("name", "example"), [("bop", "field-hospital"), ("kok", "team-outing")])
 def test_the_engine_knows_no_locution_by_name(saved, name, example):
-    acts = "|".join(protocol_named(name).rules.locution)
+    acts = "|".join(protocol_named(name).game.rules.locution)
 
     def renamed(text):
         return re.sub(rf"(?<![\w-])({acts})(?![\w-])", r"zz\1", text)
@@ -113,7 +113,7 @@ def test_an_edited_parent_is_read_again(saved):
     child = saved('format: 1\nextends: "Base/My Rules.protocol"\ndrop no6')
     for parent, count in (("bop", 14), ("toniolo\ndrop no7", 13)):
         saved(f"format: 1\nextends: {parent}", "Base/My Rules.protocol")
-        assert len(protocol_named(child).rules.norms) == count
+        assert len(protocol_named(child).game.rules.norms) == count
 
 
 @pytest.mark.parametrize("suffix", ["dlg", "csv", "jsonl"])
@@ -169,7 +169,7 @@ def test_the_manual_shows_files_that_load(saved):
     page = (ROOT / "docs/protocol-files.md").read_text()
     files = re.findall(r"^```protocol\n(.*?)^```", page, re.S | re.M)
     assert files
-    assert all(protocol_named(saved(text)).rules.norms for text in files)
+    assert all(protocol_named(saved(text)).game.rules.norms for text in files)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ EXAMPLES = sorted((Path(__file__).parents[2] / "dialogues").glob("*.dlg"))
 
 
 def test_every_deliberation_keeps_its_times_lines_and_words():
-    deliberations = [p for p in EXAMPLES if ts.load(p).protocol.family == "deliberation"]
+    deliberations = [p for p in EXAMPLES if ts.load(p).protocol.family.name == "deliberation"]
     assert deliberations
     for path in deliberations:
         own, deals = ts.load(path), ts.load(path, protocol="general")

@@ -30,12 +30,12 @@ PLAYED = ("car-insurance-start", "three-believers", "rule-chain", "two-disputes"
 
 def legal(protocol, state, time):
     """Each move that `step` allows, found without the protocol's own list."""
-    proposals = protocol.setup.proposals
+    proposals = protocol.game.setup.proposals
     said = [(act, p) for act in ("propose", "accept", "reject") for p in proposals]
     said += [("prefer", pair) for pair in permutations(proposals, 2)]
     for agent in protocol.agents:
         for what in (*said, ("withdraw",), ("enter",)):
-            after, breaches = protocol.step(state, ts.Move(time, agent, *what))
+            after, breaches = protocol.game.step(state, ts.Move(time, agent, *what))
             if not breaches:
                 yield after
 
@@ -43,7 +43,7 @@ def legal(protocol, state, time):
 def ends(protocol, state, time, depth):
     """The outcome of each dialogue, or None where the depth cuts it short."""
     if next(legal(protocol, state, time + 1), None) is None:
-        yield protocol.close(state, time)[0].summary
+        yield protocol.game.close(state, time)[0].summary
     elif not depth:
         yield None
     else:
@@ -73,9 +73,9 @@ def test_states_at_one_position_have_one_future(text):
         state = trace.state()
         for time in range(trace.transcript.end, 14):
             following = list(legal(protocol, state, time + 1))
-            future = [protocol.position(after, time + 1) for after in following]
-            future.append(protocol.close(state, time)[0].summary)
-            assert futures.setdefault(protocol.position(state, time), future) == future
+            future = [protocol.game.position(after, time + 1) for after in following]
+            future.append(protocol.game.close(state, time)[0].summary)
+            assert futures.setdefault(protocol.game.position(state, time), future) == future
             if not (going := [after for after in following if not after.ending]):
                 break
             state = rng.choice(going)

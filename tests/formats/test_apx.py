@@ -10,7 +10,7 @@ from py_arg.import_export.argumentation_framework_from_aspartix_format_reader im
 
 import trace_semantics as ts
 from trace_semantics.argument.tree import labels
-from trace_semantics.persuasion.language import links
+from trace_semantics.persuasion.replies import links
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 
@@ -39,7 +39,7 @@ def test_the_grounded_extension_is_what_is_in_after_each_move(stem, tmp_path):
         transcript = ts.Transcript(whole.protocol, whole.moves[:count])
         (tmp_path / "part.dlg").write_text(ts.dumps(transcript), encoding="utf-8")
         rows = exported(tmp_path / "part.dlg", tmp_path)
-        tree = links(list(whole.protocol.replies(ts.replay(transcript))))
+        tree = links(list(whole.protocol.game.replies(ts.replay(transcript))))
         assert {row["time"]: row["grounded"] == "in" for row in rows} == labels(tree)
 
 

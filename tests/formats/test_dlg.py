@@ -82,7 +82,7 @@ def test_times_and_the_papers_notation():
 )
 def test_formulas_are_exact(formula, value):
     issues = "issue x: 0..3\nissue E: 2\nissue beta: 3\nissue a-b: 1"
-    setup = ts.loads(f"agents: a\n{issues}\nutility a: {formula}").protocol.setup
+    setup = ts.loads(f"agents: a\n{issues}\nutility a: {formula}").protocol.game.setup
     assert setup.private("a").utility({"x": 3, "E": 2, "beta": 3, "a-b": 1}, 2) == value
 
 

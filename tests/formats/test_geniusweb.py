@@ -47,7 +47,7 @@ def session(folder, *actions, b=None):
 def test_a_deal(tmp_path):
     read = session(tmp_path, action("Offer", "a"), action("Accept", "b"), b=profile(1, 0))
     for transcript in read, ts.loads(ts.dumps(read)):
-        a, result = transcript.protocol.setup.private("a"), ts.check(transcript)
+        a, result = transcript.protocol.game.setup.private("a"), ts.check(transcript)
         assert a.utility({"van": "big", "days": Fraction(5, 2)}, 0) == Fraction(7, 10)
         assert a.no_deal({}, 0) == Fraction(1, 5)
         assert transcript.fields["a.model"] == "Tough"
@@ -99,11 +99,11 @@ def test_real_sessions_have_the_recorded_utilities(shared):
         transcript, actions = ts.load(path), json.loads(path.read_text())["actions"]
         for move, wrapped in zip(transcript.moves, actions, strict=False):
             for agent, recorded in next(iter(wrapped.values()))["utilities"].items():
-                ours = transcript.protocol.setup.private(agent).utility(move.content.values, 0)
+                ours = transcript.protocol.game.setup.private(agent).utility(move.content.values, 0)
                 assert float(ours) == pytest.approx(recorded)
 
 
 def test_a_value_keeps_its_worth_when_its_accent_is_a_character_of_its_own(tmp_path):
     session(tmp_path, action("Offer", "a"))
     (path := tmp_path / "a.json").write_text(path.read_text().replace("small", "le\\u0301ger"))
-    assert ts.load(tmp_path).protocol.setup.private("a").no_deal({}, 0) == Fraction(1, 5)
+    assert ts.load(tmp_path).protocol.game.setup.private("a").no_deal({}, 0) == Fraction(1, 5)

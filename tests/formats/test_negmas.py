@@ -51,7 +51,7 @@ def mechanism(negmas, *kinds, negotiator="BoulwareTBNegotiator", **more):
 
 
 def assert_same_utilities(transcript, made):
-    setup = transcript.protocol.setup
+    setup = transcript.protocol.game.setup
     for negotiator in made.negotiators:
         private = setup.private(negotiator.name)
         assert float(private.no_deal({}, 0)) == negotiator.ufun.reserved_value
@@ -123,7 +123,7 @@ def test_no_reserved_value(negmas, reserved):
     made = mechanism(negmas, "lines", "affine")
     made.negotiators[0].ufun.reserved_value = reserved
     transcript = ts.load(made)
-    assert transcript.protocol.setup.private("zoe").no_deal is None
+    assert transcript.protocol.game.setup.private("zoe").no_deal is None
     assert "zoe's no-deal value is unknown" in transcript.warnings[0]
 
 
@@ -173,7 +173,7 @@ def test_real_runs_have_the_recorded_utilities(shared):
         assert not transcript.warnings
         for row, move in zip(rows, transcript.moves, strict=False):
             for agent, recorded in zip(transcript.agents, list(row.values())[9:], strict=True):
-                ours = transcript.protocol.setup.private(agent).utility(move.content.values, 0)
+                ours = transcript.protocol.game.setup.private(agent).utility(move.content.values, 0)
                 assert float(ours) == pytest.approx(float(recorded))
 
 

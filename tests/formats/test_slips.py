@@ -166,7 +166,7 @@ def test_what_is_plainly_a_list_is_read(text):
 
 @pytest.mark.parametrize(("formula", "worth"), [("n{1:5,100:7}", 7), ("max(0,1 + n)", 101)])
 def test_a_comma_that_a_formula_needs_is_read(formula, worth):
-    setup = ts.loads(f"{AGENTS}issue n: 1, 100\nutility ann: {formula}").protocol.setup
+    setup = ts.loads(f"{AGENTS}issue n: 1, 100\nutility ann: {formula}").protocol.game.setup
     assert setup.private("ann").utility({"n": 100}, 0) == worth
 
 

@@ -88,8 +88,10 @@ def test_players_rank_only_the_latest_proposals():
     def ranked(moves):
         return {proposal for move in moves if move.act == "prefer" for proposal in move.content}
 
-    assert ranked(trace.protocol.choices(trace.state(), 21)) == {f"p{n}" for n in range(14, 20)}
-    assert len(ranked(trace.protocol.moves(trace.state(), 21))) == 20
+    assert ranked(trace.protocol.game.choices(trace.state(), 21)) == {
+        f"p{n}" for n in range(14, 20)
+    }
+    assert len(ranked(trace.protocol.game.moves(trace.state(), 21))) == 20
 
 
 def test_declared_proposals_count_against_the_limit():

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.persuasion.views import replies
+from trace_semantics.persuasion.family import replies
 from trace_semantics.syntax import InputError
-from trace_semantics.viewing import Focus
+from trace_semantics.viewing import Focus, drawings
 from trace_semantics.viewing.commitments import commitments
 from trace_semantics.viewing.pages import MOST_ROWS
 
@@ -134,7 +134,7 @@ def test_explore_counts_the_dialogues_that_a_plain_search_lists(moves):
     protocol = found.trace.protocol
 
     def listed(state, time):
-        steps = [protocol.step(state, move) for move in protocol.moves(state, time)]
+        steps = [protocol.game.step(state, move) for move in protocol.game.moves(state, time)]
         assert not any(breaches for _, breaches in steps) and state.over == (not steps)
         return sum(listed(after, time + 1) for after, _ in steps) or 1
 
@@ -177,7 +177,7 @@ def test_a_long_table_is_cut_and_a_page_still_has_every_row():
     table = commitments(trace, Focus(101, ["P"]))
     assert len(table.rows) == MOST_ROWS and "40 of 101" in table.note
     assert table.rows[-1][2].text.endswith("more")
-    frames = trace.protocol.frames(trace, "commitments")
+    frames = drawings(trace)["commitments"].over_time(trace)
     assert [time for frame in frames for time in frame.view.times] == list(range(1, 102))
 
 

@@ -6,6 +6,7 @@ import pytest
 import trace_semantics as ts
 from tests.persuasion.pwa_bases import chain, families, noise, transcript
 from tests.persuasion.pwa_literal import Model
+from trace_semantics.dialogue.envelope import make_move
 from trace_semantics.persuasion.pwa.classical import clause_counts, clauses
 from trace_semantics.persuasion.pwa.logic import ACCEPTANCE, ASSERTION, Logic
 from trace_semantics.persuasion.pwa.procedure import Support, identity
@@ -14,14 +15,14 @@ from trace_semantics.syntax import InputError
 
 def generated(protocol, reorder=False):
     """Every finished dialogue, with its last state."""
-    waiting = [((), protocol.start(()))]
+    waiting = [((), protocol.game.start(()))]
     for moves, state in waiting:
-        if not (options := list(protocol.moves(state, len(moves) + 1))):
+        if not (options := list(protocol.game.moves(state, len(moves) + 1))):
             yield tuple(identity(m.speaker, m.act, m.content) for m in moves), moves, state
         for move in options:
             if reorder and isinstance(move.content, Support):
                 move = move._replace(content=Support(tuple(sorted(move.content.members, key=str))))
-            after, breaches = protocol.step(state, move)
+            after, breaches = protocol.game.step(state, move)
             assert not breaches
             waiting.append(((*moves, move), after))
 
@@ -39,13 +40,13 @@ def test_recorded_dialogues(shared, ends):
         protocol, recorded = start.protocol, set()
         for dialogue in case[f"all_dialogues_block_ends_{ends}"]:
             moves = tuple(
-                protocol.move(time, m["speaker"], m["act"], m["content"])
+                make_move(protocol.language, time, m["speaker"], m["act"], m["content"])
                 for time, m in enumerate(dialogue["moves"], 1)
             )
             recorded.add(moves)
             trace = ts.replay(ts.Transcript(protocol, moves))
             assert trace.outcome.details["agreed"] == dialogue["agreed"]
-            for agent, held in protocol.stores(trace, len(moves), "WB")["agents"].items():
+            for agent, held in protocol.family.stores(trace, len(moves), "WB")["agents"].items():
                 texts = [text.replace(" ", "") for text in held["commitments"]]
                 assert texts == dialogue["commitments"][agent]
         assert {moves for _, moves, _ in generated(protocol)} == recorded
@@ -73,7 +74,7 @@ def random_setup(seed):
 def test_logic_against_the_literal_model():
     verdicts = set()
     for seed in range(150):
-        setup = random_setup(seed).protocol.setup
+        setup = random_setup(seed).protocol.language.setup
         model = Model(setup)
         base = Logic(setup.levels).base(f for p in setup.players.values() for f in p.beliefs)
         every = frozenset(base.formulas)
@@ -94,9 +95,9 @@ def test_dialogues_against_the_literal_model():
         start = random_setup(seed)
         protocol = start.protocol
         found = {dialogue for dialogue, _, _ in generated(protocol, reorder=True)}
-        assert found == Model(protocol.setup).dialogues(protocol.as_printed), seed
+        assert found == Model(protocol.language.setup).dialogues(protocol.game.as_printed), seed
         assert ts.explore(start).dialogues == len(list(generated(protocol)))
-        assert ts.loads(ts.dumps(start)).protocol.setup == protocol.setup
+        assert ts.loads(ts.dumps(start)).protocol.language.setup == protocol.language.setup
         longest = max(longest, *map(len, found))
     assert longest > 8
 
@@ -156,7 +157,10 @@ def test_rules(rule, before, bad, good):
 def test_choice_of_support(choice, expected):
     more = f"support w: {choice}\nlevel 2: q, q -> goal, ~p\nw: claim goal\nb: why goal"
     trace = ts.replay(ts.loads(transcript(["p & goal", "~p", "q", "q -> goal"], [], "own", more)))
-    assert sorted(str(m.content)[1:-1] for m in trace.protocol.moves(trace.state(), 3)) == expected
+    assert (
+        sorted(str(m.content)[1:-1] for m in trace.protocol.game.moves(trace.state(), 3))
+        == expected
+    )
 
 
 def test_conceding_the_premises_leads_to_the_topic():
@@ -170,7 +174,7 @@ def test_conceding_the_premises_leads_to_the_topic():
 @pytest.mark.parametrize("reasoning", ["own", "shared"])
 def test_thirty_formulas_each(family, reasoning):
     start = ts.loads(transcript(*families(30)[family], reasoning))
-    assert [len(p.beliefs) for p in start.protocol.setup.players.values()] == [30, 30]
+    assert [len(p.beliefs) for p in start.protocol.language.setup.players.values()] == [30, 30]
     trace = ts.replay(ts.play(start))
     assert trace.outcome.status != "open" and len(trace.steps) > 1
     assert not any(step.breaches for step in trace.steps)

@@ -2,7 +2,7 @@ import pytest
 
 from trace_semantics.argument.tree import labels
 from trace_semantics.dialogue import Move
-from trace_semantics.persuasion.language import Reply, links
+from trace_semantics.persuasion.replies import Reply, links
 from trace_semantics.persuasion.structure import structure
 
 

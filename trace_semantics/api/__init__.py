@@ -1,1 +1,5 @@
-"""The functions behind the commands. `trace_semantics` exports them."""
+"""The functions behind the commands, each a few lines over the layers below.
+
+`trace_semantics` exports them: `load` and `convert` read and write, `check` and `monitor` judge,
+`inspect` and `report` show, and `explore`, `compare`, `synthesis` and `theorems` search.
+"""

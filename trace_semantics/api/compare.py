@@ -1,18 +1,19 @@
 """Comparing two protocols by the dialogues that they allow."""
 
-import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ..dialogue import Trace, Transcript, replay
-from ..dialogue.trace import legal
+from ..dialogue import Protocol, Trace, Transcript
+from ..dialogue.check import LEGAL
+from ..dialogue.protocol import searchable
+from ..dialogue.result import JSON_FORMAT, judge
 from ..formats.options import PathLike
 from ..formats.protocols import protocol_named
 from ..searching.compare import DEPTH, MAX_PAIRS, Search, search
+from ..searching.onward import onward
 from ..syntax import InputError, Place, quote
 from ..syntax.numbers import plain
-from .check import JSON_FORMAT
 from .load import dumps, load, loads
 
 AGENTS = ("ann", "bob", "cy", "dee", "eve", "flo")
@@ -70,15 +71,15 @@ class Comparison:
         return {
             "format": JSON_FORMAT,
             "agents": list(self.start.agents),
-            "declarations": list(self.start.protocol.declarations()),
+            "declarations": list(self.start.protocol.language.declarations()),
             "after": len(self.start.moves),
             "directions": [self.forward.to_json(), self.backward.to_json()],
         }
 
 
 def compare(
-    a: PathLike,
-    b: PathLike,
+    a: PathLike | Protocol,
+    b: PathLike | Protocol,
     start: PathLike | Transcript | None = None,
     *,
     depth: int = DEPTH,
@@ -97,38 +98,39 @@ def compare(
     >>> compare("alternating", "latest-offer")
     <Comparison: alternating within latest-offer: True, latest-offer within alternating: False>
     """
-    names = os.fspath(a), os.fspath(b)
-    first, second = map(protocol_named, names)
-    if first.family != second.family:
+    both = first, second = protocol_named(a), protocol_named(b)
+    if first.family.name != second.family.name:
         message = f"{first.name} and {second.name} share no language, so they cannot be compared"
-        hint = f"one is of the family {first.family}, and the other of {second.family}"
+        hint = f"one is of the family {first.family.name}, and the other of {second.family.name}"
         raise InputError(message, hint=hint)
+    # An edited copy of a protocol file may well keep the original's name.
+    labels = [str(n) if p.file and n is not p else p.name for n, p in ((a, first), (b, second))]
     if start is None:
-        shared = set(first.keywords).intersection(second.keywords)
+        shared = set(first.language.keywords).intersection(second.language.keywords)
         text = _opening(shared, 2 if agents is None else agents, proposals, sentences)
-        one, two = (_from_nothing(text, name) for name in names)
+        one, two = (
+            _from_nothing(text, each, label) for each, label in zip(both, labels, strict=True)
+        )
     elif agents is not None or proposals or sentences:
         raise InputError("a starting transcript declares its own agents and vocabulary")
     elif isinstance(start, Transcript):
-        one, two = (loads(dumps(start), protocol=name) for name in names)
+        one, two = (loads(dumps(start), protocol=each) for each in both)
     else:
-        one, two = (load(start, protocol=name) for name in names)
+        one, two = (load(start, protocol=each) for each in both)
     traces = _onward(one), _onward(two)
-
-    # An edited copy of a protocol file may well keep the original's name.
-    labels = [n if p.file else p.name for n, p in zip(names, (first, second), strict=True)]
+    starts = [replace(each, protocol=each.protocol.finite(each.moves)) for each in (one, two)]
 
     def inclusion(ours: Trace, theirs: Trace, of: str, under: str) -> Inclusion:
         found = search(ours, theirs, depth=depth, limit=limit, progress=progress)
         if not found.depth:
             raise InputError(f"the first move alone passes the limit of {limit:,} states")
-        return Inclusion(of, under, found, _witness(ours.transcript, found, of, under))
+        return Inclusion(of, under, found, _witness(starts[ours is traces[1]], found, of, under))
 
-    if not any(any(t.protocol.moves(t.state(), t.transcript.end + 1)) for t in traces):
+    if not any(any(searchable(t.protocol).moves(t.state(), t.transcript.end + 1)) for t in traces):
         hint = "give a transcript that declares what the agents know, and that has not ended"
         raise InputError("neither protocol has a move to list from here", hint=hint)
     forward, backward = inclusion(*traces, *labels), inclusion(*traces[::-1], *labels[::-1])
-    return Comparison(traces[0].transcript, forward, backward)
+    return Comparison(starts[0], forward, backward)
 
 
 def _opening(
@@ -151,17 +153,17 @@ def _opening(
     return "\n".join(lines)
 
 
-def _from_nothing(opening: str, name: str) -> Transcript:
+def _from_nothing(opening: str, protocol: Protocol, name: str) -> Transcript:
     try:
-        return loads(opening, protocol=name)
+        return loads(opening, protocol=protocol)
     except InputError as error:
         hint = "give a transcript with its declarations, after the two protocols"
         raise InputError(f"{name} cannot start from here: {error.message}", hint=hint) from None
 
 
 def _onward(transcript: Transcript) -> Trace:
-    trace = replay(replace(transcript, protocol=transcript.protocol.finite(transcript.moves)))
-    if broken := legal(replace(trace, unmet=())).findings:
+    trace = onward(transcript)
+    if broken := judge(replace(trace, unmet=()), [LEGAL]).findings:
         message = f"the start is already illegal under {trace.protocol.name}: {broken[0].message}"
         raise InputError(message.removesuffix("."), Place(transcript.source, broken[0].line))
     return trace

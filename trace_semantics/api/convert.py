@@ -66,7 +66,10 @@ def convert(
             file.writelines(dlg_writer.write(transcript, folder) for transcript in transcripts())
         elif suffix == ".apx":
             (transcript,) = transcripts()
-            framework = transcript.protocol.framework(replay(transcript))
+            if (arguments := transcript.protocol.family.framework) is None:
+                name = transcript.protocol.name
+                raise InputError(f"a dialogue under {name} has no arguments to export")
+            framework = arguments(replay(transcript))
             file.writelines(apx.facts(framework))
             with writing(f"{output}{apx.KEY_SUFFIX}") as beside:
                 beside.writelines(apx.key(framework))

@@ -8,9 +8,11 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..dialogue import Outcome, Trace, Transcript
+from ..dialogue.protocol import searchable
+from ..dialogue.result import JSON_FORMAT
 from ..searching.explore import Space, playout, state_space
+from ..searching.onward import onward
 from ..syntax.numbers import plain
-from .check import JSON_FORMAT, traced
 
 MAX_PLAYED = 1000
 
@@ -63,7 +65,7 @@ class Exploration:
 
     @cached_property
     def endings(self) -> tuple[Ending, ...]:
-        close, counts = self.trace.protocol.close, self.space.dialogues[0]
+        close, counts = self.trace.protocol.game.close, self.space.dialogues[0]
         return tuple(Ending(close(*at)[0], counts[n]) for n, at in self.space.endings.items())
 
     @property
@@ -99,11 +101,8 @@ class Exploration:
         }
 
 
-def _onward(dialogue: Transcript | Trace) -> Trace:
-    transcript = dialogue.transcript if isinstance(dialogue, Trace) else dialogue
-    protocol = transcript.protocol.finite(transcript.moves)
-    same = protocol is transcript.protocol
-    return traced(dialogue if same else replace(transcript, protocol=protocol))
+def _transcript(dialogue: Transcript | Trace) -> Transcript:
+    return dialogue.transcript if isinstance(dialogue, Trace) else dialogue
 
 
 def explore(
@@ -115,16 +114,16 @@ def explore(
 ) -> Exploration:
     """Every way to go on, for at most `depth` moves. Past `limit` states it is an error.
 
-    The default limit is the protocol's own `most_states`.
+    The default limit is the game's own `most_states`.
     """
-    trace = _onward(dialogue)
-    start = trace.protocol, trace.state(), trace.transcript.end
+    trace = onward(_transcript(dialogue))
+    start = searchable(trace.protocol), trace.state(), trace.transcript.end
     return Exploration(trace, state_space(*start, depth=depth, limit=limit, progress=progress))
 
 
 def play(dialogue: Transcript | Trace, *, seed: int = 0, depth: int = MAX_PLAYED) -> Transcript:
     """The transcript, finished by the agents with seeded choices in at most `depth` moves."""
-    trace = _onward(dialogue)
-    transcript = trace.transcript
-    more = playout(trace.protocol, trace.state(), transcript.end, Random(seed))
-    return replace(transcript, moves=(*transcript.moves, *islice(more, max(0, depth))))
+    trace = onward(transcript := _transcript(dialogue))
+    more = playout(searchable(trace.protocol), trace.state(), transcript.end, Random(seed))
+    moves = (*transcript.moves, *islice(more, max(0, depth)))
+    return replace(transcript, protocol=transcript.protocol.finite(transcript.moves), moves=moves)

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..dialogue import Change, Trace, Transcript
+from ..dialogue import Change, Trace, Transcript, traced
+from ..dialogue.result import JSON_FORMAT
 from ..formats.options import PathLike
 from ..formats.output import replacing
 from ..formats.protocols import protocol_named
 from ..formats.translate import pointer
 from ..syntax import InputError, suggestion
 from ..syntax.wording import listing
-from ..viewing import Focus, View
-from ..viewing.narrowing import heeds
-from .check import JSON_FORMAT, traced
+from ..viewing import Focus, View, drawings
 
 if TYPE_CHECKING:
     from bilattice import Theory
@@ -46,7 +45,7 @@ def stores(
     """What `tracesem stores --json` prints: each agent's stores at a time, by default the end."""
     trace = traced(dialogue)
     time = _time(trace, at)
-    content = trace.protocol.stores(trace, time, _agents(trace, agent))
+    content = trace.protocol.family.stores(trace, time, _agents(trace, agent))
     return {"format": JSON_FORMAT, "time": time, **content}
 
 
@@ -56,7 +55,7 @@ def changes(
     """What each move up to a time added to or dropped from the stores, with its rule."""
     trace = traced(dialogue)
     time, agents = _time(trace, at), {None, *_agents(trace, agent)}
-    return [c for c in trace.protocol.changes(trace) if c.time <= time and c.agent in agents]
+    return [c for c in trace.protocol.family.changes(trace) if c.time <= time and c.agent in agents]
 
 
 def belief_theory(trace: Trace, agent: str, at: float | None = None) -> "Theory":
@@ -68,8 +67,7 @@ def belief_theory(trace: Trace, agent: str, at: float | None = None) -> "Theory"
 
 def views(dialogue: Transcript | Trace) -> dict[str, str]:
     """The pictures that can be drawn of a dialogue, each with a line on what it shows."""
-    drawn = dialogue.protocol.views()
-    return {name: (view.__doc__ or "").strip().partition("\n")[0] for name, view in drawn.items()}
+    return {name: drawing.purpose for name, drawing in drawings(dialogue).items()}
 
 
 def draw(
@@ -83,19 +81,19 @@ def draw(
 ) -> None:
     """Write a picture, in the format that the file's extension names."""
     trace, format = traced(dialogue), picture_format(path)
-    drawn = trace.protocol.views()
+    drawn = drawings(trace)
     if view is not None and view not in drawn:
-        of_deals = view in protocol_named("general").views()
+        of_deals = view in drawings(Transcript(protocol_named("general")))
         hint = (of_deals and pointer(trace)) or suggestion(view, drawn)
         raise InputError(f"{view} is not a view of this dialogue", hint=hint)
     focus = Focus(_time(trace, at), _agents(trace, agent), term)
     view = view or next(iter(drawn))
     for part, given in (("agent", agent), ("term", term)):
-        if given and not heeds(drawn[view], part):
-            others = [name for name in drawn if heeds(drawn[name], part)]
+        if given and part not in drawn[view].heeds:
+            others = [name for name in drawn if part in drawn[name].heeds]
             hint = f"leave it out, or choose --view {listing(others, 'or')}" if others else ""
             raise InputError(f"--{part} does not apply to the view {view}", hint=hint)
-    write_picture(drawn[view](trace, focus), path, format)
+    write_picture(drawn[view].draw(trace, focus), path, format)
 
 
 def picture_format(path: PathLike) -> str:

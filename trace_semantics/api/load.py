@@ -6,6 +6,7 @@ from typing import Any, Protocol, Unpack, runtime_checkable
 
 from ..corpus.discovery import entries
 from ..dialogue import Transcript
+from ..dialogue.envelope import make_move
 from ..formats.dlg import reader as dlg
 from ..formats.dlg import writer as dlg_writer
 from ..formats.options import Options, PathLike, adjusted, reading
@@ -98,7 +99,7 @@ def build(
         try:
             if len(row) not in (2, 3, 4):
                 raise InputError("a move is (speaker, act), then any content, listener or target")
-            made.append(transcript.protocol.move(time, *row))
+            made.append(make_move(transcript.protocol.language, time, *row))
         except InputError as error:
             raise InputError(f"move {time}: {error.message}", hint=error.hint) from None
     return adjusted(replace(transcript, moves=(*transcript.moves, *made)), options)

@@ -1,16 +1,17 @@
 """Checking a dialogue while it goes on, as a guard inside an agent's loop."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
-from ..dialogue import Finding, Move, Outcome, Protocol, Step, Trace, Transcript
-from ..dialogue.trace import illegal
+from ..dialogue import Check, Finding, Move, Outcome, Referee, Result, Step, Trace, Transcript
+from ..dialogue.envelope import make_move
+from ..dialogue.result import CHECKS, checks_under, judge
+from ..dialogue.trace import Replay, late_entries
 from ..dialogue.transcript import tidy
 from ..formats.options import Options, adjusted, reading
 from ..syntax import InputError
 from ..syntax.wording import counted
-from .check import Result, check
 from .inspect import Agents, stores
 from .load import loads
 
@@ -18,31 +19,41 @@ Findings = tuple[Finding, ...]
 
 
 class _Run:
-    """A replay that can go on. `late_entries` are the moves that shape its start."""
+    """A replay, and the referee that hears it."""
 
-    def __init__(self, protocol: Protocol[Any], moves: Sequence[Move]) -> None:
-        self.protocol, self.referee = protocol, protocol.referee()
-        self.steps, self.findings, self.late_entries = list[Step](), list[Finding](), list[Move]()
-        self.start = protocol.start(())
-        for move in moves:
-            if self.is_late_entry(move):
-                self.late_entries.append(move)
-                self.start = protocol.start(self.late_entries)
-        self.state, self.time = self.start, 0
+    def __init__(self, opening: Transcript, checks: Sequence[Check], moves: Sequence[Move]) -> None:
+        self.opening, self.absent = opening, late_entries(moves)
+        self.replay = Replay(opening.protocol, self.absent)
+        self.referee = Referee(opening.protocol, checks)
+        self.moves, self.findings = list[Move](), list[Finding]()
         for move in moves:
             self.make(move, keep=True)
 
-    def is_late_entry(self, move: Move) -> bool:
-        return bool(self.protocol.start([*self.late_entries, move]) != self.start)
+    @property
+    def time(self) -> int:
+        return self.moves[-1].time if self.moves else 0
+
+    def trace(self, *tried: Step) -> Trace:
+        moves = (*self.moves, *(step.move for step in tried))
+        return self.replay.trace(replace(self.opening, moves=moves), *tried)
 
     def make(self, move: Move, *, keep: bool) -> Findings:
-        step = Step(move, self.state, *self.protocol.step(self.state, move))
-        findings = (*illegal(move, step.breaches), *self.referee.judge(step, keep=keep))
+        step = self.replay.step(move)
+        findings = self.referee.hear(step, keep=keep)
         if keep:
-            self.state, self.time = step.after, move.time
-            self.steps.append(step)
-            self.findings += findings
-        return findings
+            self.replay.keep(step)
+            self.moves.append(move)
+        closers = [each for each in self.referee.observers if each.judges_endings]
+        if closers and self._ends(step):
+            trace = self.trace() if keep else self.trace(step)
+            for judgement in filter(None, [each.close(trace) for each in closers]):
+                findings += judgement.findings
+        self.findings += findings if keep else ()
+        return tuple(findings)
+
+    def _ends(self, step: Step) -> bool:
+        ending, time = self.replay.game.ending, step.move.time
+        return (now := ending(step.after, time)) is not None and now != ending(step.before, time)
 
 
 class Monitor:
@@ -54,7 +65,13 @@ class Monitor:
     ['serious', 'rational']
     """
 
-    def __init__(self, dialogue: Transcript | str, **options: Unpack[Options]) -> None:
+    def __init__(
+        self,
+        dialogue: Transcript | str,
+        *,
+        checks: Check | Iterable[Check] = (),
+        **options: Unpack[Options],
+    ) -> None:
         if isinstance(dialogue, str):
             if dialogue.endswith(".dlg") and "\n" not in dialogue:
                 message = "a monitor needs a transcript or .dlg text, not a file's name"
@@ -68,8 +85,8 @@ class Monitor:
             raise InputError(message, hint="read it with load first")
         if not dialogue.agents:
             raise InputError("a monitor must know the agents", hint="declare `agents: ann, bob`")
-        self._opening = dialogue
-        self._run = _Run(dialogue.protocol, dialogue.moves)
+        self._checks = checks_under(dialogue.protocol, CHECKS.plugged_in(checks))
+        self._run = _Run(dialogue, self._checks, dialogue.moves)
 
     def would_break(
         self,
@@ -100,15 +117,16 @@ class Monitor:
     ) -> Move:
         if not isinstance(words, str):
             raise InputError(f"words are text, not {type(words).__name__}")
-        move = self._run.protocol.move(self._run.time + 1, speaker, act, content, to)
+        language = self._run.opening.protocol.language
+        move = make_move(language, self._run.time + 1, speaker, act, content, to)
         return move._replace(words=tidy(f"{move.words}\n{words}")) if words else move
 
     def _make(self, move: Move, *, keep: bool) -> Findings:
         run = self._run
-        if not run.is_late_entry(move):
+        if late_entries([move]) <= run.absent:
             return run.make(move, keep=keep)
         # Whoever enters now was absent all along, so the earlier moves have to be heard again.
-        again = _Run(run.protocol, [*(step.move for step in run.steps), move])
+        again = _Run(run.opening, self._checks, [*run.moves, move])
         if keep:
             self._run = again
         known = {finding[:-1] for finding in run.findings}  # `details` cannot be hashed
@@ -117,25 +135,20 @@ class Monitor:
     @property
     def outcome(self) -> Outcome:
         """How the dialogue stands, were it to stop here."""
-        return self._run.protocol.close(self._run.state, self._run.time)[0]
+        return self._run.replay.game.close(self._run.replay.state, self._run.time)[0]
 
     @property
     def transcript(self) -> Transcript:
         """The declarations and the moves so far."""
-        return replace(self._opening, moves=tuple(step.move for step in self._run.steps))
+        return replace(self._run.opening, moves=tuple(self._run.moves))
 
     def stores(self, *, at: float | None = None, agent: Agents = None) -> dict[str, Any]:
         """Each agent's stores at a time, by default now."""
-        return stores(self._trace(), at=at, agent=agent)
+        return stores(self._run.trace(), at=at, agent=agent)
 
     def result(self) -> Result:
         """Every check on the dialogue so far, as `check` gives it."""
-        return check(self._trace())
-
-    def _trace(self) -> Trace:
-        run = self._run
-        closed = run.protocol.close(run.state, run.time)
-        return Trace(self.transcript, run.start, tuple(run.steps), *closed)
+        return judge(self._run.trace(), self._checks)
 
     def __repr__(self) -> str:
-        return f"<Monitor: {counted(len(self._run.steps), 'move')}, {self.outcome}>"
+        return f"<Monitor: {counted(len(self._run.moves), 'move')}, {self.outcome}>"

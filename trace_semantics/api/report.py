@@ -1,17 +1,17 @@
 """A page to step through one dialogue, two side by side, or the worst of a corpus."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..corpus.audit import Audit
-from ..deals.columns import LOSSES
-from ..dialogue import Trace, Transcript
+from ..deals.measures import LOSSES
+from ..dialogue import Check, Trace, Transcript, traced
+from ..dialogue.result import CHECKS
 from ..formats.options import PathLike
 from ..formats.output import replacing
 from ..syntax import InputError
-from .check import traced
 
 
 def report(
@@ -19,15 +19,21 @@ def report(
     path: PathLike,
     *,
     top: int = 10,
+    checks: Check | Iterable[Check] = (),
 ) -> None:
-    """Write one HTML file that works offline. Of an audit, the worst `top` dialogues open."""
-    from ..render.page import page
+    """Write one HTML file that works offline. Of an audit, the worst `top` dialogues open.
+
+    `checks` are your own. An audit brings those that it was made with.
+    """
+    from ..render.page.html import page
     from ..render.page.story import story
 
     page_path(path)
     if top < 0:
         raise InputError("top cannot be negative")
     if isinstance(dialogues, Audit):
+        if checks:
+            raise InputError("an audit has its checks already", hint="pass them to audit")
         html = _corpus_page(dialogues, top)
     else:
         given = [dialogues] if isinstance(dialogues, Transcript | Trace) else list(dialogues)
@@ -35,7 +41,8 @@ def report(
             raise InputError(
                 f"a page has one dialogue or two, not {len(given)}", hint="or an audit"
             )
-        stories = [story(traced(dialogue)) for dialogue in given]
+        more = CHECKS.plugged_in(checks)
+        stories = [story(traced(dialogue), more) for dialogue in given]
         html = page(" and ".join(each.id for each in stories), stories)
     with replacing(path) as scratch:
         scratch.write_bytes(html)
@@ -50,23 +57,24 @@ def page_path(path: PathLike) -> None:
 def _corpus_page(audit: Audit, top: int) -> bytes:
     """Sound dialogues fill any of the `top` places that failing ones leave."""
     from ..corpus.wording import headline, notices, sections
-    from ..render.page import Corpus, page
+    from ..render.page.html import Corpus, page
     from ..render.page.story import MOST_MOVES, story
 
     summary, rows = audit.summary, audit.ranked()
     checks = list(summary["per_dialogue"]["checks"])
-    wanted = ("id", "outcome", "moves", *checks, "rules", *LOSSES, "error")
+    own = [measure.name for measure in audit._job.measures]
+    wanted = ("id", "outcome", "moves", *checks, "rules", *LOSSES, *own, "error")
     columns = [name for name in wanted if any(row.get(name) not in (None, "") for row in rows)]
     corpus = Corpus(
         headline(summary),
-        sections(summary, with_worst=False),
+        sections(summary, audit._job.measures, with_worst=False),
         [f"{kind}: {text}" for kind, text in notices(summary)],
         columns,
         checks,
         [[_plain(row.get(name)) for name in columns] for row in rows],
     )
     fitting = [row["id"] for row in rows if row.get("moves", math.inf) <= MOST_MOVES]
-    stories = [story(traced(each)) for each in audit.transcripts(fitting[:top])]
+    stories = [story(traced(each), audit._job.checks) for each in audit.transcripts(fitting[:top])]
     names = [Path(path).resolve().name for path in audit.paths[:3]]
     return page(", ".join(names) + ", …" * (len(audit.paths) > 3), stories, corpus)
 

@@ -28,7 +28,7 @@ def synthesise(orders: Mapping[str, Given], *, protocol: str = "general") -> Tra
     bob: prefer tea over coffee
     """
     rules = protocol_named(protocol)
-    if not isinstance(rules, General) or rules.name not in _COVERED:
+    if not isinstance(rules.game, General) or rules.name not in _COVERED:
         hint = f"it covers {listing(_COVERED)}"
         raise InputError(f"synthesis does not cover {rules.name}", hint=hint)
     if not isinstance(orders, Mapping) or not orders:
@@ -41,8 +41,8 @@ def synthesise(orders: Mapping[str, Given], *, protocol: str = "general") -> Tra
             read[agent] = given_order(given)
         except InputError as error:
             raise InputError(f"{agent}'s order: {error.message}", error.place, error.hint) from None
-    declarations = f"protocol: {rules.name}\nagents: {', '.join(map(rules.quoted, read))}"
+    declarations = f"protocol: {rules.name}\nagents: {', '.join(map(rules.language.quoted, read))}"
     build((), declarations)  # the protocol may not serve these agents
     if rules.name == "alternating":
         return build(script_in_turns(read), declarations)
-    return build(script(read, monotonic=rules.monotonic), declarations)
+    return build(script(read, monotonic=rules.game.monotonic), declarations)

@@ -66,9 +66,9 @@ class Searched:
 def _searched(name: str, text: str, search: Search, tally: Tally) -> Searched:
     protocol, found = search.cases.protocol, tally.counterexample
     if found:
-        reading = " Check it with --as-printed." if protocol.as_printed else ""
+        reading = " Check it with --as-printed." if protocol.game.as_printed else ""
         found = replace(found, id=name, comment=f"A shortest counterexample to {name}.{reading}")
-    where = protocol.name, protocol.as_printed, search.cases.bounds
+    where = protocol.name, protocol.game.as_printed, search.cases.bounds
     return Searched(name, text, *where, tally.cases, tally.met, tally.failed, found)
 
 
@@ -151,7 +151,7 @@ def search(
     claim: Predicate | str,
     *,
     given: Predicate | str | Iterable[Predicate | str] = (),
-    protocol: str | os.PathLike[str] | Protocol[Any] = "general",
+    protocol: str | os.PathLike[str] | Protocol = "general",
     as_printed: bool = False,
     agents: int = 2,
     proposals: int = 2,
@@ -178,10 +178,7 @@ def search(
         hint = suggestion(str(value), NAMED)
         raise InputError(f"{value!r} is neither a function of a trace nor a hypothesis", hint=hint)
 
-    if isinstance(protocol, str | os.PathLike):
-        protocol = protocol_named(protocol)
-    if not isinstance(protocol, Protocol):
-        raise InputError(f"protocol is a name or a Protocol object, not {type(protocol).__name__}")
+    protocol = protocol_named(protocol)
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     wanted = Claim(tuple(map(condition, several)), condition(claim))
     bounds = Bounds(agents, proposals, moves, futures).checked()

@@ -1,1 +1,5 @@
-"""Arguments apart from any game: reply trees, in and out, and grounded semantics."""
+"""Arguments apart from any game.
+
+`tree` labels a reply tree in and out, and `relevance` keeps that up move by move. `grounded` is
+Dung's semantics for any framework. `framework` and `picture` export and draw a tree.
+"""

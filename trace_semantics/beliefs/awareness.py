@@ -1,12 +1,12 @@
 """Who disagrees with whom, and who knows it (3.1 and 3.2)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from bilattice import Term
 
-from ..dialogue import Check, Finding, Trace
+from ..dialogue import Finding, Observer, Referee, Step, Trace
 from ..syntax.wording import listing
 from .game import AgreeToDisagree, State, game
 from .syntax import show
@@ -53,17 +53,22 @@ def _stages(rules: AgreeToDisagree, state: State, pair: Pair) -> Iterator[tuple[
         yield "agreed", x, mine.agreed
 
 
+def _touched(agents: Sequence[str], step: Step) -> Iterator[Pair]:
+    """The pairs for which a step may have changed something."""
+    move, before, after, _ = step
+    if after is not before:
+        at = agents.index(y := str(move.listener))
+        for k, x in enumerate(agents):
+            if k != at and (x == move.speaker or after.beliefs[at] != before.beliefs[at]):
+                yield (x, y) if k < at else (y, x)
+
+
 def _moments(trace: Trace) -> Iterator[tuple[int, State, Pair]]:
-    """Each time at which something may have changed for a pair."""
     agents = trace.protocol.agents
     believers = [a for a, held in zip(agents, trace.start.beliefs, strict=True) if held]
     yield from ((0, trace.start, pair) for pair in combinations(believers, 2))
-    for move, before, after, _ in trace.steps:
-        if after is not before:
-            at = agents.index(y := str(move.listener))
-            for k, x in enumerate(agents):
-                if k != at and (x == move.speaker or after.beliefs[at] != before.beliefs[at]):
-                    yield move.time, after, (x, y) if k < at else (y, x)
+    for step in trace.steps:
+        yield from ((step.move.time, step.after, pair) for pair in _touched(agents, step))
 
 
 def disagreements(trace: Trace) -> list[Disagreement]:
@@ -87,25 +92,37 @@ def disagreements(trace: Trace) -> list[Disagreement]:
     ]
 
 
-def awareness(trace: Trace) -> Check:
+class Awareness(Observer):
     """The paper's claim: whoever is aware of a disagreement, at either order, really has one."""
-    rules, findings, judged = game(trace), [], set()
-    for found in disagreements(trace):
-        for x, y in found.agents, found.agents[::-1]:
-            times = [t for t in (found.aware[x], found.second_order[x]) if t is not None]
-            if not times or (step := trace.step_at(time := min(times))) is None:
-                continue
-            judged.add(x)
-            if found.since is not None and found.since <= time:
-                continue
-            mine, theirs = (
-                rules.universe.value(rules.believes(step.after, a), found.term) for a in (x, y)
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self.rules = cast(AgreeToDisagree, referee.protocol.game)
+        self._excused: dict[Pair, int] = {}
+        """For (x, y), the terms that they have ever disputed, or that x was already judged on."""
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        rules, disputes, findings = self.rules, self.rules.universe.disputes, list[Finding]()
+        for pair in _touched(rules.agents, step):
+            before, after = (
+                [rules.believes(s, a) for a in pair] for s in (step.before, step.after)
             )
-            message = (
-                f"{x} believes that it disagrees with {y} about {show(found.term)}, "
-                f"but {x} holds {mine} and {y} holds {theirs}, which do not disagree."
-            )
-            findings.append(
-                Finding("awareness", "fails", "3.2", x, time, step.move.line, (time,), message)
-            )
-    return Check("awareness", tuple(findings), judged)
+            for x, y in pair, pair[::-1]:
+                believes, _, mine, theirs = rules.standpoint(step.after, x, y)
+                aware = disputes(believes, theirs.said) | disputes(mine.said, theirs.said)
+                excused = self._excused.get((x, y), 0) | disputes(*before) | disputes(*after)
+                imagined = rules.universe.terms_in(aware & ~excused)
+                findings += (self._finding(step, x, y, term) for term in imagined)
+                if keep:
+                    self._excused[x, y] = excused | aware
+                    self.judged |= {x} if aware else set()
+        return findings
+
+    def _finding(self, step: Step, x: str, y: str, term: Term) -> Finding:
+        rules, time = self.rules, step.move.time
+        mine, theirs = (rules.universe.value(rules.believes(step.after, a), term) for a in (x, y))
+        message = (
+            f"{x} believes that it disagrees with {y} about {show(term)}, "
+            f"but {x} holds {mine} and {y} holds {theirs}, which do not disagree."
+        )
+        return Finding(self.name, "fails", "3.2", x, time, step.move.line, (time,), message)

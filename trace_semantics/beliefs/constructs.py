@@ -39,7 +39,7 @@ def theory(trace: Trace, agent: str, at: float | None = None) -> Theory:
         for step in trace.until(at)
         if rules.believes(step.after, agent) != rules.believes(step.before, agent)
     )
-    return Theory((*rules.setup.beliefs.get(agent, ()), *taken))
+    return Theory((*rules.language.setup.beliefs.get(agent, ()), *taken))
 
 
 def _constructs(rules: AgreeToDisagree, state: State, x: str) -> Iterator[tuple[str, int, bool]]:

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import combinations
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import NamedTuple
 
 from bilattice import Term
 
-from ..dialogue import Breach, Change, Check, Move, Outcome, Protocol, Trace, Views, offering
-from ..dialogue.envelope import show_move, with_listener
-from ..syntax import Declaration, InputError, Scanner
-from ..syntax.declarations import named
+from ..dialogue import Breach, Move, Outcome, Searchable, Trace, offering
+from ..dialogue.envelope import show_move
+from ..syntax import InputError
 from ..syntax.wording import listing
-from ..viewing import Focus, Frame
+from .language import BeliefLanguage
 from .objections import Hearing, objection
 from .rules import Side, Standpoint, options, persuaded, updated
-from .setup import KEYWORDS, Setup, parse_setup, show_setup
-from .syntax import parse_proposition, parse_term, show
+from .syntax import show
 from .universe import Universe
 
 
@@ -40,31 +37,18 @@ class Channel(NamedTuple):
     desires: int
 
 
-@dataclass(frozen=True)
-class AgreeToDisagree(Protocol[State]):
-    """`offer`, `grant` and `deny` hold a proposition, and `disagree` a term."""
-
-    setup: Setup = field(default_factory=Setup)
-
-    name = "agree-to-disagree"
-    family = "beliefs"
+class AgreeToDisagree(Searchable[BeliefLanguage, State]):
     amended = True
     most_states = 500_000
-    acts = ("offer", "grant", "deny", "disagree", "say")
-    keywords = KEYWORDS
-    questions: ClassVar[Mapping[str, str]] = {
-        "awareness": "Was every disagreement that an agent believed in a real one?"
-    }
-    envelope = ("listener",)
 
     @property
     def universe(self) -> Universe:
-        return self.setup.universe
+        return self.language.setup.universe
 
     @cached_property
     def channels(self) -> Mapping[tuple[str, str], Channel]:
         """Nothing can be said between two agents unless one has desires about the other."""
-        at, desires = {agent: k for k, agent in enumerate(self.agents)}, self.setup.desires
+        at, desires = {agent: k for k, agent in enumerate(self.agents)}, self.language.setup.desires
         pairs = {pair for x, y in desires for pair in ((x, y), (y, x))}
         sides = {p: k for k, p in enumerate(sorted(pairs, key=lambda p: (at[p[0]], at[p[1]])))}
         return {
@@ -82,33 +66,11 @@ class AgreeToDisagree(Protocol[State]):
             return _standpoint(state, channel)
         return Standpoint(self.believes(state, x), 0, Side(), Side())
 
-    # Syntax
-
-    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
-        return replace(self, agents=agents, setup=parse_setup(agents, declarations))
-
-    def agents_named(self, declarations: Sequence[Declaration]) -> Iterator[str]:
-        return named(declarations, KEYWORDS)
-
-    def declarations(self) -> Iterable[str]:
-        return show_setup(self.setup, self.quoted)
-
-    def parse(self, scanner: Scanner) -> tuple[str, Any]:
-        act = scanner.choice("an act", self.acts)
-        if act == "say":
-            return act, None
-        return act, parse_term(scanner) if act == "disagree" else parse_proposition(scanner)
-
-    def show(self, move: Move) -> str:
-        return move.act if move.content is None else f"{move.act} {show(move.content)}"
-
-    def addressed(self, move: Move) -> Move:
-        return with_listener(move, self.agents, needed=move.act != "say")
-
-    # The game
-
-    def start(self, moves: Sequence[Move]) -> State:
-        first = (self.universe.set_of(self.setup.beliefs.get(agent, ())) for agent in self.agents)
+    def start(self, absent: Collection[str] = ()) -> State:
+        first = (
+            self.universe.set_of(self.language.setup.beliefs.get(agent, ()))
+            for agent in self.agents
+        )
         beliefs = tuple(self.universe.add(0, held) for held in first)
         return State(beliefs, (Side(),) * len(self.channels))
 
@@ -119,7 +81,7 @@ class AgreeToDisagree(Protocol[State]):
         hearing = Hearing(universe, self.standpoint(state, x, y), x, y, self.as_printed)
         if breach := objection(hearing, move.act, content):
             own = (other for other in self.moves(state, move.time) if other.speaker == x)
-            return state, offering([breach], (show_move(other, self) for other in own))
+            return state, offering([breach], (show_move(other, self.language) for other in own))
         item = (
             universe.term_set(content) if isinstance(content, Term) else universe.set_of([content])
         )
@@ -177,43 +139,6 @@ class AgreeToDisagree(Protocol[State]):
             status, summary = "agreement", "ended with no disagreement"
         return Outcome(status, time, summary, {"unmet": unmet}), ()
 
-    # The modules below read traces of this class, so they are imported late.
-
-    def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
-        from .awareness import awareness
-
-        return [awareness(trace)]
-
-    def measures(self, trace: Trace) -> Mapping[str, Any]:
-        from .awareness import disagreements
-
-        return {"disagreements": [found.to_json() for found in disagreements(trace)]}
-
-    def remarks(self, trace: Trace) -> Iterable[str]:
-        from .awareness import disagreements
-
-        return map(str, disagreements(trace))
-
-    def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
-        from .constructs import mental_state
-
-        return {"agents": {agent: mental_state(trace, agent, at) for agent in agents}}
-
-    def changes(self, trace: Trace) -> Iterable[Change]:
-        from .constructs import changes
-
-        return changes(trace)
-
-    def views(self) -> Views:
-        from .views import VIEWS
-
-        return VIEWS
-
-    def frames(self, trace: Trace, view: str) -> Iterable[Frame]:
-        if view == "states":  # exploring is too slow to repeat for each time
-            return [Frame(None, self.views()[view](trace, Focus(trace.transcript.end, ())))]
-        return super().frames(trace, view)
-
 
 def _standpoint(state: State, channel: Channel) -> Standpoint:
     beliefs, sides = state
@@ -222,7 +147,7 @@ def _standpoint(state: State, channel: Channel) -> Standpoint:
 
 
 def game(trace: Trace) -> AgreeToDisagree:
-    """The protocol of a trace of this family."""
-    if not isinstance(trace.protocol, AgreeToDisagree):
+    """The game of a trace of this family."""
+    if not isinstance(trace.protocol.game, AgreeToDisagree):
         raise InputError(f"{trace.protocol.name} has no belief theories")
-    return trace.protocol
+    return trace.protocol.game

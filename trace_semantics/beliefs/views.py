@@ -6,12 +6,11 @@ from itertools import pairwise, permutations
 
 from bilattice import FOUR, Belnap, Lattice, Term
 
-from ..dialogue import Step, Trace, Views
+from ..dialogue import Step, Trace
 from ..searching.explore import state_space
 from ..syntax import InputError, Scanner, suggestion
 from ..syntax.wording import listing
-from ..viewing import Cell, Edge, Focus, Graph, Node, Panel, Table, View
-from ..viewing.narrowing import narrowed_by
+from ..viewing import Cell, Drawing, Edge, Focus, Frame, Graph, Node, Panel, Table, View
 from ..viewing.state_graph import state_graph
 from .awareness import Disagreement, disagreements
 from .game import AgreeToDisagree, State, game
@@ -32,7 +31,6 @@ BILATTICE_LEGEND = {"arrow": "to the greater", "marked": "an agent's strongest v
 _MEANINGS = {Belnap.T: "true", Belnap.F: "false", Belnap.U: "unknown", Belnap.I: "inconsistent"}
 
 
-@narrowed_by("agent", "term")
 def timeline(trace: Trace, focus: Focus) -> View:
     """Move by move, who disagrees about what, who is aware of it, and who has agreed to it."""
     rules, disputes, notes = game(trace), _disputes(trace, focus), []
@@ -67,7 +65,6 @@ def timeline(trace: Trace, focus: Focus) -> View:
     )
 
 
-@narrowed_by("agent", "term")
 def bilattice_view(trace: Trace, focus: Focus) -> View:
     """The knowledge order and the truth order, with each agent's value for one term."""
     rules, state = game(trace), trace.state(focus.at)
@@ -87,11 +84,10 @@ def bilattice_view(trace: Trace, focus: Focus) -> View:
     return Graph(f"{show(term)} at time {focus.time}", panels, BILATTICE_LEGEND, 2, note)
 
 
-@narrowed_by()
 def states_view(trace: Trace, focus: Focus) -> View:
     """Every state that the game can reach from its start, with this dialogue's path marked."""
     try:
-        space = state_space(trace.protocol, trace.start, 0, limit=MOST_EXPLORED)
+        space = state_space(game(trace), trace.start, 0, limit=MOST_EXPLORED)
     except InputError as error:
         hint = "tracesem explore PATH --depth N -o FILE draws the next N moves"
         raise InputError(error.message, hint=hint) from None
@@ -127,7 +123,7 @@ def _move(rules: AgreeToDisagree, step: Step) -> tuple[Cell, Cell]:
     move = step.move
     who = " → ".join(filter(None, (move.speaker, move.listener)))
     style = "rejected" if step.breaches else "plain"
-    return Cell(str(move.time)), Cell(f"{who}: {rules.show(move)}", style)
+    return Cell(str(move.time)), Cell(f"{who}: {rules.language.show(move)}", style)
 
 
 def _stages(rules: AgreeToDisagree, state: State, found: Disagreement) -> Iterator[Cell]:
@@ -162,4 +158,13 @@ def _place(value: Belnap, agents: Sequence[str]) -> Node:
     return Node(str(value), f"{name}\n{listing(agents)}", "marked")
 
 
-VIEWS: Views = {"timeline": timeline, "bilattice": bilattice_view, "states": states_view}
+def _states_frame(trace: Trace) -> list[Frame]:
+    """Exploring is too slow to repeat for each time."""
+    return [Frame(None, states_view(trace, Focus(trace.transcript.end, ())))]
+
+
+VIEWS = {
+    "timeline": Drawing(timeline, ("agent", "term")),
+    "bilattice": Drawing(bilattice_view, ("agent", "term")),
+    "states": Drawing(states_view, (), _states_frame),
+}

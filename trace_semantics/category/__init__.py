@@ -1,5 +1,8 @@
 """Finite categories and functors, with law checks that return witnesses.
 
+`thin` has a `Category` as rows of `bitsets`, and `tabulated` one given by its table. `functor`
+maps between them, `laws` tests either, and `export` gives a graph.
+
 A category has an identity for each object and a composite for each path:
 
 >>> chain = Category.generated("abc", [("a", "b"), ("b", "c")])

@@ -49,7 +49,7 @@ def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -
         screen.json(summary)
         return
     click.echo(headline(summary))
-    for section in sections(summary):
+    for section in sections(summary, found._job.measures):
         click.echo("\n" + "\n".join(_table(section)))
     for kind, text in notices(summary):
         screen.notice(kind, text)

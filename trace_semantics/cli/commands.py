@@ -10,6 +10,7 @@ import click
 
 import trace_semantics as api
 
+from ..dialogue.result import CHECKS, checks_under
 from ..formats.protocols import check_names
 from ..syntax import InputError, suggestion
 from . import options, screen
@@ -56,7 +57,7 @@ def main() -> None:
 
 def _required(lists: Sequence[str]) -> list[str]:
     names = [name.lower() for text in lists for name in text.replace(",", " ").split()]
-    known = check_names() if names else ()
+    known = (*check_names(), *CHECKS) if names else ()
     for name in names:
         if name not in (*known, "all"):
             raise InputError(f"{name} is not a check", hint=suggestion(name, known))
@@ -94,7 +95,7 @@ def check(
     from ..api.load import select
 
     asked, status = _required(require), 0
-    required = check_names() if "all" in asked else ["legal", *asked]
+    required = [*(check_names() if "all" in asked else ["legal"]), *asked]
     absent = {name: f"--require {name}" for name in asked if name not in ("all", "legal")}
     absent |= {"category-laws": "--every-step"} if every_step else {}
     for count, entry in enumerate(select(paths, id, reading)):  # type: ignore[arg-type]
@@ -109,7 +110,8 @@ def check(
         else:
             screen.result(result, first=not count)
         status = max(status, any(result.checks.get(name, "holds") != "holds" for name in required))
-        absent = {k: v for k, v in absent.items() if k not in result.trace.protocol.questions}
+        for each in checks_under(result.trace.protocol, CHECKS.plugged_in()):
+            absent.pop(each.name, None)
     for name, flag in absent.items() if status < 2 else ():
         screen.notice("warning", f"{flag} changes nothing, since no protocol here has {name}")
     sys.exit(int(status))

@@ -78,7 +78,7 @@ def _comparison(found: Comparison) -> Iterator[str]:
     start = found.start
     after = f", after {counted(len(start.moves), 'move')} of {start.id}" if start.moves else ""
     yield f"{found.forward.of} and {found.forward.under}, for {listing(start.agents)}{after}"
-    declared = list(start.protocol.declarations())
+    declared = list(start.protocol.language.declarations())
     yield from (f"  {line}" for line in (*declared[:5], *["…"] * bool(declared[5:])))
     for inclusion in (found.forward, found.backward):
         yield ""

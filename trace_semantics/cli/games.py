@@ -1,5 +1,6 @@
 """The commands that go on from a transcript."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -52,8 +53,9 @@ def explore(
     if output and format:
         from ..viewing.state_graph import state_graph
 
-        played = api.play(found.trace, seed=seed, depth=MAX_PLAYED if depth is None else depth)
-        write_picture(state_graph(api.replay(played), found.space, played.end), output, format)
+        played = api.play(transcript, seed=seed, depth=MAX_PLAYED if depth is None else depth)
+        path_taken = api.replay(replace(played, protocol=found.trace.protocol))
+        write_picture(state_graph(path_taken, found.space, played.end), output, format)
     if as_json:
         screen.json(found.to_json())
     else:

@@ -10,9 +10,9 @@ from typing import Any
 
 import click
 
-from ..api.check import Result
-from ..dialogue import Change, Finding, Move, Trace, Transcript
+from ..dialogue import Change, Finding, Move, Result, Trace, Transcript
 from ..dialogue.envelope import show_move
+from ..dialogue.result import remarks
 from ..formats.translate import pointer
 from ..syntax import InputError, wording
 from ..syntax.wording import counted, listing
@@ -110,7 +110,7 @@ def result(found: Result, *, first: bool = True) -> None:
         lines.append(
             f"  {verdict}  {check.name}{_dim(' (nothing to judge)') if check.vacuous else ''}"
         )
-    for remark in transcript.protocol.remarks(found.trace):
+    for remark in remarks(found.trace):
         lines += ["", *map(safe, remark.split("\n"))]
     for check in found.details:
         failures = [finding for finding in check.findings if finding.verdict == "fails"]
@@ -153,7 +153,7 @@ def _source(move: Move, transcript: Transcript) -> str:
         return transcript.lines[move.line - 1].strip()
     words = " ".join(move.words.split())
     separator = " " if move.act in ("say", "end") else "  -- "
-    return show_move(move, transcript.protocol) + (words and separator + words)
+    return show_move(move, transcript.protocol.language) + (words and separator + words)
 
 
 def _unknowns(findings: Sequence[Finding]) -> Iterator[str]:

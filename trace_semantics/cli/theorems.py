@@ -9,8 +9,8 @@ import click
 
 import trace_semantics as api
 
-from ..api.check import JSON_FORMAT
 from ..api.theorems import MAX_TRIALS
+from ..dialogue.result import JSON_FORMAT
 from ..formats.output import replacing
 from ..syntax.wording import counted
 from . import options, screen

@@ -9,11 +9,12 @@ from itertools import tee
 from tempfile import TemporaryFile
 from typing import Any, Literal, Unpack
 
-from ..dialogue import Transcript
+from ..dialogue import Check, Measure, Transcript
+from ..dialogue.result import CHECKS
 from ..formats.options import Options, PathLike, reading
 from ..syntax import InputError
 from .discovery import Ids, Paths, entries, no_dialogues, roots
-from .records import Record, Row, badness
+from .records import MEASURES, Record, Row, badness
 from .rows import write_rows
 from .summary import summary
 from .workers import Job, batches
@@ -51,7 +52,7 @@ class Audit:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """What `tracesem audit --json` prints."""
-        return summary(self._records(), self._per, self._by, self._job.roots)
+        return summary(self._records(), self._per, self._by, self._job.roots, self._job.measures)
 
     def worst(self, count: int) -> list[Row]:
         """The dialogues that fail a check, those that lose most value first."""
@@ -87,15 +88,21 @@ def audit(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Callable[[int], object] | None = None,
+    checks: Check | Iterable[Check] = (),
+    measures: Measure | Iterable[Measure] = (),
     **options: Unpack[Options],
 ) -> Audit:
-    """Check every dialogue. One that cannot be read gets an `error`, and costs no other row."""
+    """Check every dialogue. One that cannot be read gets an `error`, and costs no other row.
+
+    `checks` and `measures` are your own, and each adds a column.
+    """
     if per not in ("dialogue", "agent"):
         raise InputError(f"rows are per dialogue or per agent, not per {per}")
     if jobs < 1:
         raise InputError("there has to be at least one job")
     fields = [by] if isinstance(by, str) else list(by)
-    job = Job(roots(paths), options, reading(options), per == "agent" or bool(fields))
+    own = CHECKS.plugged_in(checks), MEASURES.plugged_in(measures)
+    job = Job(roots(paths), options, reading(options), per == "agent" or bool(fields), *own)
     found = Audit(job, per, fields)
     for records in batches(job, jobs, scheduler):
         found._add(records)

@@ -5,14 +5,12 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from types import ModuleType
 
 from ..dialogue import Transcript
 from ..formats.options import FORMATS, Options, PathLike, adjusted, reading
-from ..formats.source import Entry, Reading, Source, unreadable
+from ..formats.source import Entry, Format, Reading, Source, unreadable
 from ..syntax import InputError, Place
 
 Paths = PathLike | Iterable[PathLike]
@@ -34,36 +32,38 @@ def roots(paths: Paths) -> list[str]:
     return [root for path, root in whole.items() if not any(up in whole for up in path.parents)]
 
 
-def files(root: str) -> Iterator[tuple[str, bool]]:
+def files(root: str, options: Options) -> Iterator[tuple[str, bool]]:
     """Each file that may hold dialogues, and whether it was asked for by name."""
+    formats = (*FORMATS.installed.values(), options.get("format"))
+    suffixes = (
+        *_SUFFIXES,
+        *(s for each in formats if isinstance(each, Format) for s in each.suffixes),
+    )
     if not os.path.isdir(root):
         yield root, True
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         names.sort()
         for name in names:
-            if name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~$")):
+            if name.lower().endswith(suffixes) and not name.startswith((".", "~$")):
                 yield os.path.join(folder, name), False
 
 
-@cache
-def _format(name: str) -> ModuleType:
-    home = {"chat": "chat", "table": "table.reader", "dlg": "dlg.reader"}.get(name)
-    return import_module(f"..formats.{home or 'platforms.' + name.replace('-', '_')}", __package__)
-
-
-def _reader(source: Source, named: bool, options: Options) -> ModuleType | None:
+def _format(source: Source, named: bool, options: Options) -> Format | None:
     """A file's format; none for a file in a folder that only accompanies a log."""
     setup, forced = options.get("setup"), options.get("format")
     if setup and not named and os.path.samefile(setup, source.path):
         return None
-    for module in map(_format, (*_LIKELIEST.get(source.suffix, ()), *FORMATS)):
-        if not named and hasattr(module, "accompanies") and module.accompanies(source):
+    if isinstance(forced, Format):
+        return forced if named or forced.recognises(source) else None
+    for name in (*FORMATS.installed, *_LIKELIEST.get(source.suffix, ()), *FORMATS.ours):
+        format = FORMATS[name]
+        if not named and format.accompanies and format.accompanies(source):
             return None
-        if not forced and module.recognises(source):
-            return module
+        if not forced and format.recognises(source):
+            return format
     if forced:
-        return _format(forced)
+        return FORMATS[forced]
     if source.is_json:
         source.json  # noqa: B018 (broken JSON is the better explanation)
     raise source.error(
@@ -75,8 +75,8 @@ def file_entries(path: str, named: bool, options: Options, how: Reading) -> Iter
     """The dialogues in one file."""
     source = Source(Path(path))
     try:
-        if module := _reader(source, named, options):
-            for id, name, load in module.read(source, how):
+        if format := _format(source, named, options):
+            for id, name, load in format.read(source, how):
                 yield Entry(id, name, partial(_adjusted, load, options, how))
     except InputError as error:
         yield unreadable(source.id, str(source.path), error)
@@ -124,7 +124,7 @@ def entries(paths: Paths, options: Options) -> Iterator[Entry]:
     tops, ids, names, kept = roots(paths), Ids(), list[tuple[str, str]](), list[Entry]()
 
     def found() -> Iterator[Entry]:
-        every = (file for top in tops for file in files(top))
+        every = (file for top in tops for file in files(top, options))
         return (entry for file in every for entry in file_entries(*file, options, how))
 
     for entry in found():

@@ -1,16 +1,21 @@
 """What an audit keeps of one dialogue: a row for it, and one for each agent."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..api.check import Result, check
-from ..deals.columns import LOSSES
-from ..dialogue import Check, Transcript
+from ..deals import measures as of_deals
+from ..deals.measures import LOSSES
+from ..dialogue import Check, Judgement, Measure, Result, Transcript, replay
+from ..dialogue.registry import Registry
+from ..dialogue.result import checks_under, judge
 from ..formats.source import Entry
 from ..syntax import InputError
 
 Row = dict[str, Any]
 
+MEASURES = Registry("measure", Measure)
+"""Those of plug-ins. Ours are gathered by their families."""
+SUMMED = [measure for measure in of_deals.MEASURES if measure.summary]
 _OURS = frozenset({"id", "source", "warnings", "error"})
 
 
@@ -41,17 +46,34 @@ class Record(NamedTuple):
         ]
 
 
+class _Asked(NamedTuple):
+    """The columns of verdicts and values. A `new` one yields its name to a log's own field."""
+
+    checks: Sequence[Check]
+    measures: Sequence[Measure]
+    new: Collection[str]
+
+
 def failure(id: str, source: str, error: Exception) -> Record:
     ours = isinstance(error, InputError)
     message = str(error) if ours else f"{source}: tracesem failed on this with {error!r}"
     return Record(id, source, Part({}, notes={"error": message}))
 
 
-def record(entry: Entry, with_agents: bool) -> Record:
+def record(
+    entry: Entry, with_agents: bool, checks: Sequence[Check], measures: Sequence[Measure]
+) -> Record:
     try:
-        result = check(entry.load())
-        agents = _agents(result) if with_agents else ()
-        return Record(entry.id, entry.source, _dialogue(result), agents)
+        trace = replay(entry.load())
+        every, ours = checks_under(trace.protocol, checks), trace.protocol.family.measures
+        asked = _Asked(
+            every,
+            MEASURES.after(ours, measures),
+            {c.name for c in checks} | {m.name for m in measures},
+        )
+        result = judge(trace, every)
+        agents = _agents(result, asked) if with_agents else ()
+        return Record(entry.id, entry.source, _dialogue(result, asked), agents)
     except Exception as error:  # even a fault of ours should not cost the rest of a long run
         return failure(entry.id, entry.source, error)
 
@@ -67,10 +89,11 @@ def badness(record: Record) -> tuple[float, ...]:
 def _part(
     transcript: Transcript,
     head: Row,
-    checks: Sequence[Check],
+    checks: Sequence[Judgement],
     names: Iterable[str],
     values: Mapping[str, Any],
     fields: Mapping[str, str],
+    new: Collection[str],
 ) -> Part:
     verdicts: Row = dict.fromkeys(names) | {check.name: check.verdict for check in checks}
     rules = {f.rule: None for c in checks for f in c.findings if f.rule and f.verdict == "fails"}
@@ -79,13 +102,19 @@ def _part(
         "rules": " ".join([rule.replace(" ", "-") for rule in rules]),
         **values,
     }
-    taken = _OURS.union(head, verdicts, values)
+    taken = _OURS.union(head, verdicts, values).difference(new)
     fields = {f"field.{name}" if name in taken else name: text for name, text in fields.items()}
+    fields |= {
+        f"tracesem.{n}": own[n]
+        for own in (verdicts, values)
+        for n in new
+        if n in own and n in fields
+    }
     warnings = {"warnings": "; ".join(transcript.warnings)} if transcript.warnings else {}
     return Part(head, verdicts, values, fields, warnings)
 
 
-def _dialogue(result: Result) -> Part:
+def _dialogue(result: Result, asked: _Asked) -> Part:
     transcript, outcome = result.trace.transcript, result.outcome
     head = {
         "outcome": outcome.status,
@@ -93,20 +122,24 @@ def _dialogue(result: Result) -> Part:
         "moves": len(transcript.moves),
         "talk": [move.act for move in transcript.moves].count("say"),
     }
-    names = ("legal", *transcript.protocol.questions)
-    values = transcript.protocol.columns(result.trace, result.details)
-    return _part(transcript, head, result.details, names, values, transcript.fields)
+    names, values = [check.name for check in asked.checks], dict[str, Any]()
+    for measure in asked.measures:
+        if measure.per == "dialogue" and (not measure.applies or measure.applies(result)):
+            values[measure.name] = measure.value(result)
+        for agent in transcript.agents if measure.spread else ():
+            if (value := measure.value(result, agent)) is not None:
+                values[f"{agent}.{measure.name}"] = value
+    return _part(transcript, head, result.details, names, values, transcript.fields, asked.new)
 
 
-def _own(check: Check, agent: str) -> Check:
+def _own(check: Judgement, agent: str) -> Judgement:
     findings = tuple(finding for finding in check.findings if finding.agent == agent)
-    return Check(check.name, findings, [agent] if agent in check.judged else [])
+    return Judgement(check.name, findings, [agent] if agent in check.judged else [])
 
 
-def _agents(result: Result) -> tuple[Part, ...]:
-    transcript, values = result.trace.transcript, result.trace.protocol.agent_columns(result.trace)
-    protocol = transcript.protocol
-    names = [name for name in ("legal", *protocol.questions) if name not in protocol.collective]
+def _agents(result: Result, asked: _Asked) -> tuple[Part, ...]:
+    transcript = result.trace.transcript
+    names = [check.name for check in asked.checks if not check.collective]
     common, own = dict[str, str](), {agent: dict[str, str]() for agent in transcript.agents}
     for name, text in transcript.fields.items():
         agent, _, key = name.rpartition(".")
@@ -117,5 +150,6 @@ def _agents(result: Result) -> tuple[Part, ...]:
         role, model = fields.pop("role", agent), fields.pop("model", None)
         head = {"agent": agent, "role": role, "model": model, "outcome": result.outcome.status}
         checks = [_own(check, agent) for check in result.details if check.name in names]
-        parts.append(_part(transcript, head, checks, names, values.get(agent, {}), fields))
+        values = {m.name: m.value(result, agent) for m in asked.measures if m.per == "agent"}
+        parts.append(_part(transcript, head, checks, names, values, fields, asked.new))
     return tuple(parts)

@@ -2,26 +2,29 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from heapq import heappush, heappushpop
 from pathlib import Path
 from typing import Any
 
-from ..api.check import JSON_FORMAT
-from ..deals.columns import LOSSES, MEANS, RATES
+from ..deals.measures import LOSSES
+from ..dialogue import Measure
+from ..dialogue.result import JSON_FORMAT
 from ..formats.source import Source
 from ..syntax import InputError, suggestion
 from .intervals import Mean, rate
-from .records import Part, Record, badness
+from .records import SUMMED, Part, Record, badness
 
 LISTED = 10
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, measures: Sequence[Measure]) -> None:
+        self.least = {m.name: m.least for m in measures if m.summary == "mean"}
         self.outcomes, self.rules = Counter[str](), Counter[str]()
         self.verdicts = Counter[tuple[tuple[tuple[str, Any], ...], str]]()
-        self.answers = {name: Counter[bool | None]() for name in RATES}
+        self.answers = {m.name: Counter[bool | None]() for m in measures if m.summary == "rate"}
         self.means = defaultdict[str, Mean](Mean)
 
     def add(self, part: Part) -> None:
@@ -32,7 +35,7 @@ class Tally:
             answers[values.get(name)] += 1
         for rule in values["rules"].split():
             self.rules[rule] += 1
-        for name in MEANS:
+        for name in self.least:
             if isinstance(value := values.get(name), int | float):
                 self.means[name].add(value)
 
@@ -57,7 +60,9 @@ class Tally:
             "outcomes": {name: rate(count, total) for name, count in self.outcomes.most_common()},
             "checks": self._checks(),
             "rules": {name: rate(count, total) for name, count in self.rules.most_common()},
-            "means": {n: self.means[n].to_json(MEANS[n].least) for n in MEANS if n in self.means},
+            "means": {
+                n: self.means[n].to_json(low) for n, low in self.least.items() if n in self.means
+            },
             **{name: found for name, found in rates.items() if found["of"]},
         }
 
@@ -65,10 +70,12 @@ class Tally:
 class Split:
     """Groups by some fields: of the dialogues, unless only agents have one of those fields."""
 
-    def __init__(self, fields: Sequence[str], roots: Sequence[str]) -> None:
+    def __init__(
+        self, fields: Sequence[str], roots: Sequence[str], tally: Callable[[], Tally]
+    ) -> None:
         self.fields, self.top = fields, os.path.commonpath(list(map(os.path.abspath, roots)))
         self.tallies = {
-            per: defaultdict[tuple[str, ...], Tally](Tally) for per in ("dialogue", "agent")
+            per: defaultdict[tuple[str, ...], Tally](tally) for per in ("dialogue", "agent")
         }
         self.named = {per: {"folder"} for per in self.tallies}
         self.personal = False
@@ -120,9 +127,14 @@ def _told(text: str, listed: Sequence[str]) -> bool:
 
 
 def summary(
-    records: Iterable[Record], per: str, by: Sequence[str], roots: Sequence[str]
+    records: Iterable[Record],
+    per: str,
+    by: Sequence[str],
+    roots: Sequence[str],
+    own: Sequence[Measure],
 ) -> dict[str, Any]:
-    dialogues, agents, split = Tally(), Tally(), Split(by, roots)
+    tally = partial(Tally, (*SUMMED, *own))
+    dialogues, agents, split = tally(), tally(), Split(by, roots, tally)
     counts = dict.fromkeys(("dialogues", "unreadable", "warned", "moves", "talk"), 0)
     notes: dict[str, list[str]] = {"error": [], "warnings": []}
     worst: list[tuple[tuple[float, ...], int, Record]] = []
@@ -138,8 +150,8 @@ def summary(
         counts["moves"] += part.head["moves"]
         counts["talk"] += part.head["talk"]
         dialogues.add(part)
-        for own in record.agents if per == "agent" else ():
-            agents.add(own)
+        for each in record.agents if per == "agent" else ():
+            agents.add(each)
         if by:
             split.add(record)
         if bad := badness(record):

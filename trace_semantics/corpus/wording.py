@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..deals.columns import LOSSES, MEANS, RATES
+from ..deals.measures import LOSSES
+from ..dialogue import Measure
 from ..syntax.wording import counted
 from .intervals import rate as share
+from .records import SUMMED
 
 MAX_GROUPS = 30
 Figures = Mapping[str, Any]
@@ -47,7 +49,7 @@ def _mean(mean: Figures | None) -> list[str]:
     return [f"{mean['of']:,}", _number(mean["mean"]), ends]
 
 
-def _whole(tally: Figures, per: str) -> Iterator[Section]:
+def _whole(tally: Figures, per: str, titles: Mapping[str, str]) -> Iterator[Section]:
     whose = "" if per == "dialogue" else ", per agent"
     if per == "dialogue":
         outcomes = [[name, *_rate(rate)] for name, rate in tally["outcomes"].items()]
@@ -59,11 +61,11 @@ def _whole(tally: Figures, per: str) -> Iterator[Section]:
     yield Section((f"check{whose}", "holds", *_RATE, "unknown", "vacuous"), checks)
     rules = [[name, *_rate(rate)] for name, rate in tally["rules"].items()]
     yield Section((f"rule broken{whose}", f"{per}s", *_RATE), rules)
-    means = [[MEANS[name].title, *_mean(mean)] for name, mean in tally["means"].items()]
+    means = [[titles[name], *_mean(mean)] for name, mean in tally["means"].items()]
     yield Section((f"value{whose}", *_MEAN), means)
 
 
-def _split(split: Figures) -> Iterator[Section]:
+def _split(split: Figures, titles: Mapping[str, str]) -> Iterator[Section]:
     """A table for each measure on which the groups can differ, with a line for each group."""
     groups = sorted(split["groups"], key=lambda group: -group["rows"])[:MAX_GROUPS]
     named = [(", ".join(v or "(none)" for v in g["values"]), g) for g in groups]
@@ -80,7 +82,7 @@ def _split(split: Figures) -> Iterator[Section]:
 
     for name in every("outcomes"):
         yield Section((f"{name}, {by}", rows, *_RATE), shares("outcomes", name))
-    for name, title in RATES.items():
+    for name, title in ((m.name, m.title) for m in SUMMED if m.summary == "rate"):
         if any(name in group for group in groups):
             lines = [[label, *_rate(group.get(name))] for label, group in named]
             yield Section((f"{title}, {by}", rows, *_RATE), lines)
@@ -92,7 +94,7 @@ def _split(split: Figures) -> Iterator[Section]:
         yield Section((f"{name} broken, {by}", rows, *_RATE), shares("rules", name))
     for name in every("means"):
         lines = [[label, *_mean(group["means"].get(name))] for label, group in named]
-        yield Section((f"{MEANS[name].title}, {by}", rows, *_MEAN[1:]), lines)
+        yield Section((f"{titles[name]}, {by}", rows, *_MEAN[1:]), lines)
 
 
 def _worst(entries: Sequence[Figures]) -> Section:
@@ -103,11 +105,12 @@ def _worst(entries: Sequence[Figures]) -> Section:
     return Section(headings, rows, (0, len(headings) - 1))
 
 
-def sections(summary: Figures, *, with_worst: bool = True) -> list[Section]:
-    found = list(_whole(summary["per_dialogue"], "dialogue"))
-    found += _whole(summary["per_agent"], "agent") if "per_agent" in summary else ()
+def sections(summary: Figures, own: Sequence[Measure], *, with_worst: bool = True) -> list[Section]:
+    titles = {measure.name: measure.title for measure in (*SUMMED, *own)}
+    found = list(_whole(summary["per_dialogue"], "dialogue", titles))
+    found += _whole(summary["per_agent"], "agent", titles) if "per_agent" in summary else ()
     found += [_worst(summary["worst"])] if with_worst else ()
-    found += _split(summary["by"]) if "by" in summary else ()
+    found += _split(summary["by"], titles) if "by" in summary else ()
     return [section for section in found if section.rows]
 
 

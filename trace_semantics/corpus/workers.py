@@ -1,6 +1,7 @@
 """Checking dialogues in batches: here, in local processes, or on a Dask cluster."""
 
 import os
+import pickle
 import signal
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..dialogue import Check, Measure
 from ..formats.options import Options
 from ..formats.source import Entry, Reading, Source
 from ..syntax import InputError
@@ -28,6 +30,9 @@ class Job(NamedTuple):
     options: Options
     reading: Reading
     with_agents: bool
+    checks: Sequence[Check]
+    measures: Sequence[Measure]
+    """Those of plug-ins, as are the checks."""
 
 
 File = tuple[str, bool]
@@ -42,7 +47,7 @@ def _opened(job: Job, file: File) -> Iterator[Entry | Record]:
 
 
 def _tasks(job: Job, local: bool) -> Iterator[Task]:
-    for file in (file for root in job.roots for file in files(root)):
+    for file in (file for root in job.roots for file in files(root, job.options)):
         with suppress(OSError):
             if local and os.path.getsize(file[0]) < _SMALL:
                 yield file
@@ -52,7 +57,10 @@ def _tasks(job: Job, local: bool) -> Iterator[Task]:
 
 def _run(job: Job, tasks: Sequence[Task]) -> list[Record]:
     found = (x for t in tasks for x in ([t] if isinstance(t, Entry | Record) else _opened(job, t)))
-    return [record(x, job.with_agents) if isinstance(x, Entry) else x for x in found]
+    return [
+        record(x, job.with_agents, job.checks, job.measures) if isinstance(x, Entry) else x
+        for x in found
+    ]
 
 
 def _batched(tasks: Iterator[Task]) -> Iterator[list[Task]]:
@@ -105,6 +113,13 @@ def batches(job: Job, jobs: int, scheduler: str | None) -> Iterator[list[Record]
     if jobs == 1 and not scheduler:
         yield from (_run(job, batch) for batch in work)
         return
+    try:
+        pickle.dumps(job)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        hint = "define its function at the top of a module, or use one job"
+        raise InputError(
+            f"a plug-in cannot be sent to another process: {error}", hint=hint
+        ) from None
     with _cluster(scheduler) if scheduler else _processes(jobs) as (executor, workers):
         pending: deque[Future[list[Record]]] = deque()
         for batch in work:

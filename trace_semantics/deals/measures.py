@@ -1,22 +1,24 @@
 """What an ending is worth: utilities, surplus, and the value left on the table."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..dialogue import Check, Trace
+from ..dialogue import Measure, Result, Trace
 from ..syntax.numbers import Number, compare, difference, plain
 from .checks import pareto
-from .checks.laws import ending
 from .proposal import ND, Stamped
 from .stores.categories import rules
 from .utility.private import Missing, Private
 from .utility.serious import first
 
+LOSSES = {"loss": "loss", "left_on_table": "left on table"}
+"""The measures whose sum ranks the worst dialogues, with their headings."""
+_PARETO = ("pareto-public", "pareto-private", "pareto-space")
 
-def _values(trace: Trace, result: pareto.Result | None) -> dict[str, tuple[Any, Any]]:
+
+def _values(trace: Trace) -> dict[str, tuple[Any, Any]]:
     """For each agent, the ending's worth (the deal's if it is a party) and that of no deal."""
-    if result is None:
+    if (result := trace.derived(pareto.conclusion)) is None:
         return {}
     now, outcome, names = result.ending.time, result.outcome, result.names
 
@@ -43,31 +45,18 @@ def _plain(number: Number | None) -> Any:
 
 
 def utilities(trace: Trace) -> dict[str, Any]:
-    """What the ending is worth to each agent with a utility."""
-    values = _values(trace, ending(trace))
-    return {agent: plain(utility) for agent, (utility, _) in values.items() if utility is not None}
+    """What the ending is worth to each agent with a utility, as a key of a result."""
+    values = {a: plain(u) for a, (u, _) in trace.derived(_values).items() if u is not None}
+    return {"utilities": values} if values else {}
 
 
-def left_on_table(checks: Sequence[Check]) -> float | None:
+def left_on_table(result: Result) -> float | None:
     """The most that the parties could have gained in all, with none of them losing."""
-    widest = next((check for check in reversed(checks) if check.name.startswith("pareto")), None)
+    widest = next((c for c in reversed(result.details) if c.name in _PARETO), None)
     if widest is None or widest.verdict == "unknown":
         return None
     gains = [gain for f in widest.findings for gain in (f.details or {}).get("gains", {}).values()]
     return sum(map(float, gains)) if gains or not widest.findings else None
-
-
-def columns(trace: Trace, checks: Sequence[Check]) -> dict[str, Any]:
-    values = {a: pair for a, pair in _values(trace, ending(trace)).items() if pair[0] is not None}
-    if not values:
-        return {}
-    surpluses = [_surplus(*pair) for pair in values.values()]
-    losses = (-surplus for surplus in surpluses if surplus is not None and surplus < 0)
-    return {
-        "left_on_table": left_on_table(checks),
-        "loss": None if None in surpluses else plain(sum(losses)),
-        **{f"{agent}.utility": plain(utility) for agent, (utility, _) in values.items()},
-    }
 
 
 def deal_possible(trace: Trace) -> bool | None:
@@ -88,15 +77,48 @@ def deal_possible(trace: Trace) -> bool | None:
     return None
 
 
-def agent_columns(trace: Trace) -> dict[str, dict[str, Any]]:
-    values, possible = _values(trace, ending(trace)), deal_possible(trace)
-    pairs = {agent: values.get(agent, (None, None)) for agent in trace.protocol.agents}
-    return {
-        agent: {
-            "utility": _plain(utility),
-            "no_deal": _plain(no_deal),
-            "surplus": _plain(_surplus(utility, no_deal)),
-            "deal_possible": possible,
-        }
-        for agent, (utility, no_deal) in pairs.items()
-    }
+def _valued(result: Result) -> list[tuple[Any, Any]]:
+    return [pair for pair in result.trace.derived(_values).values() if pair[0] is not None]
+
+
+def loss(result: Result) -> Any:
+    """How far the parties fell below no deal, in all."""
+    surpluses = [_surplus(*pair) for pair in _valued(result)]
+    return None if None in surpluses else plain(sum(-s for s in surpluses if s and s < 0))
+
+
+def _own(result: Result, agent: str) -> tuple[Any, Any]:
+    return result.trace.derived(_values).get(agent, (None, None))
+
+
+def utility(result: Result, agent: str) -> Any:
+    return _plain(_own(result, agent)[0])
+
+
+def no_deal(result: Result, agent: str) -> Any:
+    return _plain(_own(result, agent)[1])
+
+
+def surplus(result: Result, agent: str) -> Any:
+    return _plain(_surplus(*_own(result, agent)))
+
+
+def _possible(result: Result, agent: str) -> bool | None:
+    return result.trace.derived(deal_possible)
+
+
+MEASURES = (
+    Measure(
+        "left_on_table",
+        "value left on the table",
+        left_on_table,
+        summary="mean",
+        least=0.0,
+        applies=_valued,
+    ),
+    Measure("loss", "loss against no deal", loss, summary="mean", least=0.0, applies=_valued),
+    Measure("utility", "worth of the ending", utility, "agent", spread=True),
+    Measure("no_deal", "worth of no deal", no_deal, "agent"),
+    Measure("surplus", "surplus over no deal", surplus, "agent", "mean"),
+    Measure("deal_possible", "a deal suited everyone", _possible, "agent", "rate"),
+)

@@ -1,1 +1,5 @@
-"""Deliberation dialogues: norms, reply tables, the MHP locutions, and Diners' Discourse."""
+"""Dialogues about what to do.
+
+`norms` runs protocol files, `mhp` is McBurney, Hitchcock and Parsons' framework, and `actions` has
+Kirchev's two games. Each can be read as a negotiation, by counting `support`.
+"""

@@ -1,25 +1,55 @@
-"""The words that every family of dialogue games shares."""
+"""What every family of dialogue games shares.
+
+| Value        | Is                                                                   |
+|--------------|----------------------------------------------------------------------|
+| `Transcript` | a protocol with its declarations, and each `Move` made under it      |
+| `Protocol`   | a game, and its family                                               |
+| `Language`   | what can be declared and said, from and to text                      |
+| `Game`       | `start`, `step` and `close`; a `Searchable` one also lists its moves |
+| `Trace`      | what `replay` makes of a transcript: a `Step` for each move          |
+| `Check`      | a question, and an `Observer` of steps that gives each `Finding`     |
+| `Result`     | a trace with the `Judgement` of each check                           |
+| `Measure`    | a column of an audit                                                 |
+| `Family`     | the checks, measures, stores and views of some games                 |
+
+`registry` finds these by name, and `budget` limits the work of a search.
+"""
 
 from .breach import Breach, offering
-from .finding import Check, Finding, Outcome, Verdict
-from .protocol import Change, Framework, Protocol, Views
-from .trace import Step, Trace, replay
+from .check import Check, Observer, Referee
+from .family import Change, Family, Framework
+from .finding import Finding, Judgement, Outcome, Verdict
+from .game import Game, Searchable
+from .language import Language
+from .measure import Measure
+from .protocol import Protocol
+from .result import Result
+from .trace import Step, Trace, replay, traced
 from .transcript import Move, Transcript
 
 __all__ = [
     "Breach",
     "Change",
     "Check",
+    "Family",
     "Finding",
     "Framework",
+    "Game",
+    "Judgement",
+    "Language",
+    "Measure",
     "Move",
+    "Observer",
     "Outcome",
     "Protocol",
+    "Referee",
+    "Result",
+    "Searchable",
     "Step",
     "Trace",
     "Transcript",
     "Verdict",
-    "Views",
     "offering",
     "replay",
+    "traced",
 ]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..syntax import InputError, suggestion
-from .protocol import Protocol
-from .transcript import Move
+from ..syntax.scanner import composed
+from .language import Language
+from .transcript import Move, tidy
 
 
 def with_listener(move: Move, agents: Sequence[str], *, needed: bool) -> Move:
@@ -24,12 +25,38 @@ def with_listener(move: Move, agents: Sequence[str], *, needed: bool) -> Move:
     return move._replace(listener=others[0])
 
 
-def show_move(move: Move, protocol: Protocol[Any], text: str = "") -> str:
+def show_move(move: Move, language: Language, text: str = "") -> str:
     """A move's envelope and content, without its time or words. `text` replaces the content."""
     derived = " (derived)" if move.derived else ""
     if move.speaker is None:
         return f"{move.act}{derived}:"
-    listener = f" -> {protocol.quoted(move.listener)}" if move.listener else ""
+    listener = f" -> {language.quoted(move.listener)}" if move.listener else ""
     target = f" [{move.target}]" if move.target else ""
-    text = text or protocol.show(move)
-    return f"{protocol.quoted(move.speaker)}{listener}{target}{derived}: {text}"
+    text = text or language.show(move)
+    return f"{language.quoted(move.speaker)}{listener}{target}{derived}: {text}"
+
+
+def make_move(
+    language: Language, time: int, speaker: str | None, act: str, value: Any = None, to: Any = None
+) -> Move:
+    """A move from Python values. The value of `say` or `end` is its words.
+
+    `to` is the listener's name, or the time of the move that this one replies to.
+    """
+    if (act := str(act).lower()) not in language.acts:
+        raise InputError(f"{act} is not an act", hint=suggestion(act, language.acts))
+    speaker, to = (composed(x, language.agents) if isinstance(x, str) else x for x in (speaker, to))
+    if act != "end" and speaker not in language.agents:
+        raise InputError(
+            f"{speaker} is not an agent", hint=suggestion(str(speaker), language.agents)
+        )
+    part = "target" if isinstance(to, int) else "listener"
+    if to is not None and part not in language.envelope:
+        raise InputError(f"moves under {language.name} have no {part}")
+    if part == "target" and (to is True or not 1 <= to < time):
+        raise InputError(f"a reply at time {time} needs an earlier time, and {to} is none")
+    if act in ("say", "end"):
+        move = Move(time, speaker if act == "say" else None, act, None, tidy(str(value or "")))
+    else:
+        move = Move(time, speaker, act, language.content(act, value))
+    return language.addressed(move if to is None else move._replace(**{part: to}))

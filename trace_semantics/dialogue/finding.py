@@ -31,8 +31,8 @@ class Finding(NamedTuple):
         return {**data, **(details or {})}
 
 
-class Check(NamedTuple):
-    """A property's findings, and the agents about whom there was something to judge."""
+class Judgement(NamedTuple):
+    """A check's findings, and the agents about whom there was something to judge."""
 
     name: str
     findings: tuple[Finding, ...]

@@ -1,18 +1,19 @@
 """Replaying a transcript under its protocol."""
 
-import typing
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar, cast
 
 from .breach import Breach
-from .finding import Check, Finding, Outcome
+from .finding import Outcome
 from .protocol import Protocol
 from .transcript import Move, Transcript
 
-LEGAL = "Did every move keep to the protocol?"
+T = TypeVar("T")
+_TIME = attrgetter("move.time")
 
 
 class Step(NamedTuple):
@@ -35,20 +36,28 @@ class Trace:
     unmet: tuple[Breach, ...] = ()
 
     @property
-    def protocol(self) -> Protocol[Any]:
+    def protocol(self) -> Protocol:
         return self.transcript.protocol
 
     @cached_property
-    def _times(self) -> list[int]:
-        return [step.move.time for step in self.steps]
+    def _derived(self) -> dict[Callable[..., Any], Any]:
+        return {}
+
+    def derived(self, function: Callable[["Trace"], T]) -> T:
+        """A function of this trace that several checks or measures need, worked out once."""
+        if function not in self._derived:
+            self._derived[function] = function(self)
+        return cast(T, self._derived[function])
 
     def until(self, time: float | None) -> tuple[Step, ...]:
         """The steps up to and including a time; all of them for `None`."""
-        return self.steps if time is None else self.steps[: bisect_right(self._times, time)]
+        return (
+            self.steps if time is None else self.steps[: bisect_right(self.steps, time, key=_TIME)]
+        )
 
     def step_at(self, time: float) -> Step | None:
         """The last step at or before a time."""
-        count = bisect_right(self._times, time)
+        count = bisect_right(self.steps, time, key=_TIME)
         return self.steps[count - 1] if count else None
 
     def state(self, time: float | None = None) -> Any:
@@ -57,70 +66,51 @@ class Trace:
         return step.after if step else self.start
 
 
+class Replay:
+    """A replay that can go on. What a breach does is for the game to say."""
+
+    def __init__(self, protocol: Protocol, absent: Collection[str]) -> None:
+        self.game, self.rule = protocol.game, protocol.rule
+        self.start = self.state = self.game.start(absent)
+        self.steps, self.legal = list[Step](), list[Move]()
+
+    def step(self, move: Move) -> Step:
+        """What a move would do if it came next."""
+        after, breaches = self.game.step(self.state, move)
+        if self.rule and not breaches and (breach := self.rule(move, self.legal)):
+            after, breaches = self.state, (breach,)
+        return Step(move, self.state, after, breaches)
+
+    def keep(self, step: Step) -> None:
+        """Take the step. A breach that blames an earlier move goes on that move's step."""
+        if step.breaches:
+            for breach, blamed in ((b, b.blames) for b in step.breaches if b.blames):
+                old = self.steps[at := bisect_right(self.steps, blamed.time, key=_TIME) - 1]
+                self.steps[at] = old._replace(breaches=(*old.breaches, breach))
+            step = step._replace(breaches=tuple(b for b in step.breaches if not b.blames))
+        if not step.breaches:
+            self.legal.append(step.move)
+        self.steps.append(step)
+        self.state = step.after
+
+    def trace(self, transcript: Transcript, *more: Step) -> Trace:
+        """The trace of a transcript of the moves so far, and of any more that were only tried."""
+        closed = self.game.close(more[-1].after if more else self.state, transcript.end)
+        return Trace(transcript, self.start, (*self.steps, *more), *closed)
+
+
+def late_entries(moves: Iterable[Move]) -> set[str]:
+    """Those who say `enter`, and so were absent at the start."""
+    return {str(move.speaker) for move in moves if move.act == "enter"}
+
+
 def replay(transcript: Transcript) -> Trace:
-    """Make each move in turn. What a breach does is for the protocol to say."""
-    protocol = transcript.protocol
-    start = state = protocol.start(transcript.moves)
-    steps: list[Step] = []
+    """Make each move in turn."""
+    run = Replay(transcript.protocol, late_entries(transcript.moves))
     for move in transcript.moves:
-        after, breaches = protocol.step(state, move)
-        if breaches:
-            breaches = _handed_back(breaches, steps)
-        steps.append(Step(move, state, after, breaches))
-        state = after
-    return Trace(transcript, start, tuple(steps), *protocol.close(state, transcript.end))
+        run.keep(run.step(move))
+    return run.trace(transcript)
 
 
-def _handed_back(breaches: tuple[Breach, ...], steps: list[Step]) -> tuple[Breach, ...]:
-    """Put each breach that blames an earlier move on that move's step, and return the rest."""
-    for breach in breaches:
-        if breach.blames:
-            at = bisect_right(steps, breach.blames.time, key=lambda step: step.move.time) - 1
-            steps[at] = steps[at]._replace(breaches=(*steps[at].breaches, breach))
-    return tuple(breach for breach in breaches if not breach.blames)
-
-
-class Referee(typing.Protocol):
-    """Hears the steps of one dialogue in order."""
-
-    def judge(self, step: Step, *, keep: bool) -> list[Finding]:
-        """What a step brings to the family's checks. Unless it is kept, nothing changes."""
-
-
-@dataclass
-class Rechecker:
-    """The referee that suits any family: run its checks, and tell what is new."""
-
-    protocol: Protocol[Any]
-    steps: tuple[Step, ...] = ()
-    known: tuple[Finding, ...] = ()
-
-    def judge(self, step: Step, *, keep: bool) -> list[Finding]:
-        protocol, steps = self.protocol, (*self.steps, step)
-        transcript = Transcript(protocol, tuple(step.move for step in steps))
-        closed = protocol.close(step.after, step.move.time)
-        checks = protocol.checks(Trace(transcript, steps[0].before, steps, *closed))
-        found = tuple(finding for check in checks for finding in check.findings)
-        new = [finding for finding in found if finding not in self.known]
-        if keep:
-            self.steps, self.known = steps, found
-        return new
-
-
-def illegal(move: Move, breaches: tuple[Breach, ...]) -> Iterator[Finding]:
-    """The findings for the rules that one move broke."""
-    for rule, message, evidence, instead, blames in breaches:
-        blamed = blames or move
-        where = blamed.speaker, blamed.time, blamed.line
-        details = None if instead is None else {"instead": list(instead)}
-        yield Finding("legal", "fails", rule, *where, evidence, message, details)
-
-
-def legal(trace: Trace) -> Check:
-    """The check that every family has: no move breaks the protocol, and no duty is left unmet."""
-    findings = [
-        f for step in trace.steps if step.breaches for f in illegal(step.move, step.breaches)
-    ]
-    if trace.steps:
-        findings += illegal(trace.steps[-1].move, trace.unmet)
-    return Check("legal", tuple(findings), {move.speaker for move in trace.transcript.moves})
+def traced(dialogue: Transcript | Trace) -> Trace:
+    return dialogue if isinstance(dialogue, Trace) else replay(dialogue)

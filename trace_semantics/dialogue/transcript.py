@@ -41,7 +41,7 @@ class Transcript:
     source text, where there is one, for findings to quote.
     """
 
-    protocol: Protocol[Any]
+    protocol: Protocol
     moves: tuple[Move, ...] = ()
     id: str = "dialogue"
     fields: Mapping[str, str] = field(default_factory=dict)

@@ -1,1 +1,6 @@
-"""File formats, each a module that reads to a `Transcript`."""
+"""Files to and from transcripts.
+
+A `source` is a file, and a `Format` reads its dialogues: `dlg`, `table`, `chat` or one of the
+`platforms`. `options` has the formats by name and `protocols` the protocols. `setup` and `cells`
+serve tables and chats, `translate` reads a deliberation as a negotiation, and `output` writes.
+"""

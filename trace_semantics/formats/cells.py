@@ -10,7 +10,7 @@ from unicodedata import normalize
 from ..deals.language.moves import DealLanguage
 from ..deals.notation import to_value
 from ..deals.proposal import Domain, Issues, Value, show_value
-from ..dialogue import Protocol
+from ..dialogue import Language
 from ..syntax import InputError, Scanner, suggestion
 from ..syntax.numbers import exact, numeral
 
@@ -65,8 +65,8 @@ def value(cell: Any, commas: bool = False, domain: Domain | None = None) -> Valu
     raise InputError(f"{text} could be {high} or {low}", hint=hint)
 
 
-def issues_of(protocol: Protocol[Any]) -> Issues:
-    return protocol.setup.issues if isinstance(protocol, DealLanguage) else {}
+def issues_of(language: Language) -> Issues:
+    return language.setup.issues if isinstance(language, DealLanguage) else {}
 
 
 def issue_value(issue: str, cell: Any, issues: Issues, commas: bool = False) -> Value:
@@ -84,52 +84,52 @@ def issue_value(issue: str, cell: Any, issues: Issues, commas: bool = False) -> 
     return found
 
 
-def act_named(name: str, protocol: Protocol[Any], acts: Sequence[tuple[str, str]]) -> str:
+def act_named(name: str, language: Language, acts: Sequence[tuple[str, str]]) -> str:
     """Our name for an act. A pair in `acts` may be written either way round."""
-    act = name if not acts and name in protocol.acts else folded(name)
+    act = name if not acts and name in language.acts else folded(name)
     for theirs, ours in ((folded(a), folded(b)) for a, b in acts):
-        if ours not in protocol.acts and theirs in protocol.acts:
+        if ours not in language.acts and theirs in language.acts:
             theirs, ours = ours, theirs
         if theirs == act:
             act = ours
             break
-    if act not in protocol.acts:
-        hint = f"{suggestion(act, protocol.acts)}; --acts THEIRS=OURS maps other names"
-        raise InputError(f"{act or 'an empty cell'} is not an act of {protocol.name}", hint=hint)
+    if act not in language.acts:
+        hint = f"{suggestion(act, language.acts)}; --acts THEIRS=OURS maps other names"
+        raise InputError(f"{act or 'an empty cell'} is not an act of {language.name}", hint=hint)
     return act
 
 
-def written(protocol: Protocol[Any], act: str, text: str) -> Any:
+def written(language: Language, act: str, text: str) -> Any:
     """Content in the syntax of a transcript."""
-    if isinstance(protocol, DealLanguage):  # whose own `content` takes text for a plain name
-        return Protocol.content(protocol, act, text or None)
-    return protocol.content(act, text or None)
+    if isinstance(language, DealLanguage):  # whose own `content` takes text for a plain name
+        return Language.content(language, act, text or None)
+    return language.content(act, text or None)
 
 
-def content(protocol: Protocol[Any], act: str, cell: Any, commas: bool = False) -> Any:
+def content(language: Language, act: str, cell: Any, commas: bool = False) -> Any:
     """Content as a transcript has it or, for a proposal, as a plain name, number or mapping."""
-    issues = issues_of(protocol)
-    if not isinstance(protocol, DealLanguage) or act not in PROPOSING:
-        return written(protocol, act, text_of(cell))
+    issues = issues_of(language)
+    if not isinstance(language, DealLanguage) or act not in PROPOSING:
+        return written(language, act, text_of(cell))
     if isinstance(cell, Mapping) and cell:
         names = {folded(issue): issue for issue in issues}
         given = {names.get(folded(key)) or text_of(key): part for key, part in cell.items()}
-        return protocol.content(
+        return language.content(
             act, {k: issue_value(k, v, issues, commas) for k, v in given.items()}
         )
     text = "" if cell == {} else text_of(cell)
     if not text and act == "propose":
         raise InputError("this proposal is empty")
     if not text or text.startswith("{"):
-        return written(protocol, act, text)
+        return written(language, act, text)
     if _PAIRS.match(text) or any(text.startswith(f"{issue}:") for issue in issues):
         parts = (re.split(r"[=:]", part, maxsplit=1) for part in re.split(r"[;,](?=\s*\D)", text))
         with suppress(ValueError):
             cell = dict(parts)
         if isinstance(cell, dict):
-            return content(protocol, act, cell, commas)
+            return content(language, act, cell, commas)
     if (scanner := Scanner(text)).at_quote():
-        return written(protocol, act, scanner.text)
+        return written(language, act, scanner.text)
     if len(issues) == 1:
-        return protocol.content(act, issue_value(next(iter(issues)), cell, issues, commas))
-    return protocol.content(act, value(cell, commas))
+        return language.content(act, issue_value(next(iter(issues)), cell, issues, commas))
+    return language.content(act, value(cell, commas))

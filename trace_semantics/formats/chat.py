@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from ..deals.language.moves import DealLanguage
-from ..dialogue import Move, Protocol, Transcript
+from ..dialogue import Language, Move, Transcript
 from ..dialogue.transcript import tidy
 from ..syntax import InputError, Place, suggestion
 from . import cells
@@ -141,21 +141,21 @@ def _transcript(
         except InputError as error:
             raise at(number, line, error) from None
     start = declared(reading, list(dict.fromkeys(turn[2] for turn in turns)), fields)
-    protocol, moves = start.protocol, list[Move]()
+    language, moves = start.protocol.language, list[Move]()
     patterns = [
-        (cells.act_named(act, protocol, reading.acts), re.compile(pattern, re.S))
+        (cells.act_named(act, language, reading.acts), re.compile(pattern, re.S))
         for act, pattern in reading.patterns
     ]
     for number, line, speaker, text in turns:
         try:
-            if speaker not in protocol.agents:
-                hint = suggestion(speaker, protocol.agents)
+            if speaker not in language.agents:
+                hint = suggestion(speaker, language.agents)
                 raise InputError(f"{speaker} is not an agent", hint=hint)
             words = tidy(text)
-            for act, content in list(_found(text, patterns, protocol)) or [("say", None)]:
+            for act, content in list(_found(text, patterns, language)) or [("say", None)]:
                 who = None if act == "end" else speaker
                 move = Move(len(moves) + 1, who, act, content, words, line=line)
-                moves.append(protocol.addressed(move))
+                moves.append(language.addressed(move))
                 words = ""
             if len(moves) > MAX_MOVES:
                 raise too_many_moves()
@@ -169,7 +169,7 @@ def _transcript(
 
 
 def _found(
-    text: str, patterns: Sequence[tuple[str, re.Pattern[str]]], protocol: Protocol[Any]
+    text: str, patterns: Sequence[tuple[str, re.Pattern[str]]], language: Language
 ) -> Iterator[tuple[str, Any]]:
     """Each act and content in a message, in text order. Of two that overlap, the first wins."""
     matches = [(m, act) for act, pattern in patterns for m in pattern.finditer(text) if m[0]]
@@ -178,18 +178,18 @@ def _found(
         if match.start() >= end:
             end = match.end()
             if act != "say":
-                yield act, _content(match, act, protocol)
+                yield act, _content(match, act, language)
 
 
-def _content(match: re.Match[str], act: str, protocol: Protocol[Any]) -> Any:
-    deals = isinstance(protocol, DealLanguage)
+def _content(match: re.Match[str], act: str, language: Language) -> Any:
+    deals = isinstance(language, DealLanguage)
     if act == "end" or (deals and act not in (*PROPOSING, "prefer")):
         return None
     named = {name: text for name, text in match.groupdict().items() if text and text.strip()}
     if named and "content" not in named and deals and act in PROPOSING:
-        return cells.content(protocol, act, named)
+        return cells.content(language, act, named)
     text = named.get("content") or next(filter(None, match.groups()), "")
     if not match.re.groups and act == "propose":
         hint = "put it in brackets, as in <offer>(?P<price>.*?)</offer>"
         raise InputError("the pattern for propose has no group for what is proposed", hint=hint)
-    return cells.content(protocol, act, text)
+    return cells.content(language, act, text)

@@ -4,38 +4,50 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import TypedDict
 
-from ..dialogue import Transcript
+from ..dialogue import Protocol, Transcript
+from ..dialogue.registry import Registry
 from ..syntax import InputError, suggestion
-from .protocols import PROTOCOLS, protocol_named
-from .source import Reading, Source
+from .protocols import protocol_named
+from .source import Format, Reading, Source
 from .translate import translated
 
 PathLike = str | os.PathLike[str]
 Pairs = Mapping[str, str] | Iterable[str]
 """A mapping, or its items written as on the command line."""
 
-FORMATS = (
-    "negotiation-arena",
-    "casino",
-    "llm-deliberation",
-    "negmas",
-    "geniusweb",
-    "chat",
-    "table",
-    "dlg",
-)
-"""In the order in which they are tried."""
+_MODULES = {
+    "negotiation-arena": "platforms.negotiation_arena",
+    "casino": "platforms.casino",
+    "llm-deliberation": "platforms.llm_deliberation",
+    "negmas": "platforms.negmas",
+    "geniusweb": "platforms.geniusweb",
+    "chat": "chat",
+    "table": "table.reader",
+    "dlg": "dlg.reader",
+}
+"""In the order in which they are tried, after those of plug-ins."""
 _FOR_LOGS = ("setup", "columns", "acts", "pattern")
+
+
+@cache
+def _ours(name: str) -> Format:
+    module = import_module(f".{_MODULES[name]}", __package__)
+    return Format(name, module.recognises, module.read, getattr(module, "accompanies", None))
+
+
+FORMATS = Registry("format", Format, tuple(_MODULES), _ours)
 
 
 class Options(TypedDict, total=False):
     """The command line's flags of the same names."""
 
-    format: str | None
-    protocol: PathLike | None
+    format: str | Format | None
+    protocol: PathLike | Protocol | None
     monotonic: bool
     as_printed: bool
     setup: PathLike | None
@@ -60,10 +72,9 @@ def reading(options: Options) -> Reading:
     for name in options.keys() - Options.__annotations__.keys():
         raise TypeError(f"there is no option {name!r}")
     format, protocol, setup = options.get("format"), options.get("protocol"), options.get("setup")
-    if format and format not in FORMATS:
-        raise InputError(f"{format} is not a format", hint=suggestion(format, FORMATS))
+    if format and not isinstance(format, Format) and format not in FORMATS:
+        raise InputError(f"{format} is not a format", hint=suggestion(str(format), FORMATS))
     how = Reading(
-        PROTOCOLS,
         protocol_named(protocol) if protocol else None,
         Source(Path(setup)) if setup else None,
         dict(_pairs(options.get("columns", ()), "OURS=THEIRS")),
@@ -80,18 +91,18 @@ def adjusted(transcript: Transcript, options: Options, how: Reading | None = Non
     protocol, name = transcript.protocol, options.get("protocol")
     # A .dlg file has its own declarations and no columns; only it keeps its lines.
     idle = [flag for flag in _FOR_LOGS if transcript.lines and options.get(flag)]
-    if name and protocol_named(name).family != protocol.family:
+    if name and protocol_named(name).family.name != protocol.family.name:
         setup = (how or reading(options)) if "setup" in idle else None
         idle = [flag for flag in idle if flag != "setup"]
         transcript = translated(transcript, protocol_named(name), setup)
         protocol = transcript.protocol
     elif name and ((new := protocol_named(name)).name, new.file) != (protocol.name, protocol.file):
-        protocol = new.adopt(protocol)
+        protocol = new.speaking(new.language.adopt(protocol.language))
     protocol = protocol.with_options(
         monotonic=options.get("monotonic", False), as_printed=options.get("as_printed", False)
     )
     warnings = [f"--{flag} is for tables and chats, and changes nothing here" for flag in idle]
-    if options.get("as_printed") and not protocol.amended:
+    if options.get("as_printed") and not protocol.game.amended:
         warnings.append(f"--as-printed changes nothing under {protocol.name}")
     if protocol is transcript.protocol and not warnings:
         return transcript

@@ -1,13 +1,9 @@
-"""A file to be read, and the dialogues found in it.
-
-A format is a module with `recognises(source)` and `read(source, reading)`. It may also have
-`accompanies(source)`, for the files beside a log that belong to it and are no dialogue.
-"""
+"""A file to be read, and the dialogues found in it."""
 
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -98,10 +94,9 @@ class Source:
 
 @dataclass(frozen=True)
 class Reading:
-    """What a reader needs besides the file: the protocols by name, and the user's options."""
+    """What a reader needs besides the file: the user's options."""
 
-    protocols: Mapping[str, Protocol[Any]] = field(default_factory=dict)
-    protocol: Protocol[Any] | None = None
+    protocol: Protocol | None = None
     setup: Source | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     """Our name for a column, and the table's."""
@@ -163,3 +158,14 @@ def expecting(what: str, source: str) -> Iterator[None]:
         raise InputError(f"{what} has no {error}", Place(source)) from None
     except (TypeError, ValueError, AttributeError, IndexError, ArithmeticError) as error:
         raise InputError(f"{what} is not in the expected form: {error}", Place(source)) from None
+
+
+class Format(NamedTuple):
+    """`accompanies` is true of the files beside a log that belong to it and are no dialogue."""
+
+    name: str
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source, Reading], Iterable[Entry]]
+    accompanies: Callable[[Source], bool] | None = None
+    suffixes: tuple[str, ...] = ()
+    """The ends of names to look for in a folder, besides the usual ones."""

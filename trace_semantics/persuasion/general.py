@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet, List
 
 from ..dialogue import Breach, Change, Move, Outcome, Trace, offering
-from ..syntax import Declaration
-from ..syntax.declarations import named
 from ..syntax.wording import listing
 from .formulas import Formula, complement
-from .language import Persuasion, Reply
-from .roles import KEYWORDS, ROLES, Roles, parse_roles
-from .topics import Topic, outcome, refuse_to_go_on
+from .replies import Reply, System
+from .roles import GeneralLanguage
+from .topics import Topic, outcome
 
 Form = tuple[str, Formula | None]
 """A locution and what it is about. `None` stands for any formula."""
@@ -106,31 +103,17 @@ def _reply(move: Move, target: Move | None) -> Reply:
     return Reply(move, target.time, "concession" if target.act == "since" else "surrender")
 
 
-@dataclass(frozen=True)
-class General(Persuasion[State]):
+class General(System[GeneralLanguage, State]):
     """A move that breaks a rule has no effect."""
 
-    roles: Roles = field(default_factory=Roles)
-
-    name = "persuasion"
-    acts = ("claim", "why", "since", "concede", "retract", "question", "say")
-    keywords = KEYWORDS
-    envelope = ("target",)
-
-    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
-        return replace(self, agents=agents, roles=parse_roles(agents, declarations, self.formulas))
-
-    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
-        return named(declarations, (*ROLES, "commitments"))
-
-    def declarations(self) -> Iterable[str]:
-        return self.roles.lines(self.quoted)
-
     def _initial(self) -> list[tuple[str, Formula]]:
-        return [(agent, f) for agent, held in self.roles.commitments.items() for f in held]
+        return [(agent, f) for agent, held in self.language.roles.commitments.items() for f in held]
 
-    def start(self, moves: Sequence[Move]) -> State:
-        topics = tuple(self.roles.topic(formula, self.agents) for formula in self.roles.topics)
+    def start(self, absent: Collection[str] = ()) -> State:
+        topics = tuple(
+            self.language.roles.topic(formula, self.agents)
+            for formula in self.language.roles.topics
+        )
         state = State(HashTrieSet(self._initial()), topics, HashTrieMap(), List(), HashTrieMap())
         return _judged(state, 0)
 
@@ -157,7 +140,7 @@ class General(Persuasion[State]):
         """The first claim sets the topic, and the first claim of a topic its proponent."""
         if all(t.proponents or t.formula != move.content for t in topics) and topics:
             return topics
-        topic = self.roles.topic(move.content, self.agents, move.speaker)
+        topic = self.language.roles.topic(move.content, self.agents, move.speaker)
         if not topics:
             return (topic,) if topic.proponents else ()
         return tuple(topic if t.formula == topic.formula else t for t in topics)
@@ -167,20 +150,10 @@ class General(Persuasion[State]):
 
     def _open(self, state: State, speaker: str) -> Iterator[str]:
         if state.ended is None:
-            name = self.quoted(speaker)
-            for target, form in _invitations(state, speaker):
-                yield f"{name} [{target}]: {_text(form)}"
+            name = self.language.quoted(speaker)
+            for target in (move for move in state.recent if move.speaker != speaker):
+                yield from (f"{name} [{target.time}]: {_text(form)}" for form in invited(target))
             yield from (f"{name}: {act} …" for act in ("claim", "question", "retract"))
-
-    def moves(self, state: State, time: int) -> Iterator[Move]:
-        """The replies that need no new formula."""
-        for speaker in self.agents if state.ended is None else ():
-            for target, (act, formula) in _invitations(state, speaker):
-                if formula is not None and act != "since":
-                    yield Move(time, speaker, act, formula, target=target)
-
-    def finite(self, moves: Sequence[Move]) -> Self:
-        refuse_to_go_on(self.name)
 
     def replies(self, trace: Trace) -> Iterator[Reply]:
         return (step.after.reply for step in trace.steps if step.after is not step.before)
@@ -194,10 +167,6 @@ class General(Persuasion[State]):
                 if held != before.committed(move.speaker, formula):
                     what = "added" if held else "dropped", str(formula), move.act
                     yield Change(move.time, move.speaker, "commitments", *what)
-
-
-def _invitations(state: State, speaker: str) -> Iterator[tuple[int, Form]]:
-    return ((m.time, form) for m in state.recent if m.speaker != speaker for form in invited(m))
 
 
 def _judged(state: State, time: int) -> State:

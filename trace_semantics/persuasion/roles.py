@@ -1,10 +1,13 @@
 """The declarations of the general framework: topics, roles and initial commitments."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from ..syntax import Declaration, InputError, Scanner
+from ..syntax.declarations import named
 from .formulas import Formula, complement
+from .language import Persuasion
 from .topics import Topic
 
 ROLES = ("proponent", "opponent", "neutral")
@@ -87,3 +90,21 @@ def _faults(roles: Roles, formula: Formula, agents: Sequence[str]) -> Iterator[s
             yield f"{agent} is a proponent of {formula}, and cannot start with its complement"
         if formula in held and (agent in topic.opponents or roles.role(agent, formula) == ROLES[1]):
             yield f"{agent} is an opponent of {formula}, and cannot start committed to it"
+
+
+@dataclass(frozen=True)
+class GeneralLanguage(Persuasion):
+    roles: Roles = field(default_factory=Roles)
+
+    acts = ("claim", "why", "since", "concede", "retract", "question", "say")
+    keywords = KEYWORDS
+    envelope = ("target",)
+
+    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
+        return replace(self, agents=agents, roles=parse_roles(agents, declarations, self.formulas))
+
+    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
+        return named(declarations, (*ROLES, "commitments"))
+
+    def declarations(self) -> Iterable[str]:
+        return self.roles.lines(self.quoted)

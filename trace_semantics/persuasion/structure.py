@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..argument.tree import standings
-from .language import Reply, links
+from .replies import Reply, links
 
 
 class Refutation(NamedTuple):
@@ -56,10 +56,13 @@ def late_responses(replies: Sequence[Reply]) -> Iterator[Refutation]:
         yield Refutation((a.time, b.time), reason)
 
 
+PROPERTIES = {
+    "unique-move": multiple_moves,
+    "unique-reply": multiple_replies,
+    "immediate-response": late_responses,
+}
+
+
 def structure(replies: Sequence[Reply]) -> dict[str, Refutation | None]:
     """Each property, with its first refutation if it has one."""
-    return {
-        "unique-move": next(multiple_moves(replies), None),
-        "unique-reply": next(multiple_replies(replies), None),
-        "immediate-response": next(late_responses(replies), None),
-    }
+    return {name: next(refute(replies), None) for name, refute in PROPERTIES.items()}

@@ -1,10 +1,9 @@
 """Topics, the roles towards them, and the outcome of pure persuasion (Definitions 4 and 5)."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from ..dialogue import Outcome
-from ..syntax import InputError
 from ..syntax.wording import listing
 from .formulas import Formula
 
@@ -56,8 +55,3 @@ def outcome(
 
 def _told(topic: Topic, winners: Sequence[str]) -> str:
     return f"{listing(winners)} {'win' if winners[1:] else 'wins'} on {topic.formula}"
-
-
-def refuse_to_go_on(name: str) -> NoReturn:
-    message = f"under {name} an agent may bring up any formula, so the moves cannot be listed"
-    raise InputError(message, hint="pwa gives its agents beliefs, and can be explored and played")

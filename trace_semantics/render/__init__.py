@@ -1,4 +1,8 @@
-"""A view as a picture. Nothing here knows any family of dialogue."""
+"""A view as a picture. Nothing here but `notebook` knows any family of dialogue.
+
+`dot`, `table` and `plot` write DOT in one `style`; `layout`, `ranks` and `grid` place it; `tikz`
+and `latex` set it for TeX; `picture` picks among them. `page` and `notebook` write HTML.
+"""
 
 from .picture import FORMATS, inline_svg, render
 

@@ -8,14 +8,14 @@ import sys
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from ..api.check import Result, traced
 from ..category import Category
 from ..corpus.audit import Audit
-from ..dialogue import Trace, Transcript
+from ..dialogue import Result, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
+from ..dialogue.result import remarks
 from ..syntax import InputError
 from ..syntax.wording import clipped, counted
-from ..viewing import Focus
+from ..viewing import Focus, drawings
 from .telling import about, broken
 
 MOST_MOVES, MOST_FINDINGS, LONGEST_TEXT = 40, 10, 600
@@ -40,7 +40,7 @@ def register() -> None:
 def _store(store: Category[Any]) -> str | None:
     """A Hasse diagram; or nothing, which leaves the plain text, if it cannot be laid out."""
     from ..deals.views.hasse import diagram
-    from . import inline_svg
+    from .picture import inline_svg
 
     try:
         return inline_svg(diagram(store))
@@ -61,7 +61,7 @@ def _dialogue(dialogue: Transcript | Trace) -> str:
     rows = [
         (
             str(step.move.time),
-            show_move(step.move, trace.protocol),
+            show_move(step.move, trace.protocol.language),
             step.move.words,
             " ".join(f"✗ {text}" for text in broken(trace, step)),
         )
@@ -77,11 +77,11 @@ def _picture(trace: Trace) -> str:
     """As an image, since Jupyter strips inline SVG from a notebook that it does not trust."""
     from base64 import b64encode
 
-    from . import inline_svg
+    from .picture import inline_svg
 
     try:
-        name, view = next(iter(trace.protocol.views().items()))
-        drawn = inline_svg(view(trace, Focus(trace.transcript.end, trace.protocol.agents)))
+        name, view = next(iter(drawings(trace).items()))
+        drawn = inline_svg(view.draw(trace, Focus(trace.transcript.end, trace.protocol.agents)))
     except InputError as error:
         return _paragraphs([f"No picture: {error}"])
     data = b64encode(drawn.encode()).decode()
@@ -105,7 +105,7 @@ def _result(result: Result) -> str:
     return (
         _heading(result.trace)
         + _table(("check", "verdict", "note"), verdicts, (0, 1, 2))
-        + _paragraphs(result.trace.protocol.remarks(result.trace))
+        + _paragraphs(remarks(result.trace))
         + _table(("check", "rule", "time", "finding", "evidence"), findings, (0, 1, 3, 4))
     )
 
@@ -115,7 +115,7 @@ def _audit(audit: Audit) -> str:
 
     summary = audit.summary
     said = _paragraphs(f"{kind}: {text}" for kind, text in notices(summary))
-    tables = "".join(_table(*section) for section in sections(summary))
+    tables = "".join(_table(*section) for section in sections(summary, audit._job.measures))
     return f"<p><b>{_text(headline(summary))}</b></p>{tables}{said}"
 
 

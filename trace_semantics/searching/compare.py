@@ -8,7 +8,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..dialogue import Breach, Move, Protocol, Trace
+from ..dialogue import Breach, Language, Move, Trace
+from ..dialogue.protocol import searchable
 from ..syntax import InputError, Scanner
 from .explore import MOVES_PER_STATE, path_counts
 
@@ -56,7 +57,7 @@ def _vague(pair: _Pair) -> tuple[bool, bool]:
     return pair.breach is not None and pair.breach.rule == UNREADABLE, last in earlier
 
 
-def _reader(ours: Protocol[Any], theirs: Protocol[Any]) -> Callable[[Move], Move | Breach]:
+def _reader(ours: Language, theirs: Language) -> Callable[[Move], Move | Breach]:
     @cache
     def parsed(text: str) -> tuple[str, Any]:
         found = theirs.parse(scanner := Scanner(text))
@@ -93,8 +94,12 @@ def search(
     """
     if not 1 <= depth <= MAX_DEPTH:
         raise InputError(f"the depth is from 1 to {MAX_DEPTH}")
-    ours, theirs, begun = start.protocol, other.protocol, start.transcript.end
-    read = _reader(ours, theirs)
+    ours, theirs, begun = (
+        searchable(start.protocol),
+        searchable(other.protocol),
+        start.transcript.end,
+    )
+    read = _reader(ours.language, theirs.language)
 
     def following(pair: _Pair, time: int) -> Iterator[_Pair]:
         for move in ours.moves(pair.ours, time):

@@ -9,7 +9,7 @@ from itertools import repeat
 from random import Random
 from typing import Any
 
-from ..dialogue import Move, Protocol
+from ..dialogue import Move, Searchable
 from ..syntax import InputError
 
 MOVES_PER_STATE = 20
@@ -94,7 +94,7 @@ def path_counts(
 
 
 def state_space(
-    protocol: Protocol[Any],
+    game: Searchable[Any, Any],
     state: Any,
     time: int,
     *,
@@ -105,20 +105,20 @@ def state_space(
     """The positions within `depth` moves of a state at a time. `progress` hears their count."""
     if depth is not None and not 0 <= depth <= MAX_DEPTH:
         raise InputError(f"the depth is from 0 to {MAX_DEPTH:,}")
-    if depth is None and protocol.unbounded and any(protocol.moves(state, time + 1)):
-        message = f"dialogues under {protocol.name} may reach new states without end"
+    if depth is None and game.unbounded and any(game.moves(state, time + 1)):
+        message = f"dialogues under {game.name} may reach new states without end"
         raise InputError(message, hint="say how many moves to look ahead with explore --depth")
-    limit = protocol.most_states if limit is None else limit
-    position, numbers = protocol.position, {protocol.position(state, time): 0}
+    limit = game.most_states if limit is None else limit
+    position, numbers = game.position, {game.position(state, time): 0}
     firsts, targets, endings = array("q", [0]), array("q"), {}
     level, number, last = [state], 0, None if depth is None else time + depth
     while level:
         following = []
         for state in level:
             if time == last:
-                over = not any(protocol.moves(state, time + 1))
+                over = not any(game.moves(state, time + 1))
             else:
-                for after in protocol.successors(state, time + 1):
+                for after in game.successors(state, time + 1):
                     count = len(numbers)
                     targets.append(numbers.setdefault(position(after, time + 1), count))
                     if len(numbers) > count:
@@ -145,8 +145,8 @@ def _require_within(limit: int, states: int, moves: int) -> None:
         raise InputError(f"{message} states", hint=hint)
 
 
-def playout(protocol: Protocol[Any], state: Any, time: int, chance: Random) -> Iterator[Move]:
+def playout(game: Searchable[Any, Any], state: Any, time: int, chance: Random) -> Iterator[Move]:
     """The agents' own moves from a state at a time, for as long as there are any."""
-    while choices := protocol.choices(state, time := time + 1):
+    while choices := game.choices(state, time := time + 1):
         yield (move := chance.choice(choices))
-        state = protocol.step(state, move)[0]
+        state = game.step(state, move)[0]

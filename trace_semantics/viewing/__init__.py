@@ -1,10 +1,16 @@
-"""Views"""
+"""Pictures as plain data, and the ones that every family can have.
 
-from .frames import Frame
+`view` has the three kinds: a `Graph`, a `Table` and a `Plot`. A `Drawing` makes one from a trace,
+or a `Frame` for each time. `commitments` and `state_graph` serve any game, and `pages` cuts a long
+table.
+"""
+
+from .frames import Drawing, Frame, drawings
 from .view import Cell, Edge, Focus, Graph, Node, Panel, Plot, Point, Series, Table, View
 
 __all__ = [
     "Cell",
+    "Drawing",
     "Edge",
     "Focus",
     "Frame",
@@ -16,4 +22,5 @@ __all__ = [
     "Series",
     "Table",
     "View",
+    "drawings",
 ]

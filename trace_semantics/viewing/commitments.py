@@ -1,6 +1,6 @@
 """Stores that are sets of items: their contents and their table, both from a family's `changes`.
 
-A protocol names its stores in `store_names`. What is held from the start is added at time 0.
+A family names its stores in `store_names`. What is held from the start is added at time 0.
 """
 
 from collections import defaultdict
@@ -11,7 +11,7 @@ from typing import Any
 
 from ..dialogue import Change, Trace
 from ..syntax.wording import clipped
-from .frames import Frame
+from .frames import Drawing, Frame
 from .pages import latest, pages
 from .view import Cell, Focus, Table
 
@@ -21,10 +21,10 @@ Row = tuple[int, tuple[Cell, ...]]
 
 
 def folded(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
-    """What `Protocol.stores` returns: each agent's stores at a time, the oldest item first."""
-    names = trace.protocol.store_names
+    """What `Family.stores` returns: each agent's stores at a time, the oldest item first."""
+    names = trace.protocol.family.store_names
     held = {agent: {name: dict[str, None]() for name in names} for agent in agents}
-    for change in trace.protocol.changes(trace):
+    for change in trace.protocol.family.changes(trace):
         if change.time <= at and change.agent in held:
             _apply(change, held[change.agent][change.store])
     return {"agents": {a: {k: list(v) for k, v in own.items()} for a, own in held.items()}}
@@ -50,7 +50,7 @@ def commitment_frames(trace: Trace) -> Iterator[Frame]:
 
 
 def _stores(trace: Trace, agents: Sequence[str]) -> list[tuple[str, str]]:
-    return [(agent, store) for agent in agents for store in trace.protocol.store_names]
+    return [(agent, store) for agent in agents for store in trace.protocol.family.store_names]
 
 
 def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Row]) -> Table:
@@ -74,7 +74,7 @@ def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Row]) -> Table:
 def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Row]:
     held = {store: dict[str, None]() for store in _stores(trace, agents)[:MOST_STORES]}
     changes = defaultdict[int, list[Change]](list)
-    for change in trace.protocol.changes(trace):
+    for change in trace.protocol.family.changes(trace):
         changes[change.time].append(change)
 
     def row(time: int, move: Cell) -> Row:
@@ -92,7 +92,7 @@ def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Row]:
     for move, _, _, breaches in trace.steps:
         if move.act != "say" and move.speaker:
             target = f" [{move.target}]" if move.target else ""
-            text = f"{move.speaker}{target}: {trace.protocol.show(move)}"
+            text = f"{move.speaker}{target}: {trace.protocol.language.show(move)}"
             yield row(move.time, Cell(text, "rejected" if breaches else "plain"))
 
 
@@ -106,3 +106,6 @@ def _newest(items: dict[str, None]) -> str:
     rest = len(items) - len(shown)
     joint = "; " if any(", " in text for text in shown) else ", "  # a rule has commas of its own
     return joint.join([*shown, *[f"and {rest:,} more"] * bool(rest)])
+
+
+COMMITMENTS = Drawing(commitments, frames=commitment_frames)

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from ..dialogue import Move, Trace
+from ..dialogue.protocol import searchable
 from ..searching.explore import Space
 from ..syntax.wording import counted
 from .view import Edge, Graph, Node, Panel
@@ -65,7 +66,7 @@ def state_graph(trace: Trace, space: Space, at: float) -> Graph:
 
 def _path(trace: Trace, space: Space, at: float) -> list[_Visit]:
     """The latest run of moves from the start of the space. Moves that go nowhere are left out."""
-    position, path = trace.protocol.position, list[_Visit]()
+    position, path = searchable(trace.protocol).position, list[_Visit]()
     if space.numbers.get(position(trace.start, 0)) == 0:
         path = [_Visit(0, None)]
     for move, _, after, breaches in trace.until(at):
@@ -94,12 +95,12 @@ def _said(trace: Trace, move: Move | None) -> str:
         return "start"
     to = f" → {move.listener}" if move.listener and len(trace.protocol.agents) > 2 else ""
     who = f"{move.speaker}{to}: " if move.speaker else ""
-    return f"{move.time}. {who}{trace.protocol.show(move)}"
+    return f"{move.time}. {who}{trace.protocol.language.show(move)}"
 
 
 def _node(trace: Trace, space: Space, number: int, visits: Mapping[int, Move | None]) -> Node:
     key, ending = str(number), space.endings.get(number)
-    outcome = trace.protocol.close(*ending)[0].summary if ending else ""
+    outcome = trace.protocol.game.close(*ending)[0].summary if ending else ""
     if number not in visits:
         return Node(key, "end", detail=outcome) if ending else Node(key, "", "dot")
     style = "baseline" if not number else "chosen" if ending else "marked"

@@ -1,1 +1,5 @@
-"""TODO"""
+"""The checks on a negotiation.
+
+`bargaining` judges each move, with the help of `concessions` and `revealed`. `pareto` judges the
+ending, and `laws` the stores themselves.
+"""

@@ -1,159 +1,214 @@
 """The checks decided move by move: `consistent`, `sincere`, `serious`, `rationalisable`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping, Sequence
 from copy import deepcopy
+from typing import cast
 
-from ...dialogue import Check, Finding, Step
+from ...dialogue import Finding, Judgement, Move, Observer, Referee, Step, Trace
 from ..games.general import General, subject
-from ..games.state import Ending, State
-from ..proposal import Stamped, show
+from ..proposal import Proposal, Stamped, show
 from ..stores.statements import Reversal, Statement, Statements
 from ..utility.private import Missing
 from ..utility.serious import Outlook, s1, s2, s3
-from . import pareto
 from .concessions import Concessions
 from .revealed import Revealed, undeclared
 
 Fault = tuple[str, tuple[int, ...]] | None
 """What an agent did wrong, to follow its name, and the earlier moves that show it."""
+Test = tuple[str, Callable[[], Fault]] | None
+"""The rule that bears on a move, if any does, and a way to find the move's fault under it."""
+
+_BARGAINING = ("propose", "accept", "prefer", "withdraw")
 
 
-def concluded(protocol: General, state: State, end: Ending, line: int | None) -> pareto.Result:
-    """An ending with its parties: those who made it, or else all who took part."""
-    took_part = [a for a in protocol.agents if a in state.present or a in dict(state.left)]
-    return pareto.Result(end, line, [protocol.setup.private(a) for a in end.parties or took_part])
+class Stated(Observer):
+    """What each agent has stated that it prefers, and what the last move reversed (TS8)."""
+
+    acts = _BARGAINING
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        self.game = cast(General, referee.protocol.game)
+        self.statements = {agent: Statements() for agent in self.game.agents}
+        self.reversal: Reversal | None = None
+        self._tried: Move | None = None
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        if not step.breaches:
+            record = self.statements[str(step.move.speaker)]
+            self.reversal = record.hear(step.move, self.game.monotonic, keep=keep)
+            self._tried = None if keep else step.move
+        return ()
+
+    def including(self, last: Move) -> Mapping[str, Statements]:
+        """An offer that carries a vote is also a statement, even if a monitor only tried it."""
+        if last is not self._tried or last.act != "propose" or not self.game.monotonic:
+            return self.statements
+        record = deepcopy(self.statements[agent := str(last.speaker)])
+        record.propose(last.time, last.content)
+        return {**self.statements, agent: record}
 
 
-class Judge:
-    """Hears the steps of one dialogue in order, at a cost that does not grow with the history."""
+class _OfLegalMoves(Observer):
+    """A rule for each legal move. A fact that is missing is reported once."""
 
-    def __init__(self, protocol: General) -> None:
-        self.protocol = protocol
-        self.statements = {agent: Statements() for agent in protocol.agents}
-        self.judged: dict[str, set[str]] = {"consistent": set(), "sincere": set(), "serious": set()}
-        self._concessions = {a: Concessions(protocol.setup.private(a)) for a in protocol.agents}
-        self._missing: set[tuple[str, str]] = set()
-        unknown = (a for a in protocol.agents if undeclared(protocol.setup.private(a)))
-        self._revealed = {agent: Revealed(protocol.monotonic) for agent in unknown}
-        if self._revealed:
-            self.judged["rationalisable"] = set()
+    acts: Container[str] = _BARGAINING
+    judges_derived_moves = False
+    """The agent never chose to make those, so they tell nothing of its private values."""
 
-    def judge(self, step: Step, *, keep: bool) -> list[Finding]:
-        """The findings about a step, and about the ending if the step brings one."""
-        findings, (time, agent, act, content) = self.hear(step, keep=keep), step.move[:4]
-        end = self.protocol.ending(step.after, time)
-        if end is None or end == self.protocol.ending(step.before, time):
-            return findings
-        records = self.statements
-        if not keep and agent and act == "propose" and self.protocol.monotonic:
-            # An offer that carries a vote is also a statement, which `pareto-public` must see.
-            records = {**records, agent: deepcopy(records[agent])}
-            records[agent].propose(time, content)
-        checks = self.closing(
-            concluded(self.protocol, step.after, end, step.move.line), step.after, records
-        )
-        return findings + [finding for check in checks for finding in check.findings]
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self.stated = referee.shared(Stated)
+        self.game, self._missing = self.stated.game, set[str]()
 
-    def closing(
-        self, result: pareto.Result, state: State, records: Mapping[str, Statements]
-    ) -> Iterator[Check]:
-        """The checks on an ending."""
-        setup, end = self.protocol.setup, result.ending
-        if end.deal is not None:
-            yield pareto.rational(result)
-            yield pareto.pareto_public(result, end.deal, records)
-        yield pareto.pareto_private(result, state.last_made())
-        if setup.issues:
-            yield pareto.pareto_space(result, setup.issues)
+    def test(self, step: Step, outlook: Outlook) -> Test:
+        raise NotImplementedError
 
-    def hear(self, step: Step, *, keep: bool = True) -> list[Finding]:
-        """The findings about a step. Each missing fact is reported once for each check."""
-        move, agent = step.move, step.move.speaker
-        if step.breaches or agent is None or move.act in ("say", "reject", "enter"):
-            return []
-        outlook = Outlook(self.protocol.setup.private(agent), move.time, self.protocol.as_printed)
-        findings = []
-        reversal = self.statements[agent].hear(move, self.protocol.monotonic, keep=keep)
-        for check, rule, test in self._tests(step, agent, outlook, reversal):
-            if move.derived and check != "consistent":  # the agent never chose to say it
-                continue
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        move, agent = step.move, str(step.move.speaker)
+        if step.breaches or (move.derived and not self.judges_derived_moves):
+            return ()
+        outlook = Outlook(self.game.setup.private(agent), move.time, self.game.as_printed)
+        if (test := self.test(step, outlook)) is None:
+            return ()
+        (rule, find_fault), where = test, (agent, move.time, move.line)
+        if keep:
+            self.judged.add(agent)
+        try:
+            if not (fault := find_fault()):
+                return ()
+        except Missing as fact:
+            if str(fact) in self._missing:
+                return ()
             if keep:
-                self.judged[check].add(agent)
-            try:
-                if fault := test():
-                    evidence, message = (*fault[1], move.time), f"{agent} {fault[0]}."
-                    findings.append(
-                        Finding(
-                            check, "fails", rule, agent, move.time, move.line, evidence, message
-                        )
-                    )
-            except Missing as fact:
-                if (check, str(fact)) not in self._missing:
-                    if keep:
-                        self._missing.add((check, str(fact)))
-                    findings.append(
-                        Finding(check, "unknown", rule, agent, move.time, move.line, (), f"{fact}.")
-                    )
-        if keep and move.act == "propose" and self.protocol.monotonic and not move.derived:
-            self._concessions[agent].add(Stamped(move.content, move.time))
-        if agent in self._revealed and not self._revealed[agent].refuted:
-            findings += self._reveal(step, agent, reversal, keep)
+                self._missing.add(str(fact))
+            return [Finding(self.name, "unknown", rule, *where, (), f"{fact}.")]
+        evidence, message = (*fault[1], move.time), f"{agent} {fault[0]}."
+        return [Finding(self.name, "fails", rule, *where, evidence, message)]
+
+
+class _OfStatements(_OfLegalMoves):
+    """A rule for `prefer`, and under TS7 for each offer that follows another."""
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self.acts = ("prefer", "propose") if self.game.monotonic else ("prefer",)
+
+
+class Consistent(_OfStatements):
+    judges_derived_moves = True
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self._offered = defaultdict[str | None, set[Proposal]](set)
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        findings = super().hear(step, keep=keep)
+        if keep and _chose_to_offer(step):
+            self._offered[step.move.speaker].add(step.move.content)
         return findings
 
-    def _reveal(
-        self, step: Step, agent: str, reversal: Reversal | None, keep: bool
-    ) -> list[Finding]:
-        move, revealed = step.move, self._revealed[agent]
+    def test(self, step: Step, outlook: Outlook) -> Test:
+        move, reversal = step.move, self.stated.reversal
+        if move.act == "prefer":
+            states = move.content[0] != move.content[1]
+        else:
+            states = any(offer != move.content for offer in self._offered.get(move.speaker, ()))
+        return (
+            ("TS8", lambda: reversal and _change_of_mind(reversal)) if states or reversal else None
+        )
+
+
+class Sincere(_OfStatements):
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        conceding = self.game.agents if self.game.monotonic else ()
+        self._concessions = {a: Concessions(self.game.setup.private(a)) for a in conceding}
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        findings, move = super().hear(step, keep=keep), step.move
+        if keep and _chose_to_offer(step):
+            self._concessions[str(move.speaker)].add(Stamped(move.content, move.time))
+        return findings
+
+    def test(self, step: Step, outlook: Outlook) -> Test:
+        move = step.move
+        if move.act == "prefer":
+            less, more = (Stamped(proposal, move.time) for proposal in move.content)
+            return (
+                None if less == more else ("TS15", lambda: _insincere_prefer(outlook, less, more))
+            )
+        offer, earlier = Stamped(move.content, move.time), self._concessions[str(move.speaker)]
+        if not earlier.states_anything(offer):
+            return None
+        return "TS18", lambda: _insincere_offer(outlook, earlier, offer)
+
+
+class Serious(_OfLegalMoves):
+    acts = ("propose", "accept", "withdraw")
+
+    def test(self, step: Step, outlook: Outlook) -> Test:
+        move = step.move
+        if move.act == "withdraw":
+            offers = _forgone(self.game, step)
+            anything = offers or outlook.private.future(move.time)
+            return ("S1", lambda: s1(outlook, offers)) if anything else None
+        offer = Stamped(subject(step.before, move), move.time)
+        if move.act == "propose":
+            return "S2", lambda: _citing(s2(outlook, offer))
+        made = step.before.made[offer.proposal].proposers[-1][1]
+        return "S3", lambda: _citing(s3(outlook, offer), made)
+
+
+class Rationalisable(Observer):
+    """For the agents about whose values nothing is declared."""
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self.stated = referee.shared(Stated)
+        game = self.stated.game
+        unknown = (agent for agent in game.agents if undeclared(game.setup.private(agent)))
+        self._revealed = {agent: Revealed(game.monotonic) for agent in unknown}
+        self.acts = _BARGAINING if self._revealed else ()
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        move, revealed = step.move, self._revealed.get(str(step.move.speaker))
+        if step.breaches or revealed is None or revealed.refuted:
+            return ()
         if move.derived:
             if move.act == "prefer" or (move.act == "propose" and revealed.monotonic):
                 revealed.derived()
-            return []
+            return ()
         if move.act == "withdraw":
-            if not (forgone := self._forgone(step, agent)):
-                return []
+            if not (forgone := _forgone(self.stated.game, step)):
+                return ()
             findings = revealed.withdraw(move, forgone, keep=keep)
         elif move.act == "prefer" and move.content[0] == move.content[1]:
-            return []
+            return ()
         else:
             if move.content is None:
                 move = move._replace(content=subject(step.before, move))
-            findings = revealed.hear(move, reversal, keep=keep)
+            findings = revealed.hear(move, self.stated.reversal, keep=keep)
         if keep:
-            self.judged["rationalisable"].add(agent)
+            self.judged.add(move.speaker)
         return findings
 
-    def _tests(
-        self, step: Step, agent: str, outlook: Outlook, reversal: Reversal | None
-    ) -> list[tuple[str, str, Callable[[], Fault]]]:
-        move, protocol = step.move, self.protocol
-        if move.act == "withdraw":
-            offers = self._forgone(step, agent)
-            anything = offers or outlook.private.future(move.time)
-            return [("serious", "S1", lambda: s1(outlook, offers))] if anything else []
-        consistent = ("consistent", "TS8", lambda: reversal and _change_of_mind(reversal))
-        if move.act == "prefer":
-            less, more = (Stamped(proposal, move.time) for proposal in move.content)
-            sincere = ("sincere", "TS15", lambda: _insincere_prefer(outlook, less, more))
-            return [consistent, sincere] if less != more else []
-        offer = Stamped(subject(step.before, move), move.time)
-        if move.act == "accept":
-            made = step.before.made[offer.proposal].proposers[-1][1]
-            return [("serious", "S3", lambda: _citing(s3(outlook, offer), made))]
-        serious = ("serious", "S2", lambda: _citing(s2(outlook, offer)))
-        concessions = self._concessions[agent]
-        if protocol.monotonic and concessions.states_anything(offer):
-            sincere = ("sincere", "TS18", lambda: _insincere_offer(outlook, concessions, offer))
-            return [consistent, sincere, serious]
-        # A derived offer is no rival for `sincere`, yet a later one can reverse what it stated.
-        return [consistent, serious] if reversal else [serious]
+    def close(self, trace: Trace) -> Judgement | None:
+        return super().close(trace) if self._revealed else None
 
-    def _forgone(self, step: Step, agent: str) -> list[Stamped]:
-        if self.protocol.as_printed:
-            made: list[Stamped] = step.before.last_made()
-        else:
-            offers = self.protocol.open_offers(step.before, agent)
-            made = [Stamped(offer.proposal, offer.time) for offer in offers]
-        return sorted(made, key=lambda offer: -offer.time)
+
+def _chose_to_offer(step: Step) -> bool:
+    return step.move.act == "propose" and not (step.breaches or step.move.derived)
+
+
+def _forgone(game: General, step: Step) -> list[Stamped]:
+    """What a withdrawal gives up, the latest first."""
+    if game.as_printed:
+        made: list[Stamped] = step.before.last_made()
+    else:
+        offers = game.open_offers(step.before, str(step.move.speaker))
+        made = [Stamped(offer.proposal, offer.time) for offer in offers]
+    return sorted(made, key=lambda offer: -offer.time)
 
 
 def _citing(reason: str | None, *times: int) -> Fault:

@@ -1,52 +1,33 @@
-"""Every check on a negotiation, in the order in which they are reported."""
+"""The check `category-laws`: Proposition 1, by the code that checks anyone's categories."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ...category import Category, two_way_arrows, violations
-from ...dialogue import Check, Finding, Trace
-from ..stores.categories import forgetful, private_store, public_objects, rules, statements
+from ...dialogue import Finding, Judgement, Observer, Referee, Trace
+from ..stores.categories import forgetful, private_store, public_objects, statements
 from ..stores.statements import Statements
-from . import pareto
-from .bargaining import Judge, concluded
+from .bargaining import Stated
 
 
-def checks(trace: Trace, *, every_step: bool = False) -> Iterator[Check]:
-    protocol = rules(trace)
-    judge = Judge(protocol)
-    findings = [
-        finding for step in trace.steps if step.move.act != "say" for finding in judge.hear(step)
-    ]
-    yield _category_laws(trace, judge, every_step)
-    for name, judged in judge.judged.items():
-        yield Check(name, tuple(finding for finding in findings if finding.check == name), judged)
-    if result := ending(trace):
-        yield from judge.closing(result, trace.state(), judge.statements)
+class Laws(Observer):
+    """It judges only the stores at the end, unless the referee asks for every step."""
 
+    acts = ()
 
-def ending(trace: Trace) -> pareto.Result | None:
-    """How the dialogue ended, if it did."""
-    protocol, state = rules(trace), trace.state()
-    end = protocol.ending(state, trace.transcript.end)
-    if end is None or (step := trace.step_at(end.time)) is None:
-        return None
-    return concluded(protocol, state, end, step.move.line)
+    def __init__(self, name: str, referee: Referee) -> None:
+        self.name, self.stated, self.every_step = name, referee.shared(Stated), referee.every_step
 
-
-def _category_laws(trace: Trace, judge: Judge, every_step: bool) -> Check:
-    """Proposition 1, by the code that checks anyone's categories."""
-    findings = []
-    for move in (step.move for step in (trace.steps if every_step else trace.steps[-1:])):
-        for agent, final in judge.statements.items():
-            record = statements(trace, agent, move.time) if every_step else final
-            if fault := next(unlawful(trace, agent, move.time, record), None):
-                rule, message = fault
-                findings.append(
-                    Finding(
-                        "category-laws", "fails", rule, agent, move.time, move.line, (), message
-                    )
-                )
-    return Check("category-laws", tuple(findings), trace.protocol.agents if trace.steps else ())
+    def close(self, trace: Trace) -> Judgement:
+        findings = []
+        for move, *_ in trace.steps if self.every_step else trace.steps[-1:]:
+            for agent, final in self.stated.statements.items():
+                record = statements(trace, agent, move.time) if self.every_step else final
+                for rule, message in islice(unlawful(trace, agent, move.time, record), 1):
+                    where = agent, move.time, move.line
+                    findings.append(Finding(self.name, "fails", rule, *where, (), message))
+        return Judgement(self.name, tuple(findings), trace.protocol.agents if trace.steps else ())
 
 
 def unlawful(trace: Trace, agent: str, time: int, record: Statements) -> Iterator[tuple[str, str]]:

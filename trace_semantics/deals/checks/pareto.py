@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ...dialogue import Check, Finding
+from ...dialogue import Finding, Judgement, Observer, Referee, Trace
 from ...syntax.numbers import Number, compare, plain, rounded
 from ...syntax.wording import listing
 from ..games.state import Ending
 from ..proposal import ND, Issues, Object, Proposal, Stamped, show, to_json
+from ..stores.categories import rules
 from ..stores.statements import Statements
 from ..utility import space
 from ..utility.private import Missing, Private, describe
 from ..utility.serious import Outlook
+from .bargaining import Stated
 
 
-class Result(NamedTuple):
+class Conclusion(NamedTuple):
     """An ending, and those it is judged for: a deal's parties, or everyone if there is none."""
 
     ending: Ending
@@ -33,6 +35,16 @@ class Result(NamedTuple):
         return Finding(check, "unknown", None, agent, self.ending.time, self.line, (), f"{fact}.")
 
 
+def conclusion(trace: Trace) -> Conclusion | None:
+    """How the dialogue ended, if it did."""
+    game, state = rules(trace), trace.state()
+    end = game.ending(state, trace.transcript.end)
+    if end is None or (step := trace.step_at(end.time)) is None:
+        return None
+    took_part = (a for a in game.agents if a in state.present or a in dict(state.left))
+    return Conclusion(end, step.move.line, list(map(game.setup.private, end.parties or took_part)))
+
+
 class Improvement(NamedTuple):
     """A proposal as good for all and better for some. `gains` is for those with utilities."""
 
@@ -41,8 +53,10 @@ class Improvement(NamedTuple):
     gains: dict[str, Number]
 
 
-def rational(result: Result) -> Check:
+def rational(trace: Trace) -> Judgement | None:
     """No party finds the deal worse than no deal."""
+    if not (result := trace.derived(conclusion)) or result.ending.deal is None:
+        return None
     findings, time, deal = [], result.ending.time, result.outcome
     for party in result.parties:
         try:
@@ -57,10 +71,24 @@ def rational(result: Result) -> Check:
                 )
         except Missing as fact:
             findings.append(result.unknown("rational", fact, party.agent))
-    return Check("rational", tuple(findings), result.names)
+    return Judgement("rational", tuple(findings), result.names)
 
 
-def pareto_public(result: Result, deal: Proposal, statements: Mapping[str, Statements]) -> Check:
+class ParetoPublic(Observer):
+    acts, judges_endings = (), True
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        self.stated = referee.shared(Stated)
+
+    def close(self, trace: Trace) -> Judgement | None:
+        if not (result := trace.derived(conclusion)) or (deal := result.ending.deal) is None:
+            return None
+        return outranked_in_public(result, deal, self.stated.including(trace.steps[-1].move))
+
+
+def outranked_in_public(
+    result: Conclusion, deal: Proposal, statements: Mapping[str, Statements]
+) -> Judgement:
     """Definition 5: there is no proposal that every party has said it prefers to the deal."""
     records = [statements[name] for name in result.names]
     judged = result.names if any(r.prefers or len(r.last) > 1 for r in records) else []
@@ -68,28 +96,36 @@ def pareto_public(result: Result, deal: Proposal, statements: Mapping[str, State
     common = set(above[0]).intersection(*above[1:])
     better = next((proposal for proposal in above[0] if proposal in common), None)
     if better is None:
-        return Check("pareto-public", (), judged)
+        return Judgement("pareto-public", (), judged)
     evidence = sorted({link.time for record in records for link in record.chain(deal, better)})
     message = f"Everyone has said that they prefer {show(better)} to the deal, {show(deal)}."
     finding = Finding(
         "pareto-public", "fails", "Definition 5", None, result.ending.time, result.line,
         tuple(evidence), message, {"better": to_json(better)},
     )  # fmt: skip
-    return Check("pareto-public", (finding,), judged)
+    return Judgement("pareto-public", (finding,), judged)
 
 
-def pareto_private(result: Result, made: Sequence[Stamped]) -> Check:
+def pareto_private(trace: Trace) -> Judgement | None:
     """No proposal that was made is privately as good for all parties and better for one."""
-    others = [offer for offer in made if offer.proposal != result.ending.deal]
-    return Check(
+    if not (result := trace.derived(conclusion)):
+        return None
+    others = [offer for offer in trace.state().last_made() if offer.proposal != result.ending.deal]
+    return Judgement(
         "pareto-private", _beaten("pareto-private", result, others), result.names * bool(others)
     )
 
 
-def pareto_space(result: Result, issues: Issues) -> Check:
+def pareto_space(trace: Trace) -> Judgement | None:
     """Nor is any outcome that the issues allow."""
+    if not (issues := rules(trace).setup.issues) or not (result := trace.derived(conclusion)):
+        return None
+    return beaten_in_space(result, issues)
+
+
+def beaten_in_space(result: Conclusion, issues: Issues) -> Judgement:
     offers = rivals(issues, result.parties, result.outcome, result.ending.time)
-    return Check("pareto-space", _beaten("pareto-space", result, offers), result.names)
+    return Judgement("pareto-space", _beaten("pareto-space", result, offers), result.names)
 
 
 def rivals(issues: Issues, parties: Sequence[Private], to: Object, now: int) -> Iterable[Stamped]:
@@ -104,7 +140,9 @@ def rivals(issues: Issues, parties: Sequence[Private], to: Object, now: int) -> 
         yield Stamped(best, now)
 
 
-def _improvement(result: Result, offer: Stamped, floors: dict[str, Number]) -> Improvement | None:
+def _improvement(
+    result: Conclusion, offer: Stamped, floors: dict[str, Number]
+) -> Improvement | None:
     found, now, missing = Improvement(offer, [], {}), result.ending.time, None
     for party in result.parties:
         try:
@@ -128,7 +166,7 @@ def _improvement(result: Result, offer: Stamped, floors: dict[str, Number]) -> I
     return found if found.winners else None
 
 
-def _beaten(check: str, result: Result, offers: Iterable[Stamped]) -> tuple[Finding, ...]:
+def _beaten(check: str, result: Conclusion, offers: Iterable[Stamped]) -> tuple[Finding, ...]:
     """The improvement of greatest total gain, else a fact that is missing, else nothing."""
     best, missing, floors = None, None, dict[str, Number]()
     try:
@@ -149,7 +187,7 @@ def _beaten(check: str, result: Result, offers: Iterable[Stamped]) -> tuple[Find
     return (result.unknown(check, missing),) if missing else ()
 
 
-def _finding(check: str, result: Result, best: Improvement) -> Finding:
+def _finding(check: str, result: Conclusion, best: Improvement) -> Finding:
     (better, made), time = best.offer, result.ending.time
     winners = (f"{a} (+{rounded(best.gains[a])})" if a in best.gains else a for a in best.winners)
     rest = [name for name in result.names if name not in best.winners]

@@ -56,7 +56,6 @@ class _Auction(Unvoted):
 class Dutch(_Auction):
     """Example 1: the price falls until a buyer accepts."""
 
-    name = "dutch"
     concessive = True
     direction = -1
 
@@ -64,7 +63,6 @@ class Dutch(_Auction):
 class English(_Auction):
     """Example 2: the price rises, and the sole bidder at the last price bid for wins."""
 
-    name = "english"
     direction = 1
 
     def propose(self, state: State, offer: Offer) -> State:

@@ -82,7 +82,7 @@ def _who(voices: Voices) -> frozenset[str]:
 
 
 def _untimed(offer: Offer | None) -> Hashable:
-    return offer and offer[:2]
+    return offer and (offer.proposal, offer.agent)
 
 
 def in_earnest(move: Move, private: Private, open_offers: Sequence[Offer]) -> bool:

@@ -3,15 +3,15 @@
 The other deal protocols are this one with some rules narrowed.
 """
 
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from rpds import HashTrieMap
 
-from ...dialogue import Breach, Move, Outcome
-from ...dialogue.trace import Referee
+from ...dialogue import Breach, Move, Outcome, Searchable
 from ..language.moves import DealLanguage
+from ..language.setup import Setup
 from ..proposal import Proposal, show, to_json
 from .candidates import MAX_PROPOSALS, candidates, in_earnest, latest, position, repertoire
 from .state import Ending, Offer, Standing, State, Voices, including, times, without
@@ -27,12 +27,29 @@ def subject(state: State, move: Move) -> Proposal:
     return move.content  # type: ignore[no-any-return]
 
 
-class General(DealLanguage):
-    name = "general"
+class General(Searchable[DealLanguage, State]):
+    amended = True
+    concessive: ClassVar[bool] = False
+    """Whether the game is in class D_M whatever is declared."""
 
-    def start(self, moves: Sequence[Move]) -> State:
-        late = {move.speaker for move in moves if move.act == "enter"}
-        return State(tuple(agent for agent in self.agents if agent not in late), HashTrieMap())
+    @property
+    def setup(self) -> Setup:
+        return self.language.setup
+
+    @property
+    def monotonic(self) -> bool:
+        """Whether TS7 applies."""
+        return self.concessive or self.setup.monotonic
+
+    def declaring(self, **changes: Any) -> Self:
+        """This game with some of its declarations changed."""
+        return self.set_up(replace(self.language, setup=replace(self.setup, **changes)))
+
+    def with_concessions(self) -> Self:
+        return self.declaring(monotonic=True)
+
+    def start(self, absent: Collection[str] = ()) -> State:
+        return State(tuple(agent for agent in self.agents if agent not in absent), HashTrieMap())
 
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         """An illegal move changes nothing."""
@@ -54,11 +71,6 @@ class General(DealLanguage):
         """How the dialogue has ended, if the input stops at this time."""
         return state.ending
 
-    def referee(self) -> Referee:
-        from ..checks.bargaining import Judge
-
-        return Judge(self)
-
     def moves(self, state: State, time: int) -> Iterable[Move]:
         return self._legal(state, time)
 
@@ -72,7 +84,7 @@ class General(DealLanguage):
     def finite(self, moves: Sequence[Move]) -> Self:
         if 0 < len(self.setup.proposals) <= MAX_PROPOSALS:
             return self
-        return replace(self, setup=replace(self.setup, proposals=repertoire(self.setup, moves)))
+        return self.declaring(proposals=repertoire(self.setup, moves))
 
     def position(self, state: State, time: int) -> Hashable:
         return position(state)
@@ -131,7 +143,7 @@ class General(DealLanguage):
     # Effects
 
     def effect(self, state: State, move: Move) -> State:
-        time, agent, act = move[:3]
+        time, agent, act = move.time, move.speaker, move.act
         if agent is None:
             return state._replace(ending=Ending(time, cause=move.words or "it was cut short"))
         if act == "prefer":
@@ -210,5 +222,4 @@ class General(DealLanguage):
 class Monotonic(General):
     """Class D_M: each proposal states that the agent prefers its earlier ones (TS7)."""
 
-    name = "monotonic"
     concessive = True

@@ -11,8 +11,6 @@ from .state import Offer, Standing, State, Voices, including, times, without
 class LatestOffer(General):
     """Only the latest proposal may be answered, and not by its proposer."""
 
-    name = "latest-offer"
-
     def objection(self, state: State, move: Move, agent: str) -> Breach | None:
         if move.act not in ("accept", "reject"):
             return None
@@ -54,8 +52,6 @@ class LatestOffer(General):
 
 class Alternating(LatestOffer):
     """Anyone may open; then agents move in their declared order. Talk takes no turn."""
-
-    name = "alternating"
 
     def objection(self, state: State, move: Move, agent: str) -> Breach | None:
         if state.mover is not None and move.act not in ("say", "enter"):

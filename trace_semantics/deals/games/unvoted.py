@@ -6,7 +6,7 @@ from typing import Self
 
 from ...dialogue import Breach, Move
 from ...syntax import InputError
-from ..language.setup import Setup
+from ..language.moves import DealLanguage
 from ..proposal import Proposal, Stamped, show
 from ..utility.expression import TIME, leaves
 from ..utility.private import Missing, Private
@@ -23,10 +23,10 @@ def _timeless(private: Private) -> bool:
 class Unvoted(General):
     """One acceptance of the other side's latest proposal decides, so there is no vote."""
 
-    def set_up(self, agents: tuple[str, ...], setup: Setup) -> Self:
-        if setup.veto or setup.vote != "unanimous":
+    def set_up(self, language: DealLanguage) -> Self:
+        if language.setup.veto or language.setup.vote != "unanimous":
             raise InputError(f"{self.name} has no vote and no veto", hint="use latest-offer")
-        return super().set_up(agents, setup)
+        return super().set_up(language)
 
     def objection(self, state: State, move: Move, agent: str) -> Breach | None:
         if move.act == "propose":
@@ -38,7 +38,9 @@ class Unvoted(General):
             return Breach(self.name, f"{agent} accepts {show(proposal)}, its own proposal.")
         if offer.proposal != proposal:
             latest = f"{offer.agent}'s latest proposal is {show(offer.proposal)}"
-            return Breach(self.name, f"{agent} accepts {show(proposal)}, but {latest}.", offer[2:])
+            return Breach(
+                self.name, f"{agent} accepts {show(proposal)}, but {latest}.", (offer.time,)
+            )
         return None
 
     def position(self, state: State, time: int) -> Hashable:

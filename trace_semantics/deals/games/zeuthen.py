@@ -4,7 +4,7 @@ from typing import Self
 
 from ...dialogue import Breach
 from ...syntax import InputError
-from ..language.setup import Setup
+from ..language.moves import DealLanguage
 from ..proposal import show
 from .state import Offer, State
 from .unvoted import Unvoted
@@ -13,13 +13,12 @@ from .unvoted import Unvoted
 class Zeuthen(Unvoted):
     """Example 3: each of two agents' proposals is no worse for the other than its last."""
 
-    name = "zeuthen"
     concessive = True
 
-    def set_up(self, agents: tuple[str, ...], setup: Setup) -> Self:
-        if len(agents) > 2:
-            raise InputError(f"zeuthen is for two agents, and this dialogue has {len(agents)}")
-        return super().set_up(agents, setup)
+    def set_up(self, language: DealLanguage) -> Self:
+        if (count := len(language.agents)) > 2:
+            raise InputError(f"zeuthen is for two agents, and this dialogue has {count}")
+        return super().set_up(language)
 
     def unfit(self, state: State, offer: Offer) -> Breach | None:
         last = state.latest_by(offer.agent)

@@ -1,1 +1,5 @@
-"""TODO"""
+"""What each agent has stated and privately holds, as categories.
+
+`statements` keeps an agent's standing statements (TS8), and `arrows` stamps them (TS5 to TS7).
+`categories` builds the stores at a time. `changes` and `dropped` say what each move did to them.
+"""

@@ -48,13 +48,13 @@ from .statements import Reversal, Statements
 
 
 def rules(trace: Trace, agent: str | None = None) -> General:
-    """The deal protocol of a trace, in which the agent, if given, takes part."""
-    protocol = trace.protocol
-    if not isinstance(protocol, General):
-        raise InputError(f"{protocol.name} has no proposal stores")
-    if agent is not None and agent not in protocol.agents:
-        raise InputError(f"{agent} is not an agent", hint=suggestion(agent, protocol.agents))
-    return protocol
+    """The deal game of a trace, in which the agent, if given, takes part."""
+    game = trace.protocol.game
+    if not isinstance(game, General):
+        raise InputError(f"{game.name} has no proposal stores")
+    if agent is not None and agent not in game.agents:
+        raise InputError(f"{agent} is not an agent", hint=suggestion(agent, game.agents))
+    return game
 
 
 def _legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...category.bitsets import lowest
 from ...dialogue import Move, Protocol, Step, Transcript
+from ...dialogue.protocol import searchable
 from ...syntax import InputError
 from ..games.auctions import Dutch, English
 from ..games.candidates import candidates
@@ -53,12 +54,12 @@ class Node(NamedTuple):
     """For each group of names that can be swapped, those that have not come up."""
 
 
-def _peers(protocol: General) -> list[tuple[str, ...]]:
+def _peers(game: General) -> list[tuple[str, ...]]:
     """The groups of agents that the rules treat alike."""
-    agents, setup = protocol.agents, protocol.setup
-    if isinstance(protocol, Alternating) and len(agents) > 2:
+    agents, setup = game.agents, game.setup
+    if isinstance(game, Alternating) and len(agents) > 2:
         return []
-    peers = agents[1:] if isinstance(protocol, Dutch | English) else agents
+    peers = agents[1:] if isinstance(game, Dutch | English) else agents
     peers = tuple(agent for agent in peers if agent not in setup.privates)
     return [tuple(a for a in peers if (a in setup.veto) == veto) for veto in (False, True)]
 
@@ -66,25 +67,26 @@ def _peers(protocol: General) -> list[tuple[str, ...]]:
 class Cases:
     """What a protocol leaves undeclared is made up: agents, proposals and private orders."""
 
-    def __init__(self, protocol: Protocol[Any], bounds: Bounds, *, symmetry: bool) -> None:
+    def __init__(self, protocol: Protocol, bounds: Bounds, *, symmetry: bool) -> None:
         self.proposals: Sequence[Proposal] = ()
         self.seats: tuple[str, ...] = ()
         """The agents whose orders vary."""
         self._groups: list[tuple[Any, ...]] = []
-        if isinstance(protocol, General):
-            protocol = protocol.finite(()) if protocol.setup.issues else protocol
-            agents, setup = protocol.agents or AGENTS[: bounds.agents], protocol.setup
-            protocol = protocol.set_up(agents, setup)
-            named = protocol.finite(()).setup.proposals if _ranks(protocol) else setup.proposals
+        if isinstance(game := protocol.game, General):
+            game = game.finite(()) if game.setup.issues else game
+            agents, setup = game.agents or AGENTS[: bounds.agents], game.setup
+            game = game.set_up(replace(game.language, agents=agents))
+            protocol = replace(protocol, game=game)
+            named = game.finite(()).setup.proposals if _ranks(game) else setup.proposals
             self.proposals = named or PROPOSALS[: bounds.proposals]
             self.seats = tuple(agent for agent in agents if agent not in setup.privates)
             bounds = bounds._replace(agents=len(agents), proposals=len(self.proposals))
             if self.seats:
                 bounds.checked()
-            # A subclass may treat any name specially, so only our own classes are trusted.
+            # A user's rule or game may treat any name specially, so only ours are trusted.
             ours = General, Monotonic, LatestOffer, Alternating, Zeuthen, Dutch, English
-            if symmetry and type(protocol) in ours:
-                self._groups = [*_peers(protocol), () if named else tuple(self.proposals)]
+            if symmetry and type(game) in ours and not protocol.rule:
+                self._groups = [*_peers(game), () if named else tuple(self.proposals)]
         elif protocol.agents:
             protocol = protocol.finite(())
             bounds = Bounds(len(protocol.agents), 0, bounds.moves, 0)
@@ -96,13 +98,13 @@ class Cases:
         self.profiles = Profiles(choices, len(self.seats))
         self.protocol = self._with(StandIn(self.profiles, n) for n in range(len(self.seats)))
 
-    def _with(self, profile: Iterable[Any]) -> Protocol[Any]:
+    def _with(self, profile: Iterable[Any]) -> Protocol:
         bare = self._bare
-        if not isinstance(bare, General):
+        if not isinstance(bare.game, General):
             return bare
         privates = {a: Private(a, (order,)) for a, order in zip(self.seats, profile, strict=True)}
         return replace(
-            bare, setup=replace(bare.setup, privates={**bare.setup.privates, **privates})
+            bare, game=bare.game.declaring(privates={**bare.game.setup.privates, **privates})
         )
 
     def transcript(self, node: Node, box: Box) -> Transcript:
@@ -111,7 +113,7 @@ class Cases:
         return Transcript(protocol, tuple(step.move for step in node.steps))
 
     def roots(self) -> list[Node]:
-        starts = self.profiles.split(partial(self.protocol.start, ()), [self.profiles.everything])
+        starts = self.profiles.split(self.protocol.game.start, [self.profiles.everything])
         return [Node(start, (), [box], 1, tuple(self._groups)) for start, box in starts]
 
     def children(self, node: Node) -> Iterator[Node]:
@@ -126,19 +128,21 @@ class Cases:
                 if name in names:
                     weight *= len(names) if name == names[0] else 0
                     unused = (*unused[:index], names[1:], *unused[index + 1 :])
-            if weight:
-                for after, boxes in self._after(state, move, node.boxes):
+            if weight and (found := self._after(state, move, node.boxes)):
+                if (rule := self.protocol.rule) and rule(move, [step.move for step in node.steps]):
+                    continue
+                for after, boxes in found:
                     steps = (*node.steps, Step(move, state, after, ()))
                     yield Node(node.start, steps, boxes, weight, unused)
 
     def _candidates(self, state: Any, time: int) -> Iterable[Move]:
-        if not isinstance(self.protocol, General):
-            return self.protocol.moves(state, time)
+        if not isinstance(self.protocol.game, General):
+            return searchable(self.protocol).moves(state, time)
         return () if state.ending else candidates(self.protocol.agents, self.proposals, state, time)
 
     def _after(self, state: Any, move: Move, boxes: list[Box]) -> list[tuple[Any, list[Box]]]:
         """Where a move leads under the profiles that allow it."""
-        results = self.profiles.split(partial(self.protocol.step, state, move), boxes)
+        results = self.profiles.split(partial(self.protocol.game.step, state, move), boxes)
         legal = [(after, box) for (after, breaches), box in results if not breaches]
         if len(legal) < 2:
             return [(after, [box]) for after, box in legal]
@@ -148,6 +152,6 @@ class Cases:
         return [(after, merged(parts)) for after, parts in reached.items()]
 
 
-def _ranks(protocol: General) -> bool:
+def _ranks(game: General) -> bool:
     """Whether a declared order already names the proposals."""
-    return any(private.orders for private in protocol.setup.privates.values())
+    return any(private.orders for private in game.setup.privates.values())

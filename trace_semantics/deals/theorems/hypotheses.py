@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
-from ...dialogue import Trace
-from ..checks.bargaining import Judge
+from ...dialogue import Referee, Trace
+from ..family import CHECKS
 from ..games.state import Ending
 from ..proposal import ND, Proposal, Stamped
 from ..stores.categories import preferences, rules
@@ -50,10 +50,10 @@ def _said(trace: Trace, agent: str) -> Hashable:
     return tuple(said)
 
 
-def _passes(check: str, trace: Trace, agent: str) -> bool:
-    judge = Judge(rules(trace))
+def _passes(name: str, trace: Trace, agent: str) -> bool:
+    referee = Referee(trace.protocol, [check for check in CHECKS if check.name == name])
     steps = (step for step in trace.steps if step.move.speaker == agent)
-    return not any(finding.check == check for step in steps for finding in judge.hear(step))
+    return not any(map(referee.hear, steps))
 
 
 def _states_no_tie(trace: Trace, agent: str) -> bool:

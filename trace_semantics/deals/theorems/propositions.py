@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from ...dialogue import Trace
-from ..checks import laws as checks
-from ..checks import pareto
+from ..checks import laws, pareto
 from ..proposal import FP, ND, Object, Stamped
 from ..stores.categories import (
     private_objects,
@@ -25,7 +24,7 @@ from .search import Claim, Condition, Each
 
 def _lawful(trace: Trace, agent: str) -> bool:
     """Proposition 1. Each earlier time is the end of another case."""
-    faults = checks.unlawful(trace, agent, trace.transcript.end, statements(trace, agent))
+    faults = laws.unlawful(trace, agent, trace.transcript.end, statements(trace, agent))
     return next(faults, None) is None
 
 
@@ -45,7 +44,7 @@ def _obeys_rules(trace: Trace, agent: str) -> bool:
         offers = (m for m in trace.transcript.moves if m.speaker == agent and m.act == "propose")
         earlier = (Stamped(m.content, m.time) for m in offers if m.content != move.content)
         stated = [(*own, offer) for offer in earlier]  # TS7
-    tied = [] if trace.protocol.as_printed else ties(trace, agent)
+    tied = [] if trace.protocol.game.as_printed else ties(trace, agent)
     return (
         set(public.objects) == own.union(public_objects(trace, agent, now - 1))  # TS2, TS3, TS8
         and all((less, more) in public for less, more in stated)
@@ -96,10 +95,10 @@ _not_below_future = _no_arrow_to(lambda item, now: isinstance(item, Stamped) and
 
 def optimal(trace: Trace) -> bool:
     """Definition 5, as the check `pareto-public` decides it."""
-    result, agreed = checks.ending(trace), ending(trace).deal
+    result, agreed = pareto.conclusion(trace), ending(trace).deal
     assert result and agreed is not None
     records = {agent: statements(trace, agent) for agent in result.names}
-    return not pareto.pareto_public(result, agreed, records).findings
+    return not pareto.outranked_in_public(result, agreed, records).findings
 
 
 def opposed(trace: Trace) -> bool:

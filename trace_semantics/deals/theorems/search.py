@@ -111,7 +111,7 @@ class Search:
     def _traces(self, node: Node) -> Iterator[tuple[Trace, list[Box]]]:
         protocol, steps = self.cases.protocol, node.steps
         transcript = Transcript(protocol, tuple([step.move for step in steps]))
-        close = partial(protocol.close, steps[-1].after if steps else node.start, len(steps))
+        close = partial(protocol.game.close, steps[-1].after if steps else node.start, len(steps))
         for closed, box in self.cases.profiles.split(close, node.boxes):
             yield Trace(transcript, node.start, steps, *closed), [box]
 

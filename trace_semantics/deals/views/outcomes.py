@@ -12,7 +12,6 @@ from ...syntax import InputError
 from ...syntax.wording import listing
 from ...viewing import Focus, Plot, Point, Series
 from ..checks import pareto
-from ..checks.laws import ending
 from ..proposal import ND, Domain, Issues, Object, Range, Stamped, Terms, Value, show, size, to_json
 from ..stores.categories import rules
 from ..utility import space
@@ -31,7 +30,7 @@ def outcomes(trace: Trace, focus: Focus) -> Plot:
         raise InputError(f"no utility is declared for {listing(chosen)}, so nothing can be plotted")
     steps = trace.until(focus.at)
     offers = [s.move for s in steps if s.move.act == "propose" and not s.breaches]
-    result = ending(trace)
+    result = pareto.conclusion(trace)
     if result and result.ending.time > focus.at:
         result = None
     now = result.ending.time if result else steps[-1].move.time if steps else 1
@@ -92,7 +91,7 @@ class _Plotter:
         return Series(name, style, tuple(known), strip)
 
 
-def _ends(plotter: _Plotter, result: pareto.Result, issues: Issues) -> Iterator[End]:
+def _ends(plotter: _Plotter, result: pareto.Conclusion, issues: Issues) -> Iterator[End]:
     """The deal, and the outcome that the `pareto-space` finding names."""
     deal = result.outcome
     if isinstance(deal, Stamped):
@@ -101,7 +100,7 @@ def _ends(plotter: _Plotter, result: pareto.Result, issues: Issues) -> Iterator[
             plotter.note(f"The deal is made without {listing(others)}.")
     else:
         plotter.note(f"It ended with no deal at time {plotter.now}.")
-    for finding in pareto.pareto_space(result, issues).findings if issues else ():
+    for finding in pareto.beaten_in_space(result, issues).findings if issues else ():
         if not finding.details:
             plotter.note("Whether any outcome beats this ending is not known.")
             continue

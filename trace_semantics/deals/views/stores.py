@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...dialogue import Step, Trace, Views
+from ...dialogue import Step, Trace
 from ...syntax.wording import sentence
 from ...viewing import Focus, Graph, Panel, View
 from ..stores.categories import rules, stamps
@@ -68,7 +68,7 @@ def _frame(trace: Trace, agent: str, step: Step) -> Panel:
     new = {node.key for node in nodes if node.stamp == time}
     # An arrow comes with the later of its ends, so the new arrows are those at new objects.
     return Panel(
-        f"{time}: {trace.protocol.show(step.move)}",
+        f"{time}: {trace.protocol.language.show(step.move)}",
         tuple(node._replace(new=node.key in new) for node in nodes),
         tuple(edge._replace(new=edge.source in new or edge.target in new) for edge in edges),
         note,
@@ -95,10 +95,3 @@ def _columns(panels: Sequence[Panel]) -> int:
     """Rows of at most four, as even as may be."""
     rows = -(-len(panels) // 4)
     return -(-len(panels) // rows) if rows else 1
-
-
-VIEWS: Views = {
-    "stores": stores_view,
-    "preferences": preferences_view,
-    "filmstrip": filmstrip,
-}

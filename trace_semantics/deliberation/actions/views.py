@@ -1,19 +1,18 @@
 """The argument map, the commitments, and the agreed rule over time."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
 
 from bilattice.terms import Term
 
 from ...argument.picture import argument_map
 from ...argument.tree import Link
-from ...dialogue import Trace, Views
+from ...dialogue import Trace
 from ...syntax.wording import listing
-from ...viewing import Cell, Focus, Graph, Node, Panel, Table
-from ...viewing.commitments import Row, commitments
-from ...viewing.narrowing import narrowed_by
+from ...viewing import Cell, Drawing, Focus, Graph, Node, Panel, Table
+from ...viewing.commitments import COMMITMENTS, Row
 from ...viewing.pages import latest
 from .clauses import OPTION, Clause, text
+from .game import Actions, game
 from .points import Point, name, points
 from .rules import Rules, State
 
@@ -30,13 +29,9 @@ _MAP = {
 }
 
 
-def views(rules: Rules) -> Views:
-    shared: Views = {"arguments": arguments, "commitments": commitments}
-    return shared if rules.proponent else {**shared, "agreed-rule": agreed_rule}
-
-
-def _rules(trace: Trace) -> Rules:
-    return cast(Rules, cast(Any, trace.protocol).rules)
+def views(actions: Actions) -> dict[str, Drawing]:
+    shared = {"arguments": Drawing(arguments), "commitments": COMMITMENTS}
+    return shared if actions.persuades else {**shared, "agreed-rule": Drawing(agreed_rule, ())}
 
 
 def _shown(options: Sequence[Term], state: State) -> tuple[list[Term], str]:
@@ -48,14 +43,14 @@ def _shown(options: Sequence[Term], state: State) -> tuple[list[Term], str]:
 
 def arguments(trace: Trace, focus: Focus) -> Graph:
     """The points for and against each option, and who accepts it."""
-    state, made = trace.state(focus.at), points(_rules(trace).setup, trace, focus.at)
+    state, made = trace.state(focus.at), points(game(trace).rules.setup, trace, focus.at)
     options, note = _shown(list(made), state)
     panels = tuple(_panel(trace, focus, option, made[option]) for option in options)
     return Graph(f"Pro and con at time {focus.time}", panels, _MAP, 1, note)
 
 
 def _panel(trace: Trace, focus: Focus, option: Term, made: Sequence[Point]) -> Panel:
-    state, setup = trace.state(focus.at), _rules(trace).setup
+    state, setup = trace.state(focus.at), game(trace).rules.setup
     made = [p for p in made if any(agent in state.holding(p.literal) for agent in focus.agents)]
     backers = listing(state.others("", setup.acceptable(option)), most=MOST_NAMED)
     style = "chosen" if option == state.deal else "goal"
@@ -78,10 +73,9 @@ def _short(literal: Clause) -> str:
     return f"{'not ' * literal.negative}{property}{f': {rest}' if rest else ''}"
 
 
-@narrowed_by()
 def agreed_rule(trace: Trace, focus: Focus) -> Table:
     """The agreed rule as it grows, and how each option stands under it."""
-    rules, final = _rules(trace), trace.state(focus.at)
+    rules, final = game(trace).rules, trace.state(focus.at)
     options, note = _shown(list(points(rules.setup, trace, focus.at)), final)
     legend = {
         "new": "bold: changed by this move",
@@ -103,13 +97,13 @@ def agreed_rule(trace: Trace, focus: Focus) -> Table:
 
 
 def _rows(trace: Trace, at: float, options: list[Term]) -> Iterator[Row]:
-    rules = _rules(trace)
+    rules = game(trace).rules
     last = _cells(rules, trace.start, options)
     yield 0, (Cell("0"), Cell("at the start"), *last)
     for move, before, after, _ in trace.until(at):
         if after is not before and (cells := _cells(rules, after, options)) != last:
             marked = (c._replace(new=c != old) for c, old in zip(cells, last, strict=True))
-            said = Cell(f"{move.speaker}: {trace.protocol.show(move)}")
+            said = Cell(f"{move.speaker}: {trace.protocol.language.show(move)}")
             yield move.time, (Cell(str(move.time)), said, *marked)
             last = cells
 

@@ -1,8 +1,13 @@
 """What the locutions of MHP are about, and how a transcript writes it."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple, Self
 
-from ...syntax import Scanner, quote
+from ...dialogue import Language, Move
+from ...dialogue.envelope import with_listener
+from ...syntax import Declaration, Scanner, quote
 
 INFORMATION = ("goal", "constraint", "perspective", "fact")
 TYPES = ("action", *INFORMATION, "evaluation")
@@ -94,3 +99,35 @@ def parse_content(act: str, scanner: Scanner) -> Any:
         made = "assert" if bare else scanner.choice("a locution", ("assert", "move", "prefer"))
         return Locution(made, parse_content(made, scanner))
     return parse_sentence(scanner)
+
+
+@dataclass(frozen=True)
+class MHPLanguage(Language):
+    sentences: tuple[Sentence, ...] = ()
+
+    acts = (*LOCUTIONS, "justify", "say")
+    keywords = ("sentences",)
+    envelope = ("listener",)
+
+    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
+        sentences = []
+        for _, scanner in declarations:
+            scanner.expect(":")
+            sentences += scanner.listed(partial(parse_sentence, scanner))
+        return replace(self, agents=agents, sentences=tuple(dict.fromkeys(sentences)))
+
+    def declarations(self) -> Iterable[str]:
+        return [f"sentences: {sentence}" for sentence in self.sentences]
+
+    def parse(self, scanner: Scanner) -> tuple[str, Any]:
+        act = scanner.choice("a locution", self.acts)
+        return act, parse_content(act, scanner)
+
+    def show(self, move: Move) -> str:
+        return str(Locution(move.act, move.content))
+
+    def addressed(self, move: Move) -> Move:
+        """To question oneself is a breach of L6, and no slip of the pen."""
+        if move.listener == move.speaker:
+            return move
+        return with_listener(move, self.agents, needed=move.act == "ask_justify")

@@ -3,15 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ...dialogue import Step, Trace, Views
+from ...dialogue import Step, Trace
 from ...viewing import Cell, Focus, Frame, Table
-from ...viewing.commitments import commitments
-from ...viewing.narrowing import narrowed_by
 from ...viewing.pages import latest, pages
 from .state import STAGES
 
 
-@narrowed_by()
 def stages(trace: Trace, focus: Focus) -> Table:
     """Each move's stage among the eight."""
     return latest(_spoken(trace.until(focus.at)), partial(_table, trace))
@@ -38,10 +35,7 @@ def _table(trace: Trace, steps: Sequence[Step]) -> Table:
 def _row(trace: Trace, step: Step) -> tuple[Cell, ...]:
     move, before, after, breaches = step
     listener = f" → {move.listener}" if move.listener else ""
-    text = f"{move.speaker}{listener}: {trace.protocol.show(move)}"
+    text = f"{move.speaker}{listener}: {trace.protocol.language.show(move)}"
     mark = Cell("", "chosen" if after.decided and not before.decided else "marked")
     marks = (mark if stage == after.stage and not breaches else Cell() for stage in STAGES)
     return Cell(str(move.time)), Cell(text, "rejected" if breaches else "plain"), *marks
-
-
-VIEWS: Views = {"stages": stages, "commitments": commitments}

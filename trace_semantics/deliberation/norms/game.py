@@ -1,35 +1,17 @@
 """The one engine behind every protocol file."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Self, cast
 
 from rpds import List
 
-from ...argument.framework import reply_framework
-from ...dialogue import (
-    Breach,
-    Change,
-    Check,
-    Finding,
-    Framework,
-    Move,
-    Outcome,
-    Step,
-    Trace,
-    Views,
-    offering,
-)
+from ...dialogue import Breach, Move, Outcome, Searchable, Trace, offering
 from ...dialogue.envelope import show_move
 from ...syntax.wording import listing
-from ...viewing import Frame
-from .arguments import boxes, map_links
-from .contents import changes, contents
-from .deals import as_deals
-from .language import Language
-from .replies import invitations, invited, kind_of, links, misdirected, out_of_turn, standing
+from .language import NormLanguage
+from .replies import invitations, invited, kind_of, misdirected, out_of_turn, standing
+from .rules import Rules
 from .state import State, Violation, after, utterance
 from .store import active, breach, failed
 from .subjects import FREE, JOINTS, Subject
@@ -38,29 +20,16 @@ ATTENTION = 8
 """In `play`, how many of the latest moves an agent may reply to."""
 
 
-class Repetition:
-    """The paper bans repeating a move, though none of its norms does. So this is its own check."""
-
-    def judge(self, step: Step, *, keep: bool = True) -> list[Finding]:
-        move = step.move
-        if step.before.violation or (first := step.before.said.get(utterance(move))) is None:
-            return []
-        message = f"{move.speaker} repeats their move of time {first}."
-        where = move.speaker, move.time, move.line
-        return [Finding("no-repetition", "fails", "repetition", *where, (first,), message)]
-
-
-@dataclass(frozen=True)
-class NormGoverned(Language):
+class NormGoverned(Searchable[NormLanguage, State]):
     """A move that does not comply has no effect but to close the dialogue."""
 
-    questions: ClassVar[Mapping[str, str]] = {
-        "no-repetition": "Did every agent avoid making the same move twice?"
-    }
+    most_states = 5_000
 
-    store_names = ("proposals",)
+    @property
+    def rules(self) -> Rules:
+        return self.language.rules
 
-    def start(self, moves: Sequence[Move]) -> State:
+    def start(self, absent: Collection[str] = ()) -> State:
         return State()
 
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
@@ -82,7 +51,9 @@ class NormGoverned(Language):
             message = f"{state.skips} skipped turns in a row closed the dialogue."
             yield Breach("closed", message, (state.last.time,))
         elif not self._speakable(move):
-            yield Breach("locution", f"{self.name} has no move of the form {self.show(move)}.")
+            yield Breach(
+                "locution", f"{self.name} has no move of the form {self.language.show(move)}."
+            )
         else:
             yield from out_of_turn(self.rules, state, move, self.agents)
             yield from misdirected(self.rules, state, move)
@@ -107,7 +78,7 @@ class NormGoverned(Language):
 
     def _lines(self, state: State) -> Iterator[str]:
         for move in self._open(state):
-            yield show_move(move, self)
+            yield show_move(move, self.language)
 
     def _open(self, state: State) -> Iterator[Move]:
         """The compliant moves over every vocabulary, with a free choice where any name will do."""
@@ -160,13 +131,17 @@ class NormGoverned(Language):
         for agent in self.agents:
             targets = invitations(self.rules, state, agent)
             for act, forms, _ in self.rules.locutions:
-                for subject in dict.fromkeys(self.vocabulary.subjects(forms)):
+                for subject in dict.fromkeys(self.language.vocabulary.subjects(forms)):
                     times: Iterable[int | None] = [None]
                     if act in self.rules.replying:
                         heads = (FREE, subject.head) if subject else (FREE,)
                         times = sorted({t for head in heads for t in targets.get((act, head), ())})
                     moves = (Move(time, agent, act, subject, target=target) for target in times)
                     yield from (move for move in moves if self._complies(state, move))
+
+    def finite(self, moves: Sequence[Move]) -> Self:
+        language = self.language.extended(moves)
+        return self if language is self.language else self.set_up(language)
 
     def successors(self, state: State, time: int) -> Iterator[State]:
         return (self._after(state, move) for move in self.moves(state, time))
@@ -189,51 +164,10 @@ class NormGoverned(Language):
         attentive = state._replace(recent=List(list(islice(state.recent, ATTENTION))))
         return [move for move in self.moves(attentive, time) if utterance(move) not in state.said]
 
-    def checks(self, trace: Trace, *, every_step: bool = False) -> Iterable[Check]:
-        found = tuple(finding for step in trace.steps for finding in Repetition().judge(step))
-        judged = {step.move.speaker for step in trace.steps if step.move.act != "say"}
-        return [Check("no-repetition", found, judged)]
-
-    def referee(self) -> Repetition:
-        return Repetition()
-
-    def columns(self, trace: Trace, checks: Sequence[Check]) -> Mapping[str, Any]:
-        return {"action": ", ".join(trace.outcome.details.get("actions", ())) or None}
-
-    def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
-        return contents(self.rules, trace.state(at), self.agents, agents)
-
-    def changes(self, trace: Trace) -> Iterable[Change]:
-        return changes(self.rules, trace)
-
-    def as_deals(self, trace: Trace) -> Iterable[Move]:
-        # An illegal move is only talk there, so it is the moves before it that decide.
-        outcome, _ = self.close(trace.state()._replace(violation=None), trace.transcript.end)
-        decided = () if outcome.status == "open" else outcome.details["actions"]
-        return as_deals(self.rules, trace, decided)
-
-    def framework(self, trace: Trace) -> Framework:
-        """The reply trees where there is a reply table, and otherwise the argument map."""
-        rules, state = self.rules, trace.state()
-        tree = links(rules, state) if rules.replies else map_links(list(boxes(rules, state)))
-        return reply_framework(tree, partial(self.described, state))
-
     def described(self, state: State, time: int) -> tuple[str, str]:
         """The text and the speaker of a move that complied."""
         move = state.made[time].move
-        return self.show(move), str(move.speaker)
-
-    # The views read traces of this class, so they are imported late.
-
-    def views(self) -> Views:
-        from .views import views
-
-        return views(self.rules)
-
-    def frames(self, trace: Trace, view: str) -> Iterable[Frame]:
-        from .views import frames
-
-        return frames(trace, view)
+        return self.language.show(move), str(move.speaker)
 
 
 def _shaped(subject: Subject, forms: Sequence[str]) -> Subject | None:
@@ -243,3 +177,7 @@ def _shaped(subject: Subject, forms: Sequence[str]) -> Subject | None:
     for joint in (joint for joint, form in JOINTS.items() if form in forms):
         return Subject(subject.head, joint, (FREE,))
     return Subject(FREE.flipped()) if subject.head == FREE else subject
+
+
+def game(trace: Trace) -> NormGoverned:
+    return cast(NormGoverned, trace.protocol.game)

@@ -1,18 +1,14 @@
 """How a transcript under a protocol file is read and written."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
-from ...dialogue import Move, Protocol
+from ...dialogue import Language, Move
 from ...syntax import Declaration, InputError, Scanner, quote, suggestion
 from ...syntax.wording import listing
-from ..protocol import Deliberation
 from .rules import Rules
-from .state import State
 from .subjects import Subject, Vocabulary, read_subject
 
 DEFAULT = Vocabulary(("a", "b"), ("p",))
@@ -27,7 +23,7 @@ _EXAMPLES = {
 
 
 @dataclass(frozen=True)
-class Language(Deliberation[State]):
+class NormLanguage(Language):
     """A move's content is a `Subject` or nothing. `vocabulary` is what `moves` draws on."""
 
     rules: Rules = field(default_factory=Rules)
@@ -37,22 +33,9 @@ class Language(Deliberation[State]):
     keywords = ("actions", "sentences")
     envelope = ("target",)
 
-    @property
-    def name(self) -> str:  # type: ignore[override]
-        return self.rules.name
-
     @cached_property
     def acts(self) -> tuple[str, ...]:  # type: ignore[override]
         return (*self.rules.locution, "say")
-
-    @property
-    def file(self) -> Path | None:
-        return self.rules.file
-
-    @property
-    def file_as_given(self) -> Path | None:
-        given, file = self.rules.given, self.file
-        return given if given and Path(os.path.abspath(given)) == file else file
 
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
         names: dict[str, str] = {}
@@ -69,7 +52,7 @@ class Language(Deliberation[State]):
         if missing := [agent for agent in self.rules.agents if agent not in agents]:
             message = f"{self.name} has norms for {listing(missing)}"
             raise InputError(message, hint="list everyone under `agents:`")
-        return replace(self, agents=agents, declared=declared).finite(())
+        return replace(self, agents=agents, declared=declared).extended(())
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
         return self.rules.agents
@@ -78,12 +61,12 @@ class Language(Deliberation[State]):
         pairs = zip(self.keywords, self.declared, strict=True)
         return [f"{keyword}: {', '.join(map(quote, names))}" for keyword, names in pairs if names]
 
-    def adopt(self, other: Protocol[Any]) -> Self:
-        if not isinstance(other, Language):
+    def adopt(self, other: Language) -> Self:
+        if not isinstance(other, NormLanguage):
             return super().adopt(other)
         return replace(self._set_up(other.agents, other.declared), vocabulary=other.vocabulary)
 
-    def finite(self, moves: Sequence[Move]) -> Self:
+    def extended(self, moves: Sequence[Move]) -> Self:
         """What is declared or was uttered; where there is none of a kind, a small default."""
         actions, names = (
             dict.fromkeys(self.declared.actions),

@@ -35,7 +35,8 @@ def machine(protocol: NormGoverned) -> Machine:
         return _reply_table(protocol.rules)
     named, count = protocol.rules.agents, min(max(len(protocol.agents), 2), MOST_AGENTS)
     others = (f"agent {n}" for n in range(max(count - len(named), 1)))
-    return _run(replace(protocol, agents=(*named, *others), declared=Vocabulary()).finite(()))
+    language = replace(protocol.language, agents=(*named, *others), declared=Vocabulary())
+    return _run(protocol.set_up(language).finite(()))
 
 
 def _reply_table(rules: Rules) -> Machine:

@@ -4,20 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from heapq import nlargest
 from itertools import pairwise
-from typing import cast
 
 from ...argument.picture import LEGEND, argument_map, reply_panel
 from ...argument.tree import Link
-from ...dialogue import Step, Trace, Views
+from ...dialogue import Step, Trace
 from ...dialogue.envelope import show_move
 from ...syntax.wording import listing
-from ...viewing import Cell, Edge, Focus, Frame, Graph, Node, Panel, Table
-from ...viewing.commitments import commitment_frames, commitments
-from ...viewing.frames import sampled
-from ...viewing.narrowing import narrowed_by
+from ...viewing import Cell, Drawing, Edge, Focus, Frame, Graph, Node, Panel, Table
+from ...viewing.commitments import COMMITMENTS
 from ...viewing.pages import latest, pages
 from .arguments import boxes, map_links
-from .game import NormGoverned
+from .game import game
 from .machine import START, machine
 from .replies import links
 from .rules import Rules
@@ -28,14 +25,9 @@ MOST_PAGES, MOST_NAMED = 25, 3
 _STEPS = {None: "arrow", "attack": "attack", "surrender": "support", "concession": "support"}
 
 
-def _protocol(trace: Trace) -> NormGoverned:
-    return cast(NormGoverned, trace.protocol)
-
-
-@narrowed_by()
 def states(trace: Trace, focus: Focus) -> Graph:
     """The protocol's state machine, from its rules, with this dialogue's path."""
-    protocol, state = _protocol(trace), trace.state(focus.at)
+    protocol, state = game(trace), trace.state(focus.at)
     steps, duties, ends, note = machine(protocol)
     path = [START, *(made.move.act for made in reversed(list(state.recent)))]
     tabled = bool(protocol.rules.replies)
@@ -64,10 +56,9 @@ def states(trace: Trace, focus: Focus) -> Graph:
     return Graph(title, (panel,), legend, 1, note, downward=not tabled)
 
 
-@narrowed_by()
 def arguments(trace: Trace, focus: Focus) -> Graph:
     """The argument map: each proposal, with the arguments pro (+) and con (−)."""
-    rules, state = _protocol(trace).rules, trace.state(focus.at)
+    rules, state = game(trace).rules, trace.state(focus.at)
     found = {box.move.time: box for box in boxes(rules, state)}
     ended = trace.outcome.time is not None and trace.outcome.time <= focus.at
     chosen = {*state.agreed, *(trace.outcome.details.get("actions", ()) if ended else ())}
@@ -102,10 +93,9 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
     return Graph(f"Arguments at time {focus.time}", (panel,), legend, columns=1)
 
 
-@narrowed_by()
 def replies(trace: Trace, focus: Focus) -> Graph:
     """A tree for each proposal: which move replies to which, and whether each is in or out."""
-    protocol, state = _protocol(trace), trace.state(focus.at)
+    protocol, state = game(trace), trace.state(focus.at)
     panel = reply_panel(links(protocol.rules, state), partial(protocol.described, state))
     legend = {**LEGEND, "arrow": "gives way in part, or an attack given up"}
     return Graph(f"Replies at time {focus.time}", (panel,), legend, columns=1)
@@ -121,10 +111,10 @@ def _spoken(steps: Sequence[Step]) -> list[Step | None]:
 
 
 def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None]) -> Table:
-    protocol, times = _protocol(trace), tuple(step.move.time if step else 0 for step in steps)
+    protocol, times = game(trace), tuple(step.move.time if step else 0 for step in steps)
 
     def row(time: int, step: Step | None) -> tuple[Cell, ...]:
-        said = show_move(step.move, protocol) if step else "at the start"
+        said = show_move(step.move, protocol.language) if step else "at the start"
         broken = f" (breaks {listing(b.rule for b in step.breaches)})" if step else ""
         move = Cell(said + broken, "rejected") if step and step.breaches else Cell(said)
         state = step.after if step else State()
@@ -169,16 +159,12 @@ def _cell(active: Sequence[Active], agents: Sequence[str], everyone: int) -> Cel
     return Cell("; ".join(parts))
 
 
-def views(rules: Rules) -> Views:
-    trees = {"replies": replies} if rules.replies else {}
-    tables = {"norms": norms, "commitments": commitments}
-    return {**trees, "arguments": arguments, "states": states, **tables}
+def _norm_frames(trace: Trace) -> Iterator[Frame]:
+    """A long table is cut into pages, and a very long one to evenly spaced pages."""
+    return pages(_spoken(trace.steps), partial(_table, trace, trace.protocol.agents), MOST_PAGES)
 
 
-def frames(trace: Trace, view: str) -> Iterator[Frame]:
-    """A long table of norms is cut into pages, and a very long one to evenly spaced pages."""
-    if view == "norms":
-        table = partial(_table, trace, trace.protocol.agents)
-        return pages(_spoken(trace.steps), table, MOST_PAGES)
-    drawn = trace.protocol.views()[view]
-    return commitment_frames(trace) if view == "commitments" else sampled(trace, drawn)
+def views(rules: Rules) -> dict[str, Drawing]:
+    trees = {"replies": Drawing(replies, ())} if rules.replies else {}
+    tables = {"norms": Drawing(norms, frames=_norm_frames), "commitments": COMMITMENTS}
+    return {**trees, "arguments": Drawing(arguments, ()), "states": Drawing(states, ()), **tables}

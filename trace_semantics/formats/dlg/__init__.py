@@ -1,1 +1,1 @@
-"""TODO"""
+"""The `.dlg` language: the `reader` of a file, of its `lines`, and the `writer`."""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...dialogue import Move, Protocol
+from ...dialogue import Language, Move
 from ...syntax import InputError, Scanner
 from ...syntax.errors import closest
 from ...syntax.scanner import DASHES
@@ -70,9 +70,9 @@ def declaration_comments(line: Line) -> list[str]:
     return line.comments
 
 
-def read_envelope(scanner: Scanner, protocol: Protocol[Any], keywords: frozenset[str]) -> Envelope:
+def read_envelope(scanner: Scanner, language: Language, keywords: frozenset[str]) -> Envelope:
     if _CALL.match(scanner.text, scanner.at):
-        act = scanner.choice("an act", protocol.acts)
+        act = scanner.choice("an act", language.acts)
         scanner.expect("(")
         time = scanner.time()
         if act == "end":
@@ -84,21 +84,21 @@ def read_envelope(scanner: Scanner, protocol: Protocol[Any], keywords: frozenset
     at, word = scanner.at, scanner.peek()
     speaker = None if scanner.keyword("end") else scanner.name("a declaration or a speaker")
     listener = target = None
-    if "listener" in protocol.envelope and scanner.take("->"):
+    if "listener" in language.envelope and scanner.take("->"):
         listener = scanner.name("a listener")
-    if "target" in protocol.envelope and scanner.take("["):
+    if "target" in language.envelope and scanner.take("["):
         target = scanner.time()
         scanner.expect("]")
     if derived := scanner.take("("):
         if not scanner.keyword("derived"):
             message = "only (derived) may follow a speaker in round brackets"
-            raise scanner.error(message, hint=_bracket_hint(scanner, protocol))
+            raise scanner.error(message, hint=_bracket_hint(scanner, language))
         scanner.expect(")")
     if not scanner.take(":") and not (speaker is None and scanner.done):
         if meant := _meant(word, keywords, 0.7):
             raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
-        raise scanner.expected("':' after the speaker", _speaker_hint(scanner, protocol))
-    if speaker and scanner.peek() not in protocol.acts and (meant := _meant(word, keywords, 0.75)):
+        raise scanner.expected("':' after the speaker", _speaker_hint(scanner, language))
+    if speaker and scanner.peek() not in language.acts and (meant := _meant(word, keywords, 0.75)):
         raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
     return Envelope(scanner, given, speaker, at, None, listener, target, derived)
 
@@ -109,41 +109,41 @@ def _meant(word: str, keywords: frozenset[str], cutoff: float) -> str | None:
     return ours if ours in keywords else closest(word, keywords, cutoff)
 
 
-def _bracket_hint(scanner: Scanner, protocol: Protocol[Any]) -> str:
+def _bracket_hint(scanner: Scanner, language: Language) -> str:
     if not scanner.at_number():
         return 'a name with brackets takes quotes: "ann (buyer)"'
-    if "target" in protocol.envelope:
+    if "target" in language.envelope:
         return "to reply to move 1, write ann [1]: MOVE"
-    return f"moves under {protocol.name} reply to none; to give a time, write @12 ann: MOVE"
+    return f"moves under {language.name} reply to none; to give a time, write @12 ann: MOVE"
 
 
-def _speaker_hint(scanner: Scanner, protocol: Protocol[Any]) -> str:
+def _speaker_hint(scanner: Scanner, language: Language) -> str:
     if scanner.text.startswith(("->", "["), scanner.at):
-        return f"moves under {protocol.name} have no such part; is `protocol:` right?"
+        return f"moves under {language.name} have no such part; is `protocol:` right?"
     if _NUMBERED.match(scanner.text):
         return "moves need no numbers; to give a time, write @12 ann: MOVE"
-    if scanner.peek() and scanner.peek() not in protocol.acts:
-        return f"a name with a space takes quotes; {protocol.name} has no such declaration"
+    if scanner.peek() and scanner.peek() not in language.acts:
+        return f"a name with a space takes quotes; {language.name} has no such declaration"
     return ""
 
 
-def read_move(envelope: Envelope, line: Line, protocol: Protocol[Any], previous: int) -> Move:
+def read_move(envelope: Envelope, line: Line, language: Language, previous: int) -> Move:
     scanner, time, speaker, _, call, listener, target, derived = envelope
     if time is not None and time <= previous:
         raise scanner.error(f"time {time} does not come after time {previous}", 0)
     words = ""
     if call:
-        act, content = call, protocol.parse_arguments(call, scanner)
+        act, content = call, language.parse_arguments(call, scanner)
         scanner.expect(")")
         scanner.take(".")
     elif speaker is None:
-        if "end" not in protocol.acts:
-            raise scanner.error(f"{protocol.name} has no end event", 0)
+        if "end" not in language.acts:
+            raise scanner.error(f"{language.name} has no end event", 0)
         act, content, words = "end", None, scanner.text[scanner.at :].partition("#")[0]
         if not scanner.done:
             scanner.move_to(scanner.at + len(words))
     else:
-        act, content = protocol.parse(scanner)
+        act, content = language.parse(scanner)
     if act == "say" and not call:
         words = scanner.rest()
     elif not scanner.done:
@@ -158,7 +158,7 @@ def read_move(envelope: Envelope, line: Line, protocol: Protocol[Any], previous:
         time, speaker, act, content, words, listener, target, comment, scanner.line, derived
     )
     try:
-        return protocol.addressed(move) if protocol.envelope else move
+        return language.addressed(move) if language.envelope else move
     except InputError as error:
         raise scanner.error(error.message, envelope.speaker_at, error.hint) from None
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 from unicodedata import normalize
 
 from ...dialogue import Move, Protocol, Transcript
@@ -15,6 +14,7 @@ from ...syntax import Declaration, InputError, Place, Scanner, quote, suggestion
 from ...syntax.errors import NOWHERE
 from ...syntax.scanner import KEYWORDS
 from ...syntax.wording import listing
+from ..protocols import PROTOCOLS, protocol_named
 from ..source import Entry, Reading, Source
 from .lines import Envelope, Line, declaration_comments, read_envelope, read_lines, read_move
 
@@ -75,19 +75,19 @@ def parse(
         raise InputError(f"this file is over the limit of {5 * MAX_MOVES:,} lines", Place(source))
     lines, last_comments = read_lines(texts, source)
     protocol = _protocol(lines, reading, default, Path(within or source).parent)
-    keywords = (KEYWORDS - {"end"}).union(protocol.keywords)
+    keywords = (KEYWORDS - {"end"}).union(protocol.language.keywords)
     declared, spoken = [], []
     for line in lines:
         if keyword := _keyword(line.scanner, keywords):
             declared.append((Declaration(keyword, line.scanner), line))
         else:
-            spoken.append((read_envelope(line.scanner, protocol, keywords), line))
+            spoken.append((read_envelope(line.scanner, protocol.language, keywords), line))
             if len(spoken) > MAX_MOVES:
                 raise too_many_moves(line.scanner.place(0))
     declarations = [declaration for declaration, _ in declared]
     fields = _fields(declarations)
     try:
-        others = [*speakers, *protocol.agents_named(declarations)]
+        others = [*speakers, *protocol.language.agents_named(declarations)]
         agents, warnings = _agents(declarations, [envelope for envelope, _ in spoken], others)
         protocol = protocol.declare(agents, [d for d in declarations if d.keyword not in KEYWORDS])
     except InputError as error:
@@ -105,22 +105,24 @@ def parse(
     for envelope, line in spoken:
         start = line.scanner.at
         try:
-            moves.append(read_move(envelope, line, protocol, moves[-1].time if moves else 0))
+            moves.append(
+                read_move(envelope, line, protocol.language, moves[-1].time if moves else 0)
+            )
         except InputError as error:
             line.scanner.move_to(start)
-            hint = _other_protocols(line.scanner.peek(), protocol, reading, default)
+            hint = _other_protocols(line.scanner.peek(), protocol, default)
             hint = "; ".join(filter(None, (error.hint, hint)))
             raise InputError(error.message, error.place, hint) from None
-    warnings += tuple(protocol.doubts(moves))
+    warnings += tuple(protocol.language.doubts(moves))
     comment = "\n".join([*comments, *last_comments])
     return Transcript(protocol, tuple(moves), id, fields, comment, source, warnings, texts)
 
 
-def _other_protocols(word: str, protocol: Protocol[Any], reading: Reading, default: str) -> str:
+def _other_protocols(word: str, protocol: Protocol, default: str) -> str:
     """A hint for an act of another protocol, where the `protocol:` line may have been forgotten."""
-    if protocol.name != default or word in protocol.acts:
+    if protocol.name != default or word in protocol.language.acts:
         return ""
-    names = [name for name, other in reading.protocols.items() if word in other.acts]
+    names = [name for name, other in PROTOCOLS.items() if word in other.language.acts]
     return f"{word} needs a `protocol:` line naming {listing(names, 'or')}" if names else ""
 
 
@@ -129,9 +131,9 @@ def _keyword(scanner: Scanner, keywords: frozenset[str]) -> str | None:
     return scanner.keyword(word) if word in keywords else None
 
 
-def _protocol(lines: Sequence[Line], reading: Reading, default: str, folder: Path) -> Protocol[Any]:
+def _protocol(lines: Sequence[Line], reading: Reading, default: str, folder: Path) -> Protocol:
     """Read the lines that decide how the others are read, and leave them at their start."""
-    named = None
+    named, wanted = None, reading.protocol
     for scanner in (
         line.scanner for line in lines if line.scanner.peek() in ("protocol", "format")
     ):
@@ -145,19 +147,21 @@ def _protocol(lines: Sequence[Line], reading: Reading, default: str, folder: Pat
             raise scanner.error("the protocol is already declared", start)
         elif (named := scanner.name("a protocol")).lower().endswith(".protocol"):
             if not os.path.isfile(named := str(folder / named)):
-                if not reading.protocol:
+                if not wanted:
                     hint = "its path is relative to the transcript; --protocol FILE overrides it"
                     raise scanner.error(f"there is no file {named}", at, hint)
                 named = None
         elif scanner.text.startswith((".", "/", "\\"), scanner.at):
             raise scanner.error("a file's name takes quotes", at, 'as in "mine.protocol"')
-        elif (named := named.lower()) not in reading.protocols:
-            hint = suggestion(named, reading.protocols)
+        elif (named := named.lower()) not in PROTOCOLS and not (wanted and wanted.name == named):
+            hint = suggestion(named, PROTOCOLS)
             raise scanner.error(f"{named} is not a protocol", at, hint)
         scanner.move_to(start)
-    own, wanted = reading.protocols[named or default], reading.protocol
+    if wanted and named in (None, wanted.name):
+        return wanted
+    own = protocol_named(named or default)
     # One of another family has no words for these moves, which have to be translated later.
-    return wanted if wanted and (not named or wanted.family == own.family) else own
+    return wanted if wanted and wanted.family.name == own.family.name else own
 
 
 def _agents(

@@ -3,7 +3,6 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 from ...dialogue import Protocol, Transcript
 from ...dialogue.envelope import show_move
@@ -14,9 +13,15 @@ def _comment(text: str) -> list[str]:
     return [f"# {line}".rstrip() for line in re.split(r"\r\n?|\n", text)] if text else []
 
 
-def _named(protocol: Protocol[Any], folder: Path | None) -> str:
-    if (file := protocol.file if folder else protocol.file_as_given) is None:
+def _named(protocol: Protocol, folder: Path | None) -> str:
+    if (file := protocol.file) is None:
         return protocol.name
+    if (
+        folder is None
+        and (given := protocol.file_as_given)
+        and Path(os.path.abspath(given)) == file
+    ):
+        file = given  # it still leads there from the working folder
     if folder is not None and file.anchor == folder.resolve().anchor:
         file = Path(os.path.relpath(file.parent.resolve(), folder.resolve()), file.name)
     return quote(file.as_posix())
@@ -30,11 +35,11 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
     protocol, previous = transcript.protocol, 0
     lines = [*_comment(transcript.comment), f"protocol: {_named(protocol, folder)}"]
     if protocol.agents:
-        lines.append(f"agents: {', '.join(map(protocol.quoted, protocol.agents))}")
+        lines.append(f"agents: {', '.join(map(protocol.language.quoted, protocol.agents))}")
     for name, value in transcript.fields.items():
         parts = name.split(".") if all(name.split(".")) else [name]
         lines.append(f"field {'.'.join(map(quote, parts))}: {value and quote(value)}".rstrip())
-    lines += [*protocol.declarations(), ""]
+    lines += [*protocol.language.declarations(), ""]
     for move in transcript.moves:
         first, *more = re.split(r"\r\n?|\n", move.words)
         bare = move.act == "say" or (
@@ -42,7 +47,10 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
         )
         words = f" {first}" if bare or not first else f"  -- {first}"
         time = "" if move.time == previous + 1 else f"@{move.time} "
-        lines += [*_comment(move.comment), f"{time}{show_move(move, protocol)}{words}".rstrip()]
+        lines += [
+            *_comment(move.comment),
+            f"{time}{show_move(move, protocol.language)}{words}".rstrip(),
+        ]
         lines += [f"  -- {words}".rstrip() for words in more]
         previous = move.time
     return "\n".join(lines) + "\n"

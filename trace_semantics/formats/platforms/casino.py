@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any
 
-from ...deals.games.offers import LatestOffer
 from ...deals.proposal import Terms
-from ...dialogue import Move, Transcript
+from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError
 from ..source import Entry, Reading, Source, expecting
@@ -54,7 +53,7 @@ def _transcript(record: Any, id: str, source: str) -> Transcript:
 
 
 @lru_cache(maxsize=36)
-def _protocol(*priorities: tuple[str, ...]) -> LatestOffer:
+def _protocol(*priorities: tuple[str, ...]) -> Protocol:
     lines = [("issue", f"{issue}: 0..{_UNITS}") for issue in _ISSUES.values()]
     for agent, ranked, share in zip(_AGENTS, priorities, ("{}", "(3 - {})"), strict=True):
         if sorted(ranked) != sorted(_ISSUES):

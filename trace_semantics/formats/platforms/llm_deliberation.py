@@ -11,9 +11,8 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from ...deals.games.offers import LatestOffer
 from ...deals.proposal import Terms
-from ...dialogue import Move, Transcript
+from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place, quote
 from ..source import Entry, Reading, Source, expecting
@@ -100,7 +99,7 @@ def _leaders(parties: Sequence[_Party]) -> list[_Party]:
 
 
 @lru_cache(maxsize=64)
-def _protocol(parties: tuple[_Party, ...]) -> LatestOffer:
+def _protocol(parties: tuple[_Party, ...]) -> Protocol:
     veto = ", ".join(quote(party.name) for party in _leaders(parties))
     lines = [("vote", f": {max(2, len(parties) - 1)}"), ("veto", f": {veto}")]
     for issue, row in zip(ascii_uppercase, parties[0].scores, strict=False):
@@ -143,13 +142,13 @@ def _transcript(
         return Transcript(protocol, tuple(moves), id, fields, source=name, warnings=tuple(warnings))
 
 
-def _deal(answer: str, protocol: LatestOffer) -> Terms | str:
+def _deal(answer: str, protocol: Protocol) -> Terms | str:
     """The proposal in an answer's last tag, or why there is none."""
     _, tag, text = answer.rpartition("</DEAL>")[0].rpartition("<DEAL>")
     if not tag:
         return "it has no <DEAL> tag"
     named, deal = re.findall(_OPTION, text), {}
-    for issue, domain in protocol.setup.issues.items():
+    for issue, domain in protocol.game.language.setup.issues.items():
         options = sorted({letter + number for letter, number in named if letter == issue})
         if len(options) != 1 or options[0] not in domain:
             return f"its deal names {' and '.join(options) or 'nothing'} for issue {issue}"

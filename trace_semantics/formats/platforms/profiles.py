@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ...deals.games.offers import LatestOffer
+from ...deals.language.moves import DealLanguage
 from ...deals.language.setup import Setup, Vote
 from ...deals.notation import to_value
 from ...deals.proposal import Issues, Terms, Value, show_value
@@ -12,8 +12,10 @@ from ...deals.utility.arithmetic import Undefined
 from ...deals.utility.expression import Formula
 from ...deals.utility.formula import parse_formula
 from ...deals.utility.private import Private
+from ...dialogue import Protocol
 from ...syntax import Declaration, InputError, Scanner, quote
 from ...syntax.numbers import Number, numeral
+from ..protocols import PROTOCOLS
 
 Recorded = Mapping[Terms, float]
 """The utilities that a log gives for one agent."""
@@ -54,17 +56,21 @@ def agrees(utility: Formula, recorded: Recorded, tolerance: float = 1e-9) -> boo
         return False
 
 
-def declared(agents: tuple[str, ...], lines: Iterable[tuple[str, str]]) -> LatestOffer:
+def declared(agents: tuple[str, ...], lines: Iterable[tuple[str, str]]) -> Protocol:
     """The protocol of a game, from each declaration's keyword and the rest of its line."""
-    return LatestOffer().declare(agents, [Declaration(key, Scanner(text)) for key, text in lines])
+    return PROTOCOLS["latest-offer"].declare(
+        agents, [Declaration(key, Scanner(text)) for key, text in lines]
+    )
 
 
 def latest_offer(
     agents: Iterable[str], issues: Issues, privates: Iterable[Private], vote: Vote = "unanimous"
-) -> LatestOffer:
+) -> Protocol:
     agents = tuple(agents)
     for name in (*agents, *issues):
         if not (isinstance(name, str) and name):
             raise InputError(f"{name!r:.60} cannot be the name of an agent or an issue")
     known = {private.agent: private for private in privates if private.utility}
-    return LatestOffer().set_up(agents, Setup(issues, known, vote))
+    return PROTOCOLS["latest-offer"].speaking(
+        DealLanguage("latest-offer", agents, Setup(issues, known, vote))
+    )

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from ...deals.language.moves import DealLanguage
-from ...dialogue import Move, Protocol, Transcript
+from ...dialogue import Language, Move, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place, suggestion
 from ...syntax.numbers import numeral
@@ -77,11 +77,11 @@ class Dialogue:
         speakers = dict.fromkeys(self.text(row[1].get("speaker")) for _, _, row in timed)
         fields, by_speaker = self.fields([name for name in speakers if name])
         start = self.start([name for name in speakers if name], {**by_speaker, **fields})
-        protocol = start.protocol
-        issues = {folded(name): name for name in cells.issues_of(protocol) or self.inferred.issues}
+        language = start.protocol.language
+        issues = {folded(name): name for name in cells.issues_of(language) or self.inferred.issues}
         times = {given: time for time, given, _ in timed}
-        moves = tuple(self.move(time, row, protocol, issues, times) for time, _, row in timed)
-        used = {*issues, *protocol.envelope}
+        moves = tuple(self.move(time, row, language, issues, times) for time, _, row in timed)
+        used = {*issues, *language.envelope}
         fields = {k: v for k, v in fields.items() if k.rpartition(".")[2] not in used}
         if not self.named:
             self.doubt_whole({*used, *(name.rpartition(".")[2] for name in fields)})
@@ -181,24 +181,24 @@ class Dialogue:
         self,
         time: int,
         row: Record,
-        protocol: Protocol[Any],
+        language: Language,
         issues: dict[str, str],
         times: dict[Any, int],
     ) -> Move:
         line, record = row
         act = self.cell(
-            row, "act", lambda c: cells.act_named(text_of(c), protocol, self.reading.acts)
+            row, "act", lambda c: cells.act_named(text_of(c), language, self.reading.acts)
         )
-        speaker = None if act == "end" else self.agent(row, "speaker", protocol)
+        speaker = None if act == "end" else self.agent(row, "speaker", language)
         words, content = self.text(record.get("text")), None
-        if act in ("say", "end", "withdraw", "enter") and (act == "say" or _deals(protocol)):
+        if act in ("say", "end", "withdraw", "enter") and (act == "say" or _deals(language)):
             words = words or self.text(record.get("content"))
         elif act != "end":
-            content = self.content(row, act, protocol, issues)
+            content = self.content(row, act, language, issues)
         listener = target = None
-        if "listener" in protocol.envelope and text_of(record.get("listener")):
-            listener = self.agent(row, "listener", protocol)
-        if "target" in protocol.envelope and text_of(record.get("target")):
+        if "listener" in language.envelope and text_of(record.get("listener")):
+            listener = self.agent(row, "listener", language)
+        if "target" in language.envelope and text_of(record.get("target")):
             given = self.cell(row, "target", self.moment)
             target = times.get(given, given if self.exact else None)
             if type(target) is not int or not 1 <= target <= MAX_TIME:
@@ -207,25 +207,23 @@ class Dialogue:
             raise self.error(line, "derived", "this is neither true nor false")
         words, comment = words if self.exact else tidy(words), self.text(record.get("comment"))
         move = Move(time, speaker, act, content, words, listener, target, comment, line, derived)
-        if not protocol.envelope:
+        if not language.envelope:
             return move
-        return self.cell(row, protocol.envelope[0], lambda _: protocol.addressed(move))
+        return self.cell(row, language.envelope[0], lambda _: language.addressed(move))
 
-    def agent(self, row: Record, column: str, protocol: Protocol[Any]) -> str:
-        if (name := self.text(row[1].get(column))) not in protocol.agents:
+    def agent(self, row: Record, column: str, language: Language) -> str:
+        if (name := self.text(row[1].get(column))) not in language.agents:
             message = f"{name} is not an agent" if name else "this is empty"
-            raise self.error(row[0], column, message, suggestion(name, protocol.agents))
+            raise self.error(row[0], column, message, suggestion(name, language.agents))
         return name
 
-    def content(
-        self, row: Record, act: str, protocol: Protocol[Any], issues: dict[str, str]
-    ) -> Any:
+    def content(self, row: Record, act: str, language: Language, issues: dict[str, str]) -> Any:
         line, record = row
         if self.exact:
-            return self.cell(row, "content", lambda c: cells.written(protocol, act, text_of(c)))
-        if not _deals(protocol) or act not in PROPOSING or text_of(record.get("content")):
-            return self.cell(row, "content", lambda c: cells.content(protocol, act, c, self.commas))
-        domains, others = cells.issues_of(protocol), [k for k in record if k not in COLUMNS]
+            return self.cell(row, "content", lambda c: cells.written(language, act, text_of(c)))
+        if not _deals(language) or act not in PROPOSING or text_of(record.get("content")):
+            return self.cell(row, "content", lambda c: cells.content(language, act, c, self.commas))
+        domains, others = cells.issues_of(language), [k for k in record if k not in COLUMNS]
         unclear = not issues or not set(others) <= set(self.inferred.weighed)
         if act == "propose" and others and not domains and unclear:
             message = (
@@ -233,7 +231,7 @@ class Dialogue:
             )
             raise InputError(message, Place(self.table.source, line), _DECLARE)
         if not issues or (act != "propose" and not any(text_of(record.get(k)) for k in issues)):
-            return self.cell(row, "content", lambda c: cells.content(protocol, act, c))
+            return self.cell(row, "content", lambda c: cells.content(language, act, c))
         values = {}
         for column, issue in issues.items():
             if not text_of(record.get(column)):
@@ -243,8 +241,8 @@ class Dialogue:
                 values[issue] = cells.issue_value(issue, record[column], domains, self.commas)
             except InputError as error:
                 raise self.error(line, column, error.message, error.hint) from None
-        return protocol.content(act, values)
+        return language.content(act, values)
 
 
-def _deals(protocol: Protocol[Any]) -> bool:
-    return isinstance(protocol, DealLanguage)
+def _deals(language: Language) -> bool:
+    return isinstance(language, DealLanguage)

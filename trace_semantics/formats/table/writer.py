@@ -20,7 +20,7 @@ def rows(transcript: Transcript, folder: Path | None = None) -> Iterator[dict[st
     if not transcript.moves:
         yield {"dialogue": transcript.id, "speaker": None, "act": None, **opening}
     for move in transcript.moves:
-        content = f"{transcript.protocol.show(move)} ".removeprefix(f"{move.act} ").strip()
+        content = f"{transcript.protocol.language.show(move)} ".removeprefix(f"{move.act} ").strip()
         given = {
             "content": content,
             "text": move.words,

@@ -1,1 +1,4 @@
-"""Walton and Krabbe's permissive persuasion dialogue."""
+"""Walton and Krabbe's permissive persuasion dialogue.
+
+Its `game` applies the `rules` to a `state`, with the inferences of `logic`; `language` reads it.
+"""

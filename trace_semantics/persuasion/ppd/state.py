@@ -8,7 +8,7 @@ from rpds import HashTrieMap, HashTrieSet, List
 
 from ...dialogue import Move
 from ..formulas import Argument, Formula, complement, conjunction, implication
-from ..language import Reply
+from ..replies import Reply
 from .logic import CONFLICT, Theory
 
 Store: TypeAlias = "HashTrieMap[Formula, int]"

@@ -3,85 +3,31 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, Self
+from typing import Self
 
-from ...argument.tree import labels
-from ...dialogue import Breach, Change, Move, Outcome, Protocol, Trace, offering
+from ...dialogue import Breach, Change, Move, Outcome, Searchable, Trace, offering
 from ...dialogue.envelope import show_move
-from ...syntax import Declaration, InputError
-from ...syntax.declarations import named, require_two
+from ...syntax import InputError
 from ..formulas import Argument, Formula
-from ..language import Persuasion, Reply, links
+from ..replies import Reply, System
+from .language import PrakkenLanguage
 from .logic import follows
 from .rules import State, after, defeat_by, irrelevant, kind_of, misplaced, unsound
 
-MOST_WINNERS, MOST_TARGETS = 30, 20
+MOST_TARGETS = 20
 
 
 @dataclass(frozen=True)
-class Prakken2005(Persuasion[State]):
-    """`arguments` and `uttered` are what each agent can use in `moves`. Legality ignores them."""
+class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, State]):
+    """In `moves`, agents use the declared arguments and those `uttered`. Legality ignores both."""
 
-    arguments: tuple[tuple[str, Argument], ...] = ()
-    undercuts: tuple[tuple[Formula, Formula], ...] = ()
     uttered: tuple[tuple[str, Argument], ...] = field(default=(), compare=False, repr=False)
 
-    name = "prakken-2005"
-    acts = ("claim", "why", "since", "concede", "retract", "say")
-    keywords = ("argument", "undercuts")
-    envelope = ("target",)
-    defeasible = True
-
-    # Syntax
-
-    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
-        arguments, undercuts = [], []
-        for keyword, scanner in declarations:
-            if keyword == "argument":
-                agent = scanner.among("an agent", agents)
-                scanner.expect(":")
-                start, (act, argument) = scanner.at, self.parse(scanner)
-                if act != "since":
-                    raise scanner.error("expected CONCLUSION since PREMISES", start)
-                if not follows(argument):
-                    raise scanner.error("these rules and premises do not give this", start)
-                arguments.append((agent, argument))
-            else:
-                conclusion = self.formula(scanner)
-                scanner.expect(":")
-                start, rule = scanner.at, self.formula(scanner)
-                if rule.connective not in ("", "=>"):
-                    raise scanner.error("expected a defeasible rule, or the name of one", start)
-                undercuts.append((conclusion, rule))
-        return replace(
-            self._between(agents), arguments=tuple(arguments), undercuts=tuple(undercuts)
-        )
-
-    def _between(self, agents: tuple[str, ...]) -> Self:
-        require_two(self.name, agents)
-        return replace(self, agents=agents)
-
-    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
-        return named(declarations, ["argument"])
-
-    def declarations(self) -> Iterator[str]:
-        yield from (f"argument {self.quoted(a)}: {argument}" for a, argument in self.arguments)
-        yield from (f"undercuts {conclusion}: {rule}" for conclusion, rule in self.undercuts)
-
-    def adopt(self, other: Protocol[Any]) -> Self:
-        if isinstance(other, type(self)):
-            return other
-        return (
-            self._between(other.agents) if isinstance(other, Persuasion) else super().adopt(other)
-        )
-
-    # The game
-
-    def start(self, moves: Sequence[Move]) -> State:
+    def start(self, absent: Collection[str] = ()) -> State:
         return State()
 
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
@@ -91,7 +37,7 @@ class Prakken2005(Persuasion[State]):
             tree, obstacle = state.tree.reach(move.target)
             state = replace(state, tree=tree)  # an equal state, in which this search is not redone
             if obstacle is None:
-                breach = unsound(state, move, self.undercuts)
+                breach = unsound(state, move, self.language.undercuts)
             else:
                 breach = irrelevant(state, move, obstacle)
         if breach:
@@ -114,11 +60,11 @@ class Prakken2005(Persuasion[State]):
         else:
             replies = [(a, content) for a in (("retract",) if act == "why" else ("why", "concede"))]
         moves = (Move(time, state.sides[1], *r, target=target) for r in dict.fromkeys(replies))
-        return (move for move in moves if not unsound(state, move, self.undercuts))
+        return (move for move in moves if not unsound(state, move, self.language.undercuts))
 
     def _open(self, state: State, time: int) -> Iterator[str]:
         if not state.sides:
-            yield from (f"{self.quoted(agent)}: claim …" for agent in self.agents)
+            yield from (f"{self.language.quoted(agent)}: claim …" for agent in self.agents)
             return
         for target in state.tree.targets():
             move, reply = (
@@ -127,14 +73,16 @@ class Prakken2005(Persuasion[State]):
             )
             if move.act != "claim":
                 yield show_move(
-                    reply, self, f"{move.content if move.act == 'why' else '…'} since …"
+                    reply, self.language, f"{move.content if move.act == 'why' else '…'} since …"
                 )
-            yield from (show_move(plain, self) for plain in self._plain(state, time, target))
+            yield from (
+                show_move(plain, self.language) for plain in self._plain(state, time, target)
+            )
 
     # Exploring
 
     def finite(self, moves: Sequence[Move]) -> Self:
-        if not self.arguments and not any(move.act == "claim" for move in moves):
+        if not self.language.arguments and not any(move.act == "claim" for move in moves):
             hint = "open with a claim, or declare `argument AGENT: CONCLUSION since PREMISES`"
             raise InputError("there is nothing to argue about", hint=hint)
         uttered = ((str(move.speaker), move.content) for move in moves if move.act == "since")
@@ -144,7 +92,7 @@ class Prakken2005(Persuasion[State]):
     def _stock(self) -> Mapping[tuple[str, Formula | None], Sequence[Argument]]:
         """Each agent's arguments for each conclusion, and under `None` all of them."""
         stock, seen = defaultdict[tuple[str, Formula | None], list[Argument]](list), set()
-        for agent, argument in (*self.arguments, *self.uttered):
+        for agent, argument in (*self.language.arguments, *self.uttered):
             if (key := (agent, argument.conclusion, frozenset(argument.premises))) not in seen:
                 seen.add(key)
                 stock[agent, argument.conclusion].append(argument)
@@ -159,16 +107,16 @@ class Prakken2005(Persuasion[State]):
         for argument in () if replied.act == "claim" else self._stock.get((speaker, wanted), ()):
             move = Move(time, speaker, "since", argument, target=target)
             if wanted is None and not (
-                follows(argument) and defeat_by(state, move, self.undercuts)
+                follows(argument) and defeat_by(state, move, self.language.undercuts)
             ):
                 continue
             earlier = state.argued.get((speaker, argument), ())
             if not any(state.tree.leads_to(used, target) for used in earlier):
-                yield from () if unsound(state, move, self.undercuts) else (move,)
+                yield from () if unsound(state, move, self.language.undercuts) else (move,)
 
     def moves(self, state: State, time: int) -> Iterator[Move]:
         if not state.sides:
-            claims = dict.fromkeys((agent, a.conclusion) for agent, a in self.arguments)
+            claims = dict.fromkeys((agent, a.conclusion) for agent, a in self.language.arguments)
             yield from (Move(time, agent, "claim", claim) for agent, claim in claims)
             return
         for target in sorted(state.tree.targets()):
@@ -207,37 +155,3 @@ class Prakken2005(Persuasion[State]):
                     if (agent, item) not in held:
                         held.add((agent, item))
                         yield Change(time, agent, "commitments", "added", str(item), act)
-
-    def stores(self, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
-        state = trace.state(at)
-        status = labels(links([reply for reply in self.replies(trace) if reply.move.time <= at]))
-        return {
-            **super().stores(trace, at, agents),
-            "labels": {str(time): "in" if is_in else "out" for time, is_in in status.items()},
-            "winner": state.winner,
-            "to_move": state.sides[1] if state.sides else None,
-            "relevant_targets": sorted(state.tree.targets()) if state.sides else [],
-        }
-
-    def measures(self, trace: Trace) -> Mapping[str, Any]:
-        counters = (
-            {"time": m.time, "target": m.target, "how": defeat_by(state, m, self.undercuts)}
-            for m, _, state, breaches in trace.steps
-            if m.act == "since" and not breaches and state.made[m.target].move.act == "since"
-        )
-        return {
-            "winners": [{"time": s.move.time, "winner": s.after.winner} for s in trace.steps],
-            "counterarguments": list(counters),
-            **super().measures(trace),
-        }
-
-    def remarks(self, trace: Trace) -> Iterator[str]:
-        if shown := trace.steps[-MOST_WINNERS:]:
-            which = (
-                "each move"
-                if len(shown) == len(trace.steps)
-                else f"each of the last {len(shown)} moves"
-            )
-            winners = (f"{step.move.time} {step.after.winner or 'nobody'}" for step in shown)
-            yield f"The current winner after {which}: {', '.join(winners)}."
-        yield from super().remarks(trace)

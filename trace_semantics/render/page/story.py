@@ -4,54 +4,53 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from ...api.check import check
-from ...api.inspect import views
-from ...dialogue import Change, Check, Step, Trace
+from ...dialogue import Change, Check, Judgement, Step, Trace
 from ...dialogue.envelope import show_move
-from ...dialogue.trace import LEGAL
+from ...dialogue.result import checks_under, judge, remarks
 from ...syntax import InputError, Place
 from ...syntax.wording import listing, sentence
-from ...viewing import Frame
+from ...viewing import Frame, drawings
 from ..telling import about, broken
-from . import Line, Story, Verdict
+from .html import Line, Story, Verdict
 
 MOST_MOVES, MOST_FINDINGS, MOST_CHANGES, MOST_REMARKS = 20_000, 200, 12, 20
 _ORDER = ("fails", "holds", "unknown", "vacuous")
 
 
-def story(trace: Trace) -> Story:
+def story(trace: Trace, plugins: Sequence[Check] = ()) -> Story:
     transcript, protocol = trace.transcript, trace.protocol
     if len(trace.steps) > MOST_MOVES:
         message = f"a page holds at most {MOST_MOVES:,} moves, and this has {len(trace.steps):,}"
         raise InputError(message, Place(transcript.source), "check and draw have no such limit")
-    questions = {"legal": LEGAL, **protocol.questions}
-    verdicts = [_verdict(each, questions[each.name]) for each in check(trace).details]
+    checks = checks_under(protocol, plugins)
+    questions = {check.name: check.question for check in checks}
+    verdicts = [_verdict(each, questions[each.name]) for each in judge(trace, checks).details]
     animations: dict[str, tuple[str, Sequence[Frame]]] = {}
     warnings = list(transcript.warnings)
-    for name, purpose in views(trace).items():
+    for name, drawing in drawings(trace).items():
         try:
-            frames = list(protocol.frames(trace, name))
-            animations |= {name: (purpose, frames)} if frames else {}
+            frames = list(drawing.over_time(trace))
+            animations |= {name: (drawing.purpose, frames)} if frames else {}
         except InputError as error:
             warnings.append(f"The view {name} is left out: {error.message}.")
-    remarks = list(protocol.remarks(trace))
-    if more := len(remarks[MOST_REMARKS:]):
-        remarks[MOST_REMARKS:] = [f"… and {more:,} more."]
+    told = remarks(trace)
+    if more := len(told[MOST_REMARKS:]):
+        told[MOST_REMARKS:] = [f"… and {more:,} more."]
     return Story(
         transcript.id,
         about(transcript),
         sentence(str(trace.outcome), transcript.agents),
         sorted(verdicts, key=lambda verdict: _ORDER.index(verdict.state)),
-        remarks,
+        told,
         warnings,
-        list(protocol.declarations()),
+        list(protocol.language.declarations()),
         [_line(trace, step) for step in trace.steps],
         _changes(trace),
         animations,
     )
 
 
-def _verdict(check: Check, question: str) -> Verdict:
+def _verdict(check: Judgement, question: str) -> Verdict:
     """Failures first. A missing fact is told once, however many moves it leaves unjudged."""
     failing = [finding for finding in check.findings if finding.verdict == "fails"]
     unknown = {f.message: f for f in reversed(check.findings) if f.verdict == "unknown"}
@@ -62,7 +61,7 @@ def _verdict(check: Check, question: str) -> Verdict:
 
 def _line(trace: Trace, step: Step) -> Line:
     move = step.move
-    text, talk = show_move(move, trace.protocol), move.act == "say"
+    text, talk = show_move(move, trace.protocol.language), move.act == "say"
     text = text.removesuffix(" say") if talk else text
     return Line(move.time, text, move.words, talk, broken(trace, step))
 
@@ -70,7 +69,7 @@ def _line(trace: Trace, step: Step) -> Line:
 def _changes(trace: Trace) -> dict[int, list[str]]:
     """For each time, each item that came or went, and the stores concerned."""
     moved = defaultdict[int, dict[tuple[str, str], list[Change]]](dict)
-    for change in trace.protocol.changes(trace):
+    for change in trace.protocol.family.changes(trace):
         if len(items := moved[change.time]) <= MOST_CHANGES:
             items.setdefault((change.change, change.item), []).append(change)
     return {

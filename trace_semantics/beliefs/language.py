@@ -1,17 +1,20 @@
-"""The declarations of a belief transcript: what each agent believes, and wants others to."""
+"""A belief transcript's moves, and its declarations: what each believes, and wants others to."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import Any, Self
 
 from bilattice import EndlessClosure, Proposition, Theory
 
+from ..dialogue import Language, Move
+from ..dialogue.envelope import with_listener
 from ..syntax import Declaration, InputError, Scanner
-from .syntax import parse_proposition, show
+from ..syntax.declarations import named
+from .syntax import parse_proposition, parse_term, show
 from .universe import Universe
 
-KEYWORDS = ("believes", "wants")
 MAX_TERMS = 10_000
 
 
@@ -60,8 +63,36 @@ def _propositions(scanner: Scanner) -> tuple[Proposition, ...]:
     return tuple(scanner.listed(partial(parse_proposition, scanner)))
 
 
-def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
-    for agent, held in setup.beliefs.items():
-        yield f"believes {name(agent)}: {', '.join(map(show, held))}"
-    for (x, y), wanted in setup.desires.items():
-        yield f"wants {name(x)} -> {name(y)}: {', '.join(map(show, wanted))}"
+@dataclass(frozen=True)
+class BeliefLanguage(Language):
+    """`offer`, `grant` and `deny` hold a proposition, and `disagree` a term."""
+
+    setup: Setup = field(default_factory=Setup)
+
+    acts = ("offer", "grant", "deny", "disagree", "say")
+    keywords = ("believes", "wants")
+    envelope = ("listener",)
+
+    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
+        return replace(self, agents=agents, setup=parse_setup(agents, declarations))
+
+    def agents_named(self, declarations: Sequence[Declaration]) -> Iterator[str]:
+        return named(declarations, self.keywords)
+
+    def declarations(self) -> Iterable[str]:
+        for agent, held in self.setup.beliefs.items():
+            yield f"believes {self.quoted(agent)}: {', '.join(map(show, held))}"
+        for (x, y), wanted in self.setup.desires.items():
+            yield f"wants {self.quoted(x)} -> {self.quoted(y)}: {', '.join(map(show, wanted))}"
+
+    def parse(self, scanner: Scanner) -> tuple[str, Any]:
+        act = scanner.choice("an act", self.acts)
+        if act == "say":
+            return act, None
+        return act, parse_term(scanner) if act == "disagree" else parse_proposition(scanner)
+
+    def show(self, move: Move) -> str:
+        return move.act if move.content is None else f"{move.act} {show(move.content)}"
+
+    def addressed(self, move: Move) -> Move:
+        return with_listener(move, self.agents, needed=move.act != "say")

@@ -1,0 +1,91 @@
+"""The deal protocols, with their checks, measures, stores and views."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ..dialogue import Check, Family, Protocol, Trace
+from ..dialogue.check import AtEnding
+from .checks import bargaining, laws, pareto
+from .games import auctions, general, offers, zeuthen
+from .language.moves import DealLanguage
+from .measures import MEASURES, utilities
+from .stores.categories import stores_json
+from .stores.changes import changes
+
+if TYPE_CHECKING:
+    from ..viewing import Drawing
+
+CHECKS = (
+    Check("category-laws", "Is every store a category?", laws.Laws, collective=True),
+    Check(
+        "consistent",
+        "Did everyone stand by the preferences that they had stated?",
+        bargaining.Consistent,
+    ),
+    Check("sincere", "Did everyone state only preferences that they held?", bargaining.Sincere),
+    Check(
+        "serious",
+        "Did everyone bargain seriously, with a private reason for each move?",
+        bargaining.Serious,
+    ),
+    Check(
+        "rationalisable",
+        "Could one fixed order explain each agent whose values are not known?",
+        bargaining.Rationalisable,
+    ),
+    Check(
+        "rational",
+        "Was the deal at least as good as no deal for each party?",
+        partial(AtEnding, pareto.rational),
+    ),
+    Check(
+        "pareto-public",
+        "Is the deal unbeaten by any proposal, going by what was said?",
+        pareto.ParetoPublic,
+        collective=True,
+    ),
+    Check(
+        "pareto-private",
+        "Is the result unbeaten by any proposal, going by private preferences?",
+        partial(AtEnding, pareto.pareto_private),
+        collective=True,
+    ),
+    Check(
+        "pareto-space",
+        "Is the result unbeaten by any possible outcome, proposed or not?",
+        partial(AtEnding, pareto.pareto_space),
+        collective=True,
+    ),
+)
+
+
+def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+    return {"agents": {agent: stores_json(trace, agent, at) for agent in agents}}
+
+
+def _views(game: general.General) -> Mapping[str, "Drawing"]:
+    from ..viewing import Drawing
+    from .views import frames, outcomes, stores
+
+    views = {
+        "stores": Drawing(stores.stores_view, frames=frames.store_frames),
+        "preferences": Drawing(stores.preferences_view),
+        # Stepping through the stores shows the same, so a page has no filmstrip.
+        "filmstrip": Drawing(stores.filmstrip, frames=lambda _: ()),
+    }
+    plotted = sum(private.utility is not None for private in game.setup.privates.values()) > 1
+    return {**views, "outcomes": Drawing(outcomes.outcomes)} if plotted else views
+
+
+DEALS = Family("deals", _stores, changes, _views, CHECKS, MEASURES, utilities)
+_GAMES = {
+    "general": general.General,
+    "monotonic": general.Monotonic,
+    "latest-offer": offers.LatestOffer,
+    "alternating": offers.Alternating,
+    "zeuthen": zeuthen.Zeuthen,
+    "dutch": auctions.Dutch,
+    "english": auctions.English,
+}
+PROTOCOLS = [Protocol(game(DealLanguage(name)), DEALS) for name, game in _GAMES.items()]

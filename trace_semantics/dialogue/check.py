@@ -1,0 +1,114 @@
+"""A check is written once, as an observer of steps.
+
+`check` folds it over a trace, and a monitor feeds it the same steps one at a time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import NamedTuple, TypeVar, cast
+
+from .breach import Breach
+from .finding import Finding, Judgement
+from .protocol import Protocol
+from .trace import Step, Trace
+from .transcript import Move
+
+
+class Check(NamedTuple):
+    """`holds` is a yes to the `question`. No one agent is to blame for a `collective` check."""
+
+    name: str
+    question: str
+    observer: Callable[[str, Referee], Observer]
+    collective: bool = False
+
+
+class Observer:
+    """Hears the steps of one dialogue in order, at a cost that does not grow with the history."""
+
+    acts: Container[str] | None = None
+    """The acts that it hears; `None` for all."""
+    judges_endings = False
+    """Whether a monitor should `close` it whenever a move brings an ending."""
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        self.name, self.findings, self.judged = name, list[Finding](), set[str | None]()
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        """The findings that a step brings. Unless it is kept, nothing changes."""
+        return ()
+
+    def close(self, trace: Trace) -> Judgement | None:
+        """The judgement on the dialogue that it has heard; `None` if the check does not apply."""
+        return Judgement(self.name, tuple(self.findings), self.judged)
+
+
+class AtEnding(Observer):
+    """A check that is a plain function of a trace."""
+
+    acts, judges_endings = (), True
+
+    def __init__(
+        self, judge: Callable[[Trace], Judgement | None], name: str, referee: Referee
+    ) -> None:
+        self.judge = judge
+
+    def close(self, trace: Trace) -> Judgement | None:
+        return self.judge(trace)
+
+
+Shared = TypeVar("Shared", bound=Observer)
+
+
+class Referee:
+    """Feeds the steps of one dialogue to the observers of some checks."""
+
+    def __init__(
+        self, protocol: Protocol, checks: Sequence[Check], *, every_step: bool = False
+    ) -> None:
+        self.protocol, self.every_step = protocol, every_step
+        self._shared: dict[type, Observer] = {}
+        self._hearers: dict[str, list[Observer]] = {}
+        self.observers = [check.observer(check.name, self) for check in checks]
+
+    def shared(self, kind: type[Shared]) -> Shared:
+        """An observer that several checks consult. It hears each step before they do."""
+        if kind not in self._shared:
+            self._shared[kind] = kind("", self)
+        return cast(Shared, self._shared[kind])
+
+    def hear(self, step: Step, *, keep: bool = True) -> list[Finding]:
+        if (act := step.move.act) not in self._hearers:
+            every = (*self._shared.values(), *self.observers)
+            self._hearers[act] = [o for o in every if o.acts is None or act in o.acts]
+        findings: list[Finding] = []
+        for observer in self._hearers[act]:
+            if found := observer.hear(step, keep=keep):
+                findings += found
+                observer.findings += found if keep else ()
+        return findings
+
+
+class Legality(Observer):
+    """No move breaks the protocol, and no duty is left unmet."""
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        return list(_illegal(step.move, step.breaches)) if step.breaches else ()
+
+    def close(self, trace: Trace) -> Judgement:
+        moves = trace.transcript.moves
+        unmet = _illegal(moves[-1], trace.unmet) if moves else ()
+        return Judgement(self.name, (*self.findings, *unmet), {move.speaker for move in moves})
+
+
+def _illegal(move: Move, breaches: tuple[Breach, ...]) -> Iterator[Finding]:
+    """The findings for the rules that one move broke."""
+    for rule, message, evidence, instead, blames in breaches:
+        blamed = blames or move
+        where = blamed.speaker, blamed.time, blamed.line
+        details = None if instead is None else {"instead": list(instead)}
+        yield Finding("legal", "fails", rule, *where, evidence, message, details)
+
+
+LEGAL = Check("legal", "Did every move keep to the protocol?", Legality)

@@ -1,0 +1,59 @@
+"""What is made of a family's traces: checks, measures, stores and views."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from ..viewing import Drawing
+    from .check import Check
+    from .measure import Measure
+    from .trace import Trace
+    from .transcript import Move
+
+
+class Change(NamedTuple):
+    """Something that a move added to or dropped from a store, and the rule that says so."""
+
+    time: int
+    agent: str | None
+    store: str
+    change: str
+    item: str
+    rule: str
+
+
+class Framework(NamedTuple):
+    """Numbered arguments, each described by JSON values, and which defeats which."""
+
+    arguments: Mapping[int, Mapping[str, Any]]
+    defeats: Sequence[tuple[int, int]]
+
+
+@dataclass(frozen=True, repr=False)
+class Family:
+    """Protocols whose families have the same `name` can read one another's dialogues."""
+
+    name: str
+    stores: Callable[[Trace, float, Sequence[str]], dict[str, Any]]
+    """These agents' stores at a time as JSON values, each agent's under `agents`."""
+    changes: Callable[[Trace], Iterable[Change]]
+    """What each move added to or dropped from the stores."""
+    views: Callable[[Any], Mapping[str, Drawing]]
+    """The pictures that a game has, the default first. It imports them only when called."""
+    checks: tuple[Check, ...] = ()
+    measures: tuple[Measure, ...] = ()
+    details: Callable[[Trace], Mapping[str, Any]] | None = None
+    """The family's own keys in a result, as JSON values."""
+    remarks: Callable[[Trace], Iterable[str]] | None = None
+    """What `details` has to say to a reader, a paragraph at a time."""
+    framework: Callable[[Trace], Framework] | None = None
+    """The dialogue's arguments and defeats, for an argumentation solver."""
+    as_deals: Callable[[Trace], Iterable[Move]] | None = None
+    """The dialogue in the words of `general`: a move for each of its own, at the same time."""
+    parties: Callable[[Trace], tuple[str, ...]] | None = None
+    """The agents of that translation, where a deal does not need them all."""
+    store_names: tuple[str, ...] = ("commitments",)
+    """Each agent's stores, where they are those of `viewing.commitments`."""

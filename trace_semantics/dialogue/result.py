@@ -1,0 +1,77 @@
+"""Judging a trace by every check that applies."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .check import LEGAL, Check, Referee
+from .finding import Finding, Judgement, Outcome, Verdict
+from .protocol import Protocol
+from .registry import Registry
+from .trace import Trace
+
+CHECKS = Registry("check", Check)
+"""Those of plug-ins. Ours are gathered by their families."""
+JSON_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of a dialogue and the verdict of each check that applies."""
+
+    trace: Trace = field(repr=False)
+    details: tuple[Judgement, ...] = field(repr=False)
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.trace.outcome
+
+    @property
+    def checks(self) -> Mapping[str, Verdict]:
+        return {check.name: check.verdict for check in self.details}
+
+    @property
+    def vacuous(self) -> tuple[str, ...]:
+        """The checks that hold only because they had nothing to judge."""
+        return tuple(check.name for check in self.details if check.vacuous)
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(finding for check in self.details for finding in check.findings)
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.outcome}; {dict(self.checks)}>"
+
+    def to_json(self) -> dict[str, Any]:
+        """What `tracesem check --json` prints."""
+        transcript, details = self.trace.transcript, self.trace.protocol.family.details
+        return {
+            "format": JSON_FORMAT,
+            "id": transcript.id,
+            "protocol": transcript.protocol.name,
+            "agents": list(transcript.agents),
+            "moves": len(transcript.moves),
+            "outcome": self.outcome.to_json(),
+            "checks": dict(self.checks),
+            "vacuous": list(self.vacuous),
+            "findings": [finding.to_json() for finding in self.findings],
+            "warnings": list(transcript.warnings),
+            **(details(self.trace) if details else {}),
+        }
+
+
+def checks_under(protocol: Protocol, plugins: Sequence[Check]) -> tuple[Check, ...]:
+    return CHECKS.after((LEGAL, *protocol.family.checks), plugins)
+
+
+def judge(trace: Trace, checks: Sequence[Check], *, every_step: bool = False) -> Result:
+    referee = Referee(trace.protocol, checks, every_step=every_step)
+    for step in trace.steps:
+        referee.hear(step)
+    return Result(trace, tuple(filter(None, [each.close(trace) for each in referee.observers])))
+
+
+def remarks(trace: Trace) -> list[str]:
+    """What a dialogue's family has to tell a reader, a paragraph at a time."""
+    tell = trace.protocol.family.remarks
+    return list(tell(trace)) if tell else []

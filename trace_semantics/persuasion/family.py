@@ -1,0 +1,80 @@
+"""What is made of a dialogue under any persuasion system; and the protocol `persuasion`."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from ..argument.framework import reply_framework
+from ..argument.picture import LEGEND, reply_panel
+from ..dialogue import Change, Family, Framework, Measure, Protocol, Result, Trace
+from ..viewing import Drawing, Focus, Graph
+from ..viewing.commitments import COMMITMENTS, folded
+from .general import General
+from .replies import describing, links, system
+from .roles import GeneralLanguage
+from .structure import PROPERTIES, Refutation, structure
+
+
+def _changes(trace: Trace) -> Iterable[Change]:
+    return system(trace).changes(trace)
+
+
+def replies(trace: Trace, focus: Focus) -> Graph:
+    """Which move replies to which, and whether each is in or out."""
+    made = [reply for reply in system(trace).replies(trace) if reply.move.time <= focus.at]
+    panel = reply_panel(links(made), describing(trace, made))
+    return Graph(f"Replies at time {focus.time}", (panel,), LEGEND, columns=1)
+
+
+def _views(game: object) -> Mapping[str, Drawing]:
+    return {"replies": Drawing(replies, ()), "commitments": COMMITMENTS}
+
+
+def _structure(trace: Trace) -> dict[str, Refutation | None]:
+    return structure(list(system(trace).replies(trace)))
+
+
+def _winner(result: Result) -> Any:
+    return result.outcome.details["winner"]
+
+
+def _has_winners(result: Result) -> bool:
+    return "winner" in result.outcome.details
+
+
+def _unrefuted(name: str, result: Result) -> bool:
+    return not result.trace.derived(_structure)[name]
+
+
+def details(trace: Trace) -> dict[str, Any]:
+    return {
+        "structure": {
+            name: {"holds": not found, "refuted_by": list(found.times if found else ())}
+            for name, found in trace.derived(_structure).items()
+        }
+    }
+
+
+def remarks(trace: Trace) -> Iterable[str]:
+    lines = (
+        f"Not {name}: {found.reason}." if found else f"{name.capitalize()}: no move refutes it."
+        for name, found in trace.derived(_structure).items()
+    )
+    return ["\n".join(lines)] if trace.steps else []
+
+
+def _framework(trace: Trace) -> Framework:
+    made = list(system(trace).replies(trace))
+    return reply_framework(links(made), describing(trace, made))
+
+
+MEASURES = (
+    Measure("winner", "the winner", _winner, applies=_has_winners),
+    *(Measure(name, f"no move refutes {name}", partial(_unrefuted, name)) for name in PROPERTIES),
+)
+PERSUASION = Family(
+    "persuasion", folded, _changes, _views, (), MEASURES, details, remarks, _framework
+)
+
+
+PROTOCOLS = [Protocol(General(GeneralLanguage("persuasion")), PERSUASION)]

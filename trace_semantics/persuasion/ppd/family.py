@@ -1,0 +1,10 @@
+"""The protocol `ppd`, whose players have two stores each."""
+
+from dataclasses import replace
+
+from ...dialogue import Protocol
+from ..family import PERSUASION
+from .game import PPD
+from .language import STORES, PPDLanguage
+
+PROTOCOLS = [Protocol(PPD(PPDLanguage("ppd")), replace(PERSUASION, store_names=STORES))]

@@ -1,0 +1,60 @@
+"""The protocol `prakken-2005`, which also tells who is winning after each move."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...argument.tree import labels
+from ...dialogue import Protocol, Trace
+from ...viewing.commitments import folded
+from ..family import PERSUASION, details, remarks
+from ..replies import links, system
+from .game import Prakken2005
+from .language import PrakkenLanguage
+from .rules import defeat_by
+
+MOST_WINNERS = 30
+
+
+def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+    state = trace.state(at)
+    status = labels(
+        links([reply for reply in system(trace).replies(trace) if reply.move.time <= at])
+    )
+    return {
+        **folded(trace, at, agents),
+        "labels": {str(time): "in" if is_in else "out" for time, is_in in status.items()},
+        "winner": state.winner,
+        "to_move": state.sides[1] if state.sides else None,
+        "relevant_targets": sorted(state.tree.targets()) if state.sides else [],
+    }
+
+
+def _details(trace: Trace) -> Mapping[str, Any]:
+    undercuts = system(trace).language.undercuts
+    counters = (
+        {"time": m.time, "target": m.target, "how": defeat_by(state, m, undercuts)}
+        for m, _, state, breaches in trace.steps
+        if m.act == "since" and not breaches and state.made[m.target].move.act == "since"
+    )
+    return {
+        "winners": [{"time": s.move.time, "winner": s.after.winner} for s in trace.steps],
+        "counterarguments": list(counters),
+        **details(trace),
+    }
+
+
+def _remarks(trace: Trace) -> Iterator[str]:
+    if shown := trace.steps[-MOST_WINNERS:]:
+        which = (
+            "each move"
+            if len(shown) == len(trace.steps)
+            else f"each of the last {len(shown)} moves"
+        )
+        winners = (f"{step.move.time} {step.after.winner or 'nobody'}" for step in shown)
+        yield f"The current winner after {which}: {', '.join(winners)}."
+    yield from remarks(trace)
+
+
+_FAMILY = replace(PERSUASION, stores=_stores, details=_details, remarks=_remarks)
+PROTOCOLS = [Protocol(Prakken2005(PrakkenLanguage("prakken-2005")), _FAMILY)]

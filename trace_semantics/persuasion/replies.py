@@ -1,0 +1,54 @@
+"""What a persuasion system says of its moves: what each replies to, and commits its speaker to."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, cast
+
+from ..argument.tree import Link
+from ..dialogue import Change, Game, Move, Trace
+from ..dialogue.game import State, Words
+
+
+class Reply(NamedTuple):
+    """A move's place in the reply tree. One with no `target` is a root.
+
+    `kind` is `attack`, `surrender` (of the whole target), or `concession` (of a part of it).
+    """
+
+    move: Move
+    target: int | None = None
+    kind: str = "attack"
+
+
+def links(replies: Sequence[Reply]) -> list[Link]:
+    """The bare tree. A reply to something that is not in it, such as a declaration, is a root."""
+    found: dict[int | None, Link] = {}
+    for move, target, kind in replies:
+        if target in found:
+            found[move.time] = Link(move.time, target, kind)
+        else:
+            yields = move.act in ("concede", "retract")
+            found[move.time] = Link(move.time, None, "concession" if yields else "attack")
+    return list(found.values())
+
+
+class System(Game[Words, State]):
+    """A game with Prakken's reply structure and effect rules."""
+
+    @abstractmethod
+    def replies(self, trace: Trace) -> Iterable[Reply]:
+        """The moves that took effect, in order. A target that is not written is inferred."""
+
+    @abstractmethod
+    def changes(self, trace: Trace) -> Iterable[Change]:
+        """What each move added to or dropped from the commitments."""
+
+
+def system(trace: Trace) -> System[Any, Any]:
+    return cast(System[Any, Any], trace.protocol.game)
+
+
+def describing(trace: Trace, replies: Sequence[Reply]) -> Callable[[int], tuple[str, str]]:
+    """The text and the speaker of the reply at each time."""
+    moves = {reply.move.time: reply.move for reply in replies}
+    return lambda time: (trace.protocol.language.show(moves[time]), str(moves[time].speaker))

@@ -1,0 +1,97 @@
+"""One HTML file that needs nothing else: verdicts, transcripts, and animations to step through."""
+
+import json
+import zlib
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...dialogue import Finding
+from ...viewing import Frame
+from .. import style
+from .animation import animation
+
+
+class Verdict(NamedTuple):
+    """A check in plain words. `state` is a verdict or `vacuous`; `more` findings are left out."""
+
+    name: str
+    question: str
+    state: str
+    findings: Sequence[Finding]
+    more: int
+
+
+class Line(NamedTuple):
+    """A move as the transcript has it, with the rules that it broke."""
+
+    time: int
+    text: str
+    words: str
+    talk: bool
+    broken: Sequence[str]
+
+
+class Story(NamedTuple):
+    """All that a page tells of one dialogue. `changes` are sentences, by time."""
+
+    id: str
+    about: str
+    outcome: str
+    verdicts: Sequence[Verdict]
+    remarks: Sequence[str]
+    warnings: Sequence[str]
+    declarations: Sequence[str]
+    lines: Sequence[Line]
+    changes: Mapping[int, Sequence[str]]
+    views: Mapping[str, tuple[str, Sequence[Frame]]]
+
+
+class Corpus(NamedTuple):
+    """An audit's summary, and a row for each dialogue. `checks` are the columns of verdicts."""
+
+    headline: str
+    sections: Sequence[Any]
+    notices: Sequence[str]
+    columns: Sequence[str]
+    checks: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+
+def packed(value: Any) -> str:
+    """As base 64, in which no text can close the element that holds it."""
+    return b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode())).decode()
+
+
+def _animations(story: Story) -> str:
+    animations = {name: animation(frames) for name, (_, frames) in story.views.items()}
+    return packed({"animations": animations, "changes": story.changes})
+
+
+@cache
+def _template() -> Any:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    pages = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters.update(packed=packed, animations=_animations)
+    return pages.get_template("page.html")
+
+
+def page(title: str, stories: Sequence[Story], corpus: Corpus | None = None) -> bytes:
+    """Stories stand side by side, unless there is a corpus to open them from."""
+    looks = {
+        "nodes": {name: {**style.NODE, **look} for name, look in style.NODES.items()},
+        "edges": {name: {**style.EDGE, **look} for name, look in style.EDGES.items()},
+        "newNode": style.NEW_NODE,
+        "newEdge": style.NEW_EDGE,
+        "signs": style.SIGNS,
+    }
+    html = _template().render(title=title, stories=stories, corpus=corpus, looks=looks, ink=style)
+    return str(html).encode(errors="backslashreplace")
