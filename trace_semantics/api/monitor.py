@@ -25,6 +25,7 @@ class _Run:
         self.opening, self.absent = opening, late_entries(moves)
         self.replay = Replay(opening.protocol, self.absent)
         self.referee = Referee(opening.protocol, checks)
+        self.closers = [each for each in self.referee.observers if each.judges_endings]
         self.moves, self.findings = list[Move](), list[Finding]()
         for move in moves:
             self.make(move, keep=True)
@@ -43,10 +44,9 @@ class _Run:
         if keep:
             self.replay.keep(step)
             self.moves.append(move)
-        closers = [each for each in self.referee.observers if each.judges_endings]
-        if closers and self._ends(step):
+        if self.closers and self._ends(step):
             trace = self.trace() if keep else self.trace(step)
-            for judgement in filter(None, [each.close(trace) for each in closers]):
+            for judgement in filter(None, [each.close(trace) for each in self.closers]):
                 findings += judgement.findings
         self.findings += findings if keep else ()
         return tuple(findings)
