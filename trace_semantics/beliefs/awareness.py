@@ -13,6 +13,7 @@ from .syntax import show
 
 Times = Mapping[str, int | None]
 Pair = tuple[str, str]
+_PERSONAL_STAGES = ("aware", "second_order", "agreed")
 
 
 class Disagreement(NamedTuple):
@@ -38,8 +39,8 @@ class Disagreement(NamedTuple):
         else:
             when = f"time {self.since}" if self.since else "the start"
             head = f"{listing(self.agents)} disagree about {show(self.term)} from {when}"
-        names = ("aware", "second-order aware", "agreed to disagree")
-        return "\n  ".join([head, *map(stage, names, self[3:])])
+        aware = stage("aware", self.aware), stage("second-order aware", self.second_order)
+        return "\n  ".join([head, *aware, stage("agreed to disagree", self.agreed)])
 
 
 def _stages(rules: AgreeToDisagree, state: State, pair: Pair) -> Iterator[tuple[str, str, int]]:
@@ -81,15 +82,11 @@ def disagreements(trace: Trace) -> list[Disagreement]:
                 seen[pair, stage, agent] = seen.get((pair, stage, agent), 0) | new
                 for term in rules.universe.terms_in(new):
                     first.setdefault((term, pair), {})[stage, agent] = time
-    return [
-        Disagreement(
-            term,
-            pair,
-            times.get(("since", "")),
-            *({x: times.get((stage, x)) for x in pair} for stage in Disagreement._fields[3:]),
-        )
-        for (term, pair), times in first.items()
-    ]
+    found = []
+    for (term, pair), times in first.items():
+        stages = {stage: {x: times.get((stage, x)) for x in pair} for stage in _PERSONAL_STAGES}
+        found.append(Disagreement(term, pair, times.get(("since", "")), **stages))
+    return found
 
 
 class Awareness(Observer):
@@ -104,13 +101,12 @@ class Awareness(Observer):
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         rules, disputes, findings = self.rules, self.rules.universe.disputes, list[Finding]()
         for pair in _touched(rules.agents, step):
-            before, after = (
-                [rules.believes(s, a) for a in pair] for s in (step.before, step.after)
-            )
+            before = disputes(*(rules.believes(step.before, agent) for agent in pair))
+            after = disputes(*(rules.believes(step.after, agent) for agent in pair))
             for x, y in pair, pair[::-1]:
                 believes, _, mine, theirs = rules.standpoint(step.after, x, y)
                 aware = disputes(believes, theirs.said) | disputes(mine.said, theirs.said)
-                excused = self._excused.get((x, y), 0) | disputes(*before) | disputes(*after)
+                excused = self._excused.get((x, y), 0) | before | after
                 imagined = rules.universe.terms_in(aware & ~excused)
                 findings += (self._finding(step, x, y, term) for term in imagined)
                 if keep:

@@ -19,7 +19,7 @@ An offer that leaves its listener consistent is believed, with all that follows 
 from collections.abc import Iterator
 from typing import Any
 
-from bilattice import Derivation, Fact, Rule, Theory
+from bilattice import Fact, Rule, Theory
 
 from ..dialogue import Change, Trace
 from ..syntax import InputError, suggestion
@@ -61,14 +61,10 @@ def _shown(rules: AgreeToDisagree, items: int, terms: bool) -> list[str]:
     return list(map(show, (rules.universe.terms_in if terms else rules.universe.listed)(items)))
 
 
-def _reason(derivation: Derivation) -> list[str]:
-    return [show(premise.conclusion) for premise in derivation.premises]
-
-
 def mental_state(trace: Trace, agent: str, at: float) -> dict[str, Any]:
     """The beliefs by term, what each conclusion follows from, and every construct."""
     rules, held = game(trace), theory(trace, agent, at)
-    reasons = {show(p): _reason(held.derivation(p)) for p in held}
+    reasons = {show(p): [show(q.conclusion) for q in held.derivation(p).premises] for p in held}
     constructs = _constructs(rules, trace.state(at), agent)
     return {
         "beliefs": {show(p.term): str(p.value) for p in held if isinstance(p, Fact)},

@@ -1,13 +1,9 @@
 """The protocol `agree-to-disagree`. There are no turns, and an illegal move changes nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
-
-from bilattice import Term
 
 from ..dialogue import Breach, Move, Outcome, Searchable, Trace, offering
 from ..dialogue.envelope import show_move
@@ -36,6 +32,10 @@ class Channel(NamedTuple):
     back: int
     desires: int
 
+    def standpoint(self, state: State) -> Standpoint:
+        beliefs, sides = state
+        return Standpoint(beliefs[self.speaker], self.desires, sides[self.side], sides[self.back])
+
 
 class AgreeToDisagree(Searchable[BeliefLanguage, State]):
     amended = True
@@ -51,10 +51,9 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
         at, desires = {agent: k for k, agent in enumerate(self.agents)}, self.language.setup.desires
         pairs = {pair for x, y in desires for pair in ((x, y), (y, x))}
         sides = {p: k for k, p in enumerate(sorted(pairs, key=lambda p: (at[p[0]], at[p[1]])))}
+        wanted = {pair: self.universe.set_of(desires.get(pair, ())) for pair in sides}
         return {
-            (x, y): Channel(
-                at[x], at[y], k, sides[y, x], self.universe.set_of(desires.get((x, y), ()))
-            )
+            (x, y): Channel(at[x], at[y], k, sides[y, x], wanted[x, y])
             for (x, y), k in sides.items()
         }
 
@@ -63,15 +62,12 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
 
     def standpoint(self, state: State, x: str, y: str) -> Standpoint:
         if channel := self.channels.get((x, y)):
-            return _standpoint(state, channel)
+            return channel.standpoint(state)
         return Standpoint(self.believes(state, x), 0, Side(), Side())
 
     def start(self, absent: Collection[str] = ()) -> State:
-        first = (
-            self.universe.set_of(self.language.setup.beliefs.get(agent, ()))
-            for agent in self.agents
-        )
-        beliefs = tuple(self.universe.add(0, held) for held in first)
+        universe, first = self.universe, self.language.setup.beliefs
+        beliefs = tuple(universe.add(0, universe.set_of(first.get(a, ()))) for a in self.agents)
         return State(beliefs, (Side(),) * len(self.channels))
 
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
@@ -82,9 +78,7 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
         if breach := objection(hearing, move.act, content):
             own = (other for other in self.moves(state, move.time) if other.speaker == x)
             return state, offering([breach], (show_move(other, self.language) for other in own))
-        item = (
-            universe.term_set(content) if isinstance(content, Term) else universe.set_of([content])
-        )
+        item = universe.term_set(content) if move.act == "disagree" else universe.set_of([content])
         side = updated(universe, hearing.x.mine, move.act, item)
         return self._after(state, self.channels[x, y], move.act, item, side), ()
 
@@ -106,13 +100,13 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
 
     def moves(self, state: State, time: int) -> Iterator[Move]:
         for (x, y), channel in self.channels.items():
-            for act, item, _ in self._options(_standpoint(state, channel)):
+            for act, item, _ in self._options(channel.standpoint(state)):
                 contents = self.universe.terms_in if act == "disagree" else self.universe.listed
                 yield Move(time, x, act, contents(item)[0], listener=y)
 
     def successors(self, state: State, time: int) -> Iterator[State]:
         for channel in self.channels.values():
-            for option in self._options(_standpoint(state, channel)):
+            for option in self._options(channel.standpoint(state)):
                 yield self._after(state, channel, *option)
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
@@ -120,7 +114,7 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
         unmet = [
             f"{x} -> {y}: {show(p)}"
             for (x, y), channel in self.channels.items()
-            for p in universe.listed(_standpoint(state, channel).wanted)
+            for p in universe.listed(channel.standpoint(state).wanted)
         ]
         if any(self.moves(state, time + 1)):
             return Outcome("open", None, "still open", {"unmet": unmet}), ()
@@ -138,12 +132,6 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
         else:
             status, summary = "agreement", "ended with no disagreement"
         return Outcome(status, time, summary, {"unmet": unmet}), ()
-
-
-def _standpoint(state: State, channel: Channel) -> Standpoint:
-    beliefs, sides = state
-    x, _, side, back, desires = channel
-    return Standpoint(beliefs[x], desires, sides[side], sides[back])
 
 
 def game(trace: Trace) -> AgreeToDisagree:

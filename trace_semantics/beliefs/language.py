@@ -33,31 +33,6 @@ class Setup:
         return Universe(everything, desired)
 
 
-def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> Setup:
-    beliefs = defaultdict[str, tuple[Proposition, ...]](tuple)
-    desires = defaultdict[tuple[str, str], tuple[Proposition, ...]](tuple)
-    written: dict[Proposition, Scanner] = {}
-    for keyword, scanner in declarations:
-        agent = scanner.among("an agent", agents)
-        if keyword == "believes":
-            beliefs[agent] += (held := _propositions(scanner))
-            written.update(dict.fromkeys(held, scanner))
-            continue
-        scanner.expect("->", "write: wants SPEAKER -> LISTENER: PROPOSITIONS")
-        start, listener = scanner.at, scanner.among("an agent", agents)
-        if listener == agent:
-            raise scanner.error(f"{agent}'s desires are about what others believe", start)
-        desires[agent, listener] += _propositions(scanner)
-    setup = Setup(dict(beliefs), dict(desires))
-    try:
-        setup.universe  # noqa: B018 (an endless closure is a fault of the declarations)
-    except EndlessClosure as error:
-        line = written.get(error.rule) or next(iter(written.values()))
-        hint = "the beliefs of all agents, taken together, must have a finite closure"
-        raise line.error(str(error), 0, hint) from None
-    return setup
-
-
 def _propositions(scanner: Scanner) -> tuple[Proposition, ...]:
     scanner.expect(":")
     return tuple(scanner.listed(partial(parse_proposition, scanner)))
@@ -74,7 +49,28 @@ class BeliefLanguage(Language):
     envelope = ("listener",)
 
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
-        return replace(self, agents=agents, setup=parse_setup(agents, declarations))
+        beliefs = defaultdict[str, tuple[Proposition, ...]](tuple)
+        desires = defaultdict[tuple[str, str], tuple[Proposition, ...]](tuple)
+        written: dict[Proposition, Scanner] = {}
+        for keyword, scanner in declarations:
+            agent = scanner.among("an agent", agents)
+            if keyword == "believes":
+                beliefs[agent] += (held := _propositions(scanner))
+                written.update(dict.fromkeys(held, scanner))
+                continue
+            scanner.expect("->", "write: wants SPEAKER -> LISTENER: PROPOSITIONS")
+            start, listener = scanner.at, scanner.among("an agent", agents)
+            if listener == agent:
+                raise scanner.error(f"{agent}'s desires are about what others believe", start)
+            desires[agent, listener] += _propositions(scanner)
+        setup = Setup(dict(beliefs), dict(desires))
+        try:
+            setup.universe  # noqa: B018 (an endless closure is a fault of the declarations)
+        except EndlessClosure as error:
+            line = written.get(error.rule) or next(iter(written.values()))
+            hint = "the beliefs of all agents, taken together, must have a finite closure"
+            raise line.error(str(error), 0, hint) from None
+        return replace(self, agents=agents, setup=setup)
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterator[str]:
         return named(declarations, self.keywords)

@@ -21,8 +21,7 @@ class Hearing(NamedTuple):
     as_printed: bool
 
     def named(self, propositions: int) -> str:
-        names = list(map(show, self.universe.listed(propositions)))
-        return listing(names if len(names) <= 6 else [*names[:5], f"{len(names) - 5} more"])
+        return listing(map(show, self.universe.listed(propositions)), most=6)
 
 
 def objection(hearing: Hearing, act: str, content: Proposition | Term) -> Breach | None:

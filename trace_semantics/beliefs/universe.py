@@ -71,10 +71,6 @@ class Universe:
         number = self._numbers.get(Fact(term, Belnap.T))
         return Belnap.U if number is None else _BY_BITS[theory >> number & 3]
 
-    def values(self, theory: int) -> dict[Term, Belnap]:
-        known = self.terms_in((theory | theory >> 1) & self.truths)
-        return {term: self.value(theory, term) for term in known}
-
     def consistent(self, theory: int) -> bool:
         return not theory >> 2 & self.truths
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise, permutations
+from itertools import chain, pairwise, permutations
 
 from bilattice import FOUR, Belnap, Lattice, Term
 
@@ -54,10 +54,10 @@ def timeline(trace: Trace, focus: Focus) -> View:
         notes.append(
             f"Of {len(steps):,} moves, the first {len(rows)} that change a cell are drawn."
         )
-    headings = (text for d in disputes for text in (_heading(d), *d.agents))
+    headings = [(f"{show(d.term)}\n{' / '.join(d.agents)}", *d.agents) for d in disputes]
     return Table(
         f"Disagreement and awareness, up to time {focus.time}",
-        ("Time", "Move", *headings),
+        ("Time", "Move", *chain(*headings)),
         ((Cell("0"), Cell("(the start)"), *stages[0]), *rows),
         TIMELINE_LEGEND,
         " ".join(notes),
@@ -113,10 +113,6 @@ def _disputes(trace: Trace, focus: Focus) -> list[Disagreement]:
         for found in disagreements(trace)
         if term in (None, found.term) and len(chosen & set(found.agents)) >= min(2, len(chosen))
     ]
-
-
-def _heading(found: Disagreement) -> str:
-    return f"{show(found.term)}\n{' / '.join(found.agents)}"
 
 
 def _move(rules: AgreeToDisagree, step: Step) -> tuple[Cell, Cell]:

@@ -10,7 +10,7 @@ from ..dialogue import Change, Family, Framework, Measure, Protocol, Result, Tra
 from ..viewing import Drawing, Focus, Graph
 from ..viewing.commitments import COMMITMENTS, folded
 from .general import General
-from .replies import describing, links, system
+from .replies import reply_tree, system
 from .roles import GeneralLanguage
 from .structure import PROPERTIES, Refutation, structure
 
@@ -21,8 +21,7 @@ def _changes(trace: Trace) -> Iterable[Change]:
 
 def replies(trace: Trace, focus: Focus) -> Graph:
     """Which move replies to which, and whether each is in or out."""
-    made = [reply for reply in system(trace).replies(trace) if reply.move.time <= focus.at]
-    panel = reply_panel(links(made), describing(trace, made))
+    panel = reply_panel(*reply_tree(trace, focus.at))
     return Graph(f"Replies at time {focus.time}", (panel,), LEGEND, columns=1)
 
 
@@ -64,8 +63,7 @@ def remarks(trace: Trace) -> Iterable[str]:
 
 
 def _framework(trace: Trace) -> Framework:
-    made = list(system(trace).replies(trace))
-    return reply_framework(links(made), describing(trace, made))
+    return reply_framework(*reply_tree(trace))
 
 
 MEASURES = (
@@ -75,6 +73,4 @@ MEASURES = (
 PERSUASION = Family(
     "persuasion", folded, _changes, _views, (), MEASURES, details, remarks, _framework
 )
-
-
 PROTOCOLS = [Protocol(General(GeneralLanguage("persuasion")), PERSUASION)]

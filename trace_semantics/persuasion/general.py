@@ -107,13 +107,10 @@ class General(System[GeneralLanguage, State]):
     """A move that breaks a rule has no effect."""
 
     def _initial(self) -> list[tuple[str, Formula]]:
-        return [(agent, f) for agent, held in self.language.roles.commitments.items() for f in held]
+        return [(agent, f) for agent, held in self.language.commitments.items() for f in held]
 
     def start(self, absent: Collection[str] = ()) -> State:
-        topics = tuple(
-            self.language.roles.topic(formula, self.agents)
-            for formula in self.language.roles.topics
-        )
+        topics = tuple(map(self.language.topic, self.language.topics))
         state = State(HashTrieSet(self._initial()), topics, HashTrieMap(), List(), HashTrieMap())
         return _judged(state, 0)
 
@@ -140,7 +137,7 @@ class General(System[GeneralLanguage, State]):
         """The first claim sets the topic, and the first claim of a topic its proponent."""
         if all(t.proponents or t.formula != move.content for t in topics) and topics:
             return topics
-        topic = self.language.roles.topic(move.content, self.agents, move.speaker)
+        topic = self.language.topic(move.content, move.speaker)
         if not topics:
             return (topic,) if topic.proponents else ()
         return tuple(topic if t.formula == topic.formula else t for t in topics)

@@ -1,12 +1,12 @@
 """The locutions that the persuasion systems share."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from ..dialogue import Language, Move
-from ..syntax import Scanner, suggestion
+from ..syntax import Declaration, Scanner, suggestion
+from ..syntax.declarations import named
 from .formulas import LOCUTIONS, Argument, Formula, parse_formula
 
 
@@ -16,6 +16,11 @@ class Persuasion(Language):
 
     defeasible: ClassVar[bool] = False
     """Whether formulas may hold defeasible rules and priorities."""
+    personal: ClassVar[tuple[str, ...]] = ()
+    """The keywords of the declarations that name an agent."""
+
+    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
+        return named(declarations, self.personal)
 
     def formula(self, scanner: Scanner) -> Formula:
         return parse_formula(scanner, rules=self.defeasible)

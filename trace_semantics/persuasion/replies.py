@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from math import inf
 from typing import Any, NamedTuple, cast
 
 from ..argument.tree import Link
@@ -48,7 +49,10 @@ def system(trace: Trace) -> System[Any, Any]:
     return cast(System[Any, Any], trace.protocol.game)
 
 
-def describing(trace: Trace, replies: Sequence[Reply]) -> Callable[[int], tuple[str, str]]:
-    """The text and the speaker of the reply at each time."""
-    moves = {reply.move.time: reply.move for reply in replies}
-    return lambda time: (trace.protocol.language.show(moves[time]), str(moves[time].speaker))
+def reply_tree(
+    trace: Trace, at: float = inf
+) -> tuple[list[Link], Callable[[int], tuple[str, str]]]:
+    """The links up to a time, and a function for the text and the speaker of each."""
+    made = [reply for reply in system(trace).replies(trace) if reply.move.time <= at]
+    moves, show = {reply.move.time: reply.move for reply in made}, trace.protocol.language.show
+    return links(made), lambda time: (show(moves[time]), str(moves[time].speaker))

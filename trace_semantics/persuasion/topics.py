@@ -40,7 +40,10 @@ def outcome(
         }
         for topic, won in zip(topics, winners, strict=True)
     }
-    told = [_told(topic, won) for topic, won in zip(topics[:MOST_TOLD], winners, strict=False)]
+    told = [
+        f"{listing(won)} {'win' if won[1:] else 'wins'} on {topic.formula}"
+        for topic, won in zip(topics[:MOST_TOLD], winners, strict=False)
+    ]
     summary = ", ".join([*told, "…"] if topics[MOST_TOLD:] else told) or "no topic"
     details = {"winner": None, "topics": table}
     if not winners or not all(winners):
@@ -51,7 +54,3 @@ def outcome(
         return Outcome("split", time, summary, details)
     sole = winners[0][0] if len(winners[0]) == 1 else None
     return Outcome("won", time, summary, {**details, "winner": sole})
-
-
-def _told(topic: Topic, winners: Sequence[str]) -> str:
-    return f"{listing(winners)} {'win' if winners[1:] else 'wins'} on {topic.formula}"

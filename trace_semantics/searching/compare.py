@@ -94,12 +94,8 @@ def search(
     """
     if not 1 <= depth <= MAX_DEPTH:
         raise InputError(f"the depth is from 1 to {MAX_DEPTH}")
-    ours, theirs, begun = (
-        searchable(start.protocol),
-        searchable(other.protocol),
-        start.transcript.end,
-    )
-    read = _reader(ours.language, theirs.language)
+    ours, theirs = searchable(start.protocol), searchable(other.protocol)
+    read, begun = _reader(ours.language, theirs.language), start.transcript.end
 
     def following(pair: _Pair, time: int) -> Iterator[_Pair]:
         for move in ours.moves(pair.ours, time):

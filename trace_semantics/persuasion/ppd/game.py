@@ -34,13 +34,10 @@ class PPD(System[PPDLanguage, State]):
         return player
 
     def start(self, absent: Collection[str] = ()) -> State:
-        white, black = (
-            self._player(self.language.white, self.language.black),
-            self._player(self.language.black, self.language.white),
-        )
-        return State(
-            white, black, opened(1, white), List([*chain(*self.language.initial.values())])
-        )
+        names = self.language.white, self.language.black
+        white, black = self._player(*names), self._player(*reversed(names))
+        declared = List([*chain(*self.language.initial.values())])
+        return State(white, black, opened(1, white), declared)
 
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         if move.act == "say":
@@ -69,9 +66,8 @@ class PPD(System[PPDLanguage, State]):
         )
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
-        held = {
-            (agent, f) for (_, agent), formulas in self.language.initial.items() for f in formulas
-        }
+        initial = self.language.initial
+        held = {(agent, f) for (_, agent), formulas in initial.items() for f in formulas}
         topics = [
             Topic(formula, (agent,), (other,), asserted=True)
             for agent, other in (self.agents, self.agents[::-1])
@@ -84,10 +80,15 @@ class PPD(System[PPDLanguage, State]):
         return found, self._unmet(state)
 
     def _lines(self, state: State, candidates: Iterable[Option]) -> Iterator[str]:
-        for move in _legal(state, candidates, 0):
-            yield show_move(
-                move, self.language, f"{subject(move)} since …" if move.act == "since" else ""
-            )
+        """The candidates that are legal, each once, as a transcript would have them."""
+        seen = set[Option]()
+        for act, about in candidates:
+            argues = act == "since"
+            content = Argument(about, ()) if argues and isinstance(about, Formula) else about
+            move = Move(0, state.speaker.name, act, content)
+            if (act, about) not in seen and not any(move_breaches(state, move)):
+                seen.add((act, about))
+                yield show_move(move, self.language, f"{about} since …" if argues else "")
 
     def _open(self, state: State) -> Iterator[str]:
         yield from self._lines(state, options(state))
@@ -110,13 +111,3 @@ class PPD(System[PPDLanguage, State]):
                     if (formula in old) != (formula in new):
                         change = "added" if formula in new else "dropped"
                         yield Change(move.time, move.speaker, store, change, str(formula), rule)
-
-
-def _legal(state: State, candidates: Iterable[Option], time: int) -> Iterator[Move]:
-    seen = set[Option]()
-    for act, about in candidates:
-        content = Argument(about, ()) if act == "since" and isinstance(about, Formula) else about
-        move = Move(time, state.speaker.name, act, content)
-        if (act, about) not in seen and not any(move_breaches(state, move)):
-            seen.add((act, about))
-            yield move

@@ -1,12 +1,12 @@
 """PPD's declarations and moves, from and to text."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from ...syntax import Declaration, InputError, Scanner
-from ...syntax.declarations import named, once, require_two
+from ...syntax.declarations import once, require_two
 from ..formulas import Formula
 from ..language import Persuasion
 from .logic import DEFAULT_RULES, RULES
@@ -24,6 +24,7 @@ class PPDLanguage(Persuasion):
     inference: tuple[str, ...] = DEFAULT_RULES
 
     acts = ("why", "since", "concede", "retract", "question", "resolve", "claim", "say")
+    personal = STORES
     keywords = (*STORES, "white", "turns", "inference")
 
     @property
@@ -48,9 +49,6 @@ class PPDLanguage(Persuasion):
             hint = f"declare `assertions {self.quoted(words.black)}: FORMULA`, or `white: AGENT`"
             raise InputError(f"{words.black} moves second, so needs an assertion", hint=hint)
         return words
-
-    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
-        return named(declarations, STORES)
 
     def declarations(self) -> Iterator[str]:
         if self.white != self.agents[0]:

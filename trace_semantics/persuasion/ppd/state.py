@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from rpds import HashTrieMap, HashTrieSet, List
 
 from ...dialogue import Move
-from ..formulas import Argument, Formula, complement, conjunction, implication
+from ..formulas import Formula, complement, conjunction, implication
 from ..replies import Reply
 from .logic import CONFLICT, Theory
 
@@ -98,19 +98,17 @@ class State(NamedTuple):
         return self.player(name).holds(formula)
 
 
-def hidden_premise(argument: Argument) -> Formula:
-    return implication(conjunction(argument.premises), argument.conclusion)
-
-
 def subject(move: Move) -> Formula:
     """The formula that a move is about."""
-    formula: Formula = move.content[0] if move.act == "since" else move.content or CONFLICT
+    formula: Formula = move.content.conclusion if move.act == "since" else move.content or CONFLICT
     return formula.formula if isinstance(formula, Assertion) else formula
 
 
 def stated(move: Move) -> tuple[Formula, ...]:
+    """What a move asserts. An argument's hidden premise comes last."""
     if move.act == "since":
-        return (*move.content.premises, hidden_premise(move.content))
+        conclusion, premises = move.content
+        return (*premises, implication(conjunction(premises), conclusion))
     return (move.content,) if move.act == "claim" else ()
 
 

@@ -8,7 +8,7 @@ from ...argument.tree import labels
 from ...dialogue import Protocol, Trace
 from ...viewing.commitments import folded
 from ..family import PERSUASION, details, remarks
-from ..replies import links, system
+from ..replies import reply_tree, system
 from .game import Prakken2005
 from .language import PrakkenLanguage
 from .rules import defeat_by
@@ -18,12 +18,10 @@ MOST_WINNERS = 30
 
 def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
     state = trace.state(at)
-    status = labels(
-        links([reply for reply in system(trace).replies(trace) if reply.move.time <= at])
-    )
+    tree, _ = reply_tree(trace, at)
     return {
         **folded(trace, at, agents),
-        "labels": {str(time): "in" if is_in else "out" for time, is_in in status.items()},
+        "labels": {str(time): "in" if is_in else "out" for time, is_in in labels(tree).items()},
         "winner": state.winner,
         "to_move": state.sides[1] if state.sides else None,
         "relevant_targets": sorted(state.tree.targets()) if state.sides else [],
@@ -46,11 +44,8 @@ def _details(trace: Trace) -> Mapping[str, Any]:
 
 def _remarks(trace: Trace) -> Iterator[str]:
     if shown := trace.steps[-MOST_WINNERS:]:
-        which = (
-            "each move"
-            if len(shown) == len(trace.steps)
-            else f"each of the last {len(shown)} moves"
-        )
+        whole = len(shown) == len(trace.steps)
+        which = "each move" if whole else f"each of the last {len(shown)} moves"
         winners = (f"{step.move.time} {step.after.winner or 'nobody'}" for step in shown)
         yield f"The current winner after {which}: {', '.join(winners)}."
     yield from remarks(trace)

@@ -1,7 +1,5 @@
 """The protocol `prakken-2005`: the loser moves, relevantly. An illegal move changes nothing."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -53,7 +51,8 @@ class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, St
 
     def _plain(self, state: State, time: int, target: int) -> Iterator[Move]:
         """The legal replies to a relevant target, other than arguments."""
-        _, _, act, content, *_ = state.made[target].move
+        replied = state.made[target].move
+        act, content = replied.act, replied.content
         if act == "since":
             replies = [("why", premise) for premise in content.premises]
             replies += [("concede", part) for part in (*content.premises, content.conclusion)]
@@ -63,21 +62,16 @@ class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, St
         return (move for move in moves if not unsound(state, move, self.language.undercuts))
 
     def _open(self, state: State, time: int) -> Iterator[str]:
+        language = self.language
         if not state.sides:
-            yield from (f"{self.language.quoted(agent)}: claim …" for agent in self.agents)
+            yield from (f"{language.quoted(agent)}: claim …" for agent in self.agents)
             return
         for target in state.tree.targets():
-            move, reply = (
-                state.made[target].move,
-                Move(time, state.sides[1], "since", target=target),
-            )
-            if move.act != "claim":
-                yield show_move(
-                    reply, self.language, f"{move.content if move.act == 'why' else '…'} since …"
-                )
-            yield from (
-                show_move(plain, self.language) for plain in self._plain(state, time, target)
-            )
+            replied = state.made[target].move
+            if replied.act != "claim":
+                text = f"{replied.content if replied.act == 'why' else '…'} since …"
+                yield show_move(Move(time, state.sides[1], "since", target=target), language, text)
+            yield from (show_move(move, language) for move in self._plain(state, time, target))
 
     # Exploring
 
@@ -103,16 +97,15 @@ class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, St
         """Nobody uses an argument twice on one line of the tree, so that every dialogue ends."""
         yield from self._plain(state, time, target)
         speaker, replied = state.sides[1], state.made[target].move
+        declared = self.language.undercuts
         wanted = None if replied.act == "since" else replied.content
         for argument in () if replied.act == "claim" else self._stock.get((speaker, wanted), ()):
             move = Move(time, speaker, "since", argument, target=target)
-            if wanted is None and not (
-                follows(argument) and defeat_by(state, move, self.language.undercuts)
-            ):
+            if wanted is None and not (follows(argument) and defeat_by(state, move, declared)):
                 continue
             earlier = state.argued.get((speaker, argument), ())
             if not any(state.tree.leads_to(used, target) for used in earlier):
-                yield from () if unsound(state, move, self.language.undercuts) else (move,)
+                yield from () if unsound(state, move, declared) else (move,)
 
     def moves(self, state: State, time: int) -> Iterator[Move]:
         if not state.sides:
@@ -144,14 +137,14 @@ class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, St
 
     def changes(self, trace: Trace) -> Iterator[Change]:
         held = set[tuple[str | None, Formula]]()
-        for (time, agent, act, content, *_), _, _ in self.replies(trace):
+        for move, _, _ in self.replies(trace):
+            time, agent, act, content = move.time, move.speaker, move.act, move.content
             if act == "retract" and (agent, content) in held:
                 held.remove((agent, content))
                 yield Change(time, agent, "commitments", "dropped", str(content), act)
             elif act in ("claim", "concede", "since"):
-                for item in (
-                    (*content.premises, content.conclusion) if act == "since" else [content]
-                ):
+                stated = (*content.premises, content.conclusion) if act == "since" else [content]
+                for item in stated:
                     if (agent, item) not in held:
                         held.add((agent, item))
                         yield Change(time, agent, "commitments", "added", str(item), act)

@@ -1,12 +1,12 @@
 """The declarations and moves of `prakken-2005`, from and to text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from ...dialogue import Language
 from ...syntax import Declaration
-from ...syntax.declarations import named, require_two
+from ...syntax.declarations import require_two
 from ..formulas import Argument, Formula
 from ..language import Persuasion
 from .logic import follows
@@ -18,6 +18,7 @@ class PrakkenLanguage(Persuasion):
     undercuts: tuple[tuple[Formula, Formula], ...] = ()
 
     acts = ("claim", "why", "since", "concede", "retract", "say")
+    personal = ("argument",)
     keywords = ("argument", "undercuts")
     envelope = ("target",)
     defeasible = True
@@ -41,16 +42,12 @@ class PrakkenLanguage(Persuasion):
                 if rule.connective not in ("", "=>"):
                     raise scanner.error("expected a defeasible rule, or the name of one", start)
                 undercuts.append((conclusion, rule))
-        return replace(
-            self._between(agents), arguments=tuple(arguments), undercuts=tuple(undercuts)
-        )
+        between = self._between(agents)
+        return replace(between, arguments=tuple(arguments), undercuts=tuple(undercuts))
 
     def _between(self, agents: tuple[str, ...]) -> Self:
         require_two(self.name, agents)
         return replace(self, agents=agents)
-
-    def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
-        return named(declarations, ["argument"])
 
     def declarations(self) -> Iterator[str]:
         yield from (f"argument {self.quoted(a)}: {argument}" for a, argument in self.arguments)

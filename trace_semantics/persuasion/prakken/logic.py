@@ -59,10 +59,6 @@ def follows(argument: Argument) -> bool:
     return argument.conclusion in found or all(p in found for p in conjuncts(argument.conclusion))
 
 
-def _priority(stronger: str, weaker: str) -> Formula:
-    return Formula(">", (atom(stronger), atom(weaker)))
-
-
 def _clashes(attacker: Argument, target: Argument) -> Iterator[Formula]:
     """For each conflict, the priority that would settle it in favour of the target."""
     theirs, ours = derived(target), derived(attacker)
@@ -70,7 +66,8 @@ def _clashes(attacker: Argument, target: Argument) -> Iterator[Formula]:
         contraries = [complement(claim)]
         if claim.connective == ">":
             contraries.append(Formula(">", claim.parts[::-1]))
-        yield from (_priority(theirs[c], ours[claim]) for c in contraries if c in theirs)
+        for contrary in (c for c in contraries if c in theirs):
+            yield Formula(">", (atom(theirs[contrary]), atom(ours[claim])))
 
 
 def rebuts(attacker: Argument, target: Argument) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -164,8 +164,7 @@ def after(state: State, move: Move, listener: str) -> State:
             if rule.name and rule.name not in named:
                 named = named.insert(rule.name, (rule, time))
     mark = _mark(state, move)
-    return replace(
-        state,
+    return State(
         time=time,
         marks=state.marks + mark,
         made=state.made.insert(time, Made(move, kind, mark)),

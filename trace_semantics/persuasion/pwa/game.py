@@ -1,7 +1,5 @@
 """The protocol `pwa`. An illegal move changes nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Self
@@ -51,7 +49,7 @@ class PWA(System[PWALanguage, State], Searchable[PWALanguage, State]):
             yield after(state, move, self.as_printed)
 
     def position(self, state: State, time: int) -> Hashable:
-        return tuple(task[:3] for task in state.agenda), frozenset(state.made)
+        return tuple((t.kind, t.agent, t.formula) for t in state.agenda), frozenset(state.made)
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
         """Nobody wins. What both are committed to is agreed."""

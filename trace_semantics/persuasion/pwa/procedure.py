@@ -1,8 +1,8 @@
-"""Definition 7, as an agenda of tasks. The first task says whose move it is, and which."""
+"""The players, and Definition 7 as an agenda. Its first task says whose move it is, and which."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -10,8 +10,39 @@ from rpds import HashTrieMap
 
 from ...dialogue import Move
 from ..formulas import Formula, complement
-from .logic import Base, Logic
-from .setup import CHOICES, Setup
+from .logic import Base, Logic, Premises
+
+
+class Player(NamedTuple):
+    beliefs: Premises = ()
+    assertion: str = "thoughtful"
+    acceptance: str = "skeptical"
+    support: tuple[str, ...] = ("any",)
+
+
+def _best(supports: list[int], score: Callable[[int], float]) -> list[int]:
+    best = max(map(score, supports), default=0)
+    return [premises for premises in supports if score(premises) == best]
+
+
+CHOICES: Mapping[str, Callable[[list[int], Base, Player], list[int]]] = {
+    "any": lambda found, base, player: found,
+    "assertable": lambda found, base, player: [s for s in found if base.meets(player.assertion, s)],
+    # A base lists its player's beliefs first.
+    "believed": lambda found, base, player: [s for s in found if not s >> len(player.beliefs)],
+    "strongest": lambda found, base, player: _best(found, base.strength),
+    "smallest": lambda found, base, player: _best(found, lambda s: -s.bit_count()),
+    "largest": lambda found, base, player: _best(found, int.bit_count),
+}
+"""Ways to narrow the supports that may answer a challenge. A player's apply in order."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    topic: Formula | None = None
+    reasoning: str = "shared"
+    players: Mapping[str, Player] = field(default_factory=dict)
+    levels: Mapping[Formula, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
