@@ -1,8 +1,8 @@
 """Pictures as plain data, and the ones that every family can have.
 
 `view` has the three kinds: a `Graph`, a `Table` and a `Plot`. A `Drawing` makes one from a trace,
-or a `Frame` for each time. `commitments` and `state_graph` serve any game, and `pages` cuts a long
-table.
+or a `Frame` for each time. `commitments` and `state_graph` serve any game, and `pages` makes a
+table with a row for each time, and cuts a long one.
 """
 
 from .frames import Drawing, Frame, drawings

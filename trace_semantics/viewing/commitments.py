@@ -12,12 +12,15 @@ from typing import Any
 from ..dialogue import Change, Trace
 from ..syntax.wording import clipped
 from .frames import Drawing, Frame
-from .pages import latest, pages
+from .pages import Timed, latest, pages, timeline
 from .view import Cell, Focus, Table
 
 MOST_STORES, CELL_ROOM = 6, 110
-
-Row = tuple[int, tuple[Cell, ...]]
+_LEGEND = {
+    "new": "bold: changed by this move",
+    "marked": "lost a commitment",
+    "rejected": "an illegal move",
+}
 
 
 def folded(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
@@ -53,39 +56,29 @@ def _stores(trace: Trace, agents: Sequence[str]) -> list[tuple[str, str]]:
     return [(agent, store) for agent in agents for store in trace.protocol.family.store_names]
 
 
-def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Row]) -> Table:
-    stores, notes = _stores(trace, agents), []
-    if len(stores) > MOST_STORES:
-        notes.append(f"The first {MOST_STORES} of {len(stores)} stores; choose with --agent.")
-    return Table(
-        "Commitments, the newest first",
-        ("time", "move", *(f"{agent}'s {store}" for agent, store in stores[:MOST_STORES])),
-        tuple(cells for _, cells in rows),
-        {
-            "new": "bold: changed by this move",
-            "marked": "lost a commitment",
-            "rejected": "an illegal move",
-        },
-        " ".join(notes),
-        tuple(time for time, _ in rows),
-    )
+def _table(trace: Trace, agents: Sequence[str], rows: Sequence[Timed]) -> Table:
+    stores = _stores(trace, agents)
+    headings = ["move", *(f"{agent}'s {store}" for agent, store in stores[:MOST_STORES])]
+    table = timeline("Commitments, the newest first", headings, rows, _LEGEND)
+    note = f"The first {MOST_STORES} of {len(stores)} stores; choose with --agent."
+    return table._replace(note=note) if len(stores) > MOST_STORES else table
 
 
-def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Row]:
+def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Timed]:
     held = {store: dict[str, None]() for store in _stores(trace, agents)[:MOST_STORES]}
     changes = defaultdict[int, list[Change]](list)
     for change in trace.protocol.family.changes(trace):
         changes[change.time].append(change)
 
-    def row(time: int, move: Cell) -> Row:
-        cells = [Cell(str(time)), move]
+    def row(time: int, move: Cell) -> Timed:
+        cells = [move]
         for store, items in held.items():
             own = [change for change in changes[time] if (change.agent, change.store) == store]
             for change in own:
                 _apply(change, items)
             lost = any(change.change != "added" for change in own)
             cells.append(Cell(_newest(items), "marked" if lost else "plain", bool(own)))
-        return time, tuple(cells)
+        return time, cells
 
     if changes[0]:
         yield row(0, Cell("at the start"))

@@ -1,14 +1,23 @@
 """Tables with a row for each time: the last rows for a picture, and every page for a report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from .frames import Frame
-from .view import Table
+from .view import Cell, Table
 
 MOST_ROWS = 40
 
 Row = TypeVar("Row")
+Timed = tuple[int, Sequence[Cell]]
+
+
+def timeline(
+    title: str, headings: Sequence[str], rows: Sequence[Timed], legend: Mapping[str, str]
+) -> Table:
+    """A table whose first column is the time of each row."""
+    cells = tuple((Cell(str(time)), *rest) for time, rest in rows)
+    return Table(title, ("time", *headings), cells, legend, times=tuple(time for time, _ in rows))
 
 
 def latest(rows: Sequence[Row], table: Callable[[Sequence[Row]], Table]) -> Table:

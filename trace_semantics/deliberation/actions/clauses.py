@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import count
+from typing import cast
 
 from bilattice.terms import Term, Variable, filled, variables
 
@@ -53,6 +54,10 @@ def text(value: Value) -> str:
     if written == name and (is_variable(name) or Scanner(name).at_number()):
         written = f'"{name}"'
     return f"{written}({','.join(map(text, value.arguments))})" if value.arguments else written
+
+
+def option_name(option: Term) -> str:
+    return text(option) if option.arguments else option.name
 
 
 def blanked(value: Value) -> Value:
@@ -116,6 +121,10 @@ class Clause:
             named = dict.fromkeys(x for x in variables(head) if x != BLANK)
             head = opened(head, (Term(UNKNOWN, f"{self._form} {n}", *named) for n in count()))
         return opened(Term("<-", head, *self.body))
+
+    @property
+    def stored_head(self) -> Term:
+        return cast(Term, self.stored.arguments[0])
 
     @property
     def negative(self) -> bool:

@@ -5,10 +5,7 @@ it knows or has heard. It concedes only when convinced, and only the facts that 
 move adds a commitment, a condition or a `why` that is new, so no dialogue goes round in a loop.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import cast
 
@@ -58,22 +55,13 @@ def _fewest(clauses: Sequence[Clause], enough: Callable[[Theory], bool]) -> list
     return kept
 
 
-@dataclass(frozen=True)
 class Debate:
     """What is worth saying next about one option."""
 
-    rules: Rules
-    state: State
-    option: Term
-    time: int
-
-    @cached_property
-    def goal(self) -> Clause:
-        return self.rules.setup.acceptable(self.option)
-
-    @property
-    def agents(self) -> Iterable[str]:
-        return self.rules.setup.knows
+    def __init__(self, rules: Rules, state: State, option: Term, time: int) -> None:
+        self.rules, self.state, self.option, self.time = rules, state, option, time
+        self.agents: Iterable[str] = rules.setup.knows
+        self.goal = rules.setup.acceptable(option)
 
     def _own(self, agent: str) -> tuple[Theory, Theory]:
         """Having called the option acceptable is no ground for thinking it so."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...dialogue import Change, Family, Framework, Move, Protocol, Trace
+from ...dialogue import Change, Family, Protocol, Trace
 from ...viewing.commitments import folded
-from . import points
-from .game import ActionDeliberation, ActionPersuasion, game
+from .game import Actions, game
 from .language import ActionLanguage
+from .points import as_deals, framework, standing
 from .views import views
 
 
@@ -19,28 +19,16 @@ def _changes(trace: Trace) -> Iterable[Change]:
     return (c for s in trace.steps if s.after is not s.before for c in s.after.changes)
 
 
-def _remarks(trace: Trace) -> Iterable[str]:
-    return () if game(trace).persuades else points.standing(game(trace).rules, trace.state())
-
-
-def _framework(trace: Trace) -> Framework:
-    return points.framework(game(trace).setup, trace)
-
-
-def _as_deals(trace: Trace) -> Iterable[Move]:
-    return points.as_deals(game(trace).setup, trace)
-
-
 _FAMILY = Family(
     "deliberation",
     _stores,
     _changes,
     views,
-    remarks=_remarks,
-    framework=_framework,
-    as_deals=_as_deals,
+    remarks=standing,
+    framework=framework,
+    as_deals=as_deals,
 )
 PROTOCOLS = [
-    Protocol(ActionPersuasion(ActionLanguage("action-persuasion")), _FAMILY),
-    Protocol(ActionDeliberation(ActionLanguage("action-deliberation")), _FAMILY),
+    Protocol(Actions(ActionLanguage("action-persuasion"), persuades=True), _FAMILY),
+    Protocol(Actions(ActionLanguage("action-deliberation")), _FAMILY),
 ]

@@ -1,18 +1,15 @@
 """`action-persuasion` and `action-deliberation`. A move that breaks a rule has no effect."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
-from typing import ClassVar, Self, cast
+from typing import Self, cast
 
 from ...dialogue import Breach, Move, Outcome, Searchable, Trace, offering
 from ...dialogue.envelope import show_move
 from ...syntax import InputError
-from . import points
-from .clauses import Clause, text
+from .clauses import Clause, option_name, text
 from .language import ActionLanguage
 from .policy import Policy
 from .rules import Rules, State
@@ -24,11 +21,14 @@ MOST_TRIED = 60
 
 @dataclass(frozen=True)
 class Actions(Searchable[ActionLanguage, State]):
+    """Everyone keeps to their own criteria, and each concession extends the agreed rule."""
+
+    persuades: bool = False
+    """Whether instead there is no agreed rule, and a proponent says what it likes."""
     sensible: bool = field(default=False, compare=False)
     """Whether `moves` are only those of sensible agents, as they are for `explore`."""
 
     most_states = 5_000
-    persuades: ClassVar[bool]
 
     @property
     def setup(self) -> Setup:
@@ -62,7 +62,7 @@ class Actions(Searchable[ActionLanguage, State]):
         return self.rules.after(state, move), ()
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
-        deal = state.deal and points.name(state.deal)
+        deal = state.deal and option_name(state.deal)
         details = {"deal": deal, **self.agreed(state)}
         if state.deal is None:
             return Outcome("open", None, "still open", details), ()
@@ -103,18 +103,6 @@ class Actions(Searchable[ActionLanguage, State]):
 
     def choices(self, state: State, time: int) -> Sequence[Move]:
         return self._policy.choices(state, time)
-
-
-class ActionPersuasion(Actions):
-    """The proponent says what it likes; the others keep to their own criteria."""
-
-    persuades = True
-
-
-class ActionDeliberation(Actions):
-    """Everyone keeps to their own criteria, and each concession extends the agreed rule."""
-
-    persuades = False
 
 
 def game(trace: Trace) -> Actions:

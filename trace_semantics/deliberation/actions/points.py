@@ -8,9 +8,9 @@ from bilattice.terms import Term
 from ...dialogue import Framework, Move, Trace
 from ...syntax.wording import listing
 from ..support import Support
-from .clauses import OPTION, Clause, text
+from .clauses import OPTION, Clause, option_name, text
+from .game import game
 from .prover import Prover
-from .rules import Rules, State
 from .setup import Setup
 from .theory import Theory
 
@@ -23,10 +23,6 @@ class Point(NamedTuple):
     pro: bool
 
 
-def name(option: Term) -> str:
-    return text(option) if option.arguments else option.name
-
-
 def _is_pro(setup: Setup, move: Move) -> bool:
     """By what the agents wish for; a bound agent has to *counterclaim* even a rival's merit."""
     literal = move.content.literal
@@ -36,9 +32,9 @@ def _is_pro(setup: Setup, move: Move) -> bool:
     return sides.pop() if len(sides) == 1 else move.act == "claim"
 
 
-def points(setup: Setup, trace: Trace, at: float) -> dict[Term, list[Point]]:
+def points(trace: Trace, at: float) -> dict[Term, list[Point]]:
     """Each option that is favoured, accepted or spoken of, with the points that someone holds."""
-    state, latest = trace.state(at), dict[Clause, Move]()
+    setup, state, latest = game(trace).setup, trace.state(at), dict[Clause, Move]()
     found: dict[Term, list[Point]] = {option: [] for option in setup.favours.values()}
     for move, _, _, breaches in trace.until(at):
         if move.act in ("claim", "counterclaim") and not breaches:
@@ -52,15 +48,15 @@ def points(setup: Setup, trace: Trace, at: float) -> dict[Term, list[Point]]:
     return found
 
 
-def framework(setup: Setup, trace: Trace) -> Framework:
+def framework(trace: Trace) -> Framework:
     """A point against an option defeats it, and opposite points defeat each other."""
     arguments: dict[int, dict[str, Any]] = {}
-    numbers, defeats = dict[Clause, int](), []
-    for option, made in points(setup, trace, trace.transcript.end).items():
+    setup, numbers, defeats = game(trace).setup, dict[Clause, int](), []
+    for option, made in points(trace, trace.transcript.end).items():
         arguments[target := len(arguments) + 1] = {"text": str(setup.acceptable(option))}
         for literal, move, pro in made:
             numbers[literal] = number = len(arguments) + 1
-            side = {"option": name(option), "side": "pro" if pro else "con"}
+            side = {"option": option_name(option), "side": "pro" if pro else "con"}
             arguments[number] = {"time": move.time, "speaker": move.speaker, "text": str(literal)}
             arguments[number] |= side
             defeats += [] if pro else [(number, target)]
@@ -69,13 +65,13 @@ def framework(setup: Setup, trace: Trace) -> Framework:
     return Framework(arguments, sorted(defeats))
 
 
-def as_deals(setup: Setup, trace: Trace) -> Iterator[Move]:
+def as_deals(trace: Trace) -> Iterator[Move]:
     """Committing to an option proposes or accepts it; a retraction or a point against rejects it.
 
     Under `general` the last acceptance strikes the deal, so it waits for this dialogue to end.
     Only one can wait, so from then on a retraction of the option that wins is talk.
     """
-    deal, waiting = trace.state().deal, False
+    setup, deal, waiting = game(trace).setup, trace.state().deal, False
     support, everyone = Support[Term](), set(setup.knows)
     for move, before, after, _ in trace.steps:
         agent, act, option = str(move.speaker), "say", None
@@ -92,7 +88,7 @@ def as_deals(setup: Setup, trace: Trace) -> Iterator[Move]:
             elif option in support and not now and (was or _counts_against(setup, move)):
                 act, _ = support.vote(agent, "reject", option)
             waiting |= deal in after.unanimous
-        content = name(option) if option and act != "say" else None
+        content = option_name(option) if option and act != "say" else None
         derived = move.derived or agent != move.speaker
         yield move._replace(speaker=agent, act=act, content=content, listener=None, derived=derived)
 
@@ -101,8 +97,11 @@ def _counts_against(setup: Setup, move: Move) -> bool:
     return move.act == "counterclaim" and not _is_pro(setup, move)
 
 
-def standing(rules: Rules, state: State) -> Iterator[str]:
+def standing(trace: Trace) -> Iterator[str]:
     """The agreed rule, and why an option that everyone accepts is not yet the deal."""
+    if game(trace).persuades:
+        return
+    rules, state = game(trace).rules, trace.state()
     body = ", ".join(map(str, state.conditions))
     rule = f"{rules.setup.acceptable(OPTION)} <- {body}"
     yield f"The agreed rule: {rule}." if body else "The agreed rule is empty, and proves nothing."

@@ -1,9 +1,6 @@
 """Which option sensible agents take up next. They look ahead, so as not to lose an ending."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
 from bilattice.terms import Term
@@ -22,22 +19,16 @@ MOST_WORK = 10_000
 """The limit on agents² x options: each option takes a few moves an agent, and all weigh each."""
 
 
-@dataclass(frozen=True)
 class Policy:
-    rules: Rules
-    _reached: dict[tuple[Hashable, Term], bool] = field(default_factory=dict, compare=False)
-    _next: dict[tuple[Hashable, Term], Move | None] = field(default_factory=dict, compare=False)
-    _agenda: dict[Hashable, list[Move]] = field(default_factory=dict, compare=False)
+    """`_targets` are the options that could be the deal, the favourites first."""
 
-    @property
-    def _targets(self) -> Sequence[Term]:
-        """The options that could be the deal, the favourites first."""
-        setup, proponent = self.rules.setup, self.rules.proponent
-        return [setup.favours[proponent]] if proponent else setup.options
-
-    @property
-    def _favourites(self) -> list[Term]:
-        return list(dict.fromkeys(self.rules.setup.favours.values()))
+    def __init__(self, rules: Rules) -> None:
+        self.rules, setup = rules, rules.setup
+        self._targets = [setup.favours[rules.proponent]] if rules.proponent else setup.options
+        self._favourites = list(dict.fromkeys(setup.favours.values()))
+        self._reached: dict[tuple[Hashable, Term], bool] = {}
+        self._next: dict[tuple[Hashable, Term], Move | None] = {}
+        self._agenda: dict[Hashable, list[Move]] = {}
 
     def choices(self, state: State, time: int) -> list[Move]:
         if state.deal:

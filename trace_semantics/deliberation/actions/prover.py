@@ -8,8 +8,6 @@
 [True, False, True]
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
@@ -33,7 +31,7 @@ from .clauses import (
     opened,
     text,
 )
-from .theory import Theory, stored_head
+from .theory import Theory
 
 MAX_DEPTH, MAX_ROUNDS, MAX_STEPS = 12_000, 100, 100_000
 
@@ -160,7 +158,7 @@ class Prover:
 
     def _stated(self, goal: Term) -> bool:
         """Whether the goal asks only for some value of each `_`, and a fact has them."""
-        facts = (stored_head(fact) for theory in self.theories for fact in theory.facts(goal))
+        facts = (fact.stored_head for theory in self.theories for fact in theory.facts(goal))
         blanks = {x.name.startswith("_ ") for x in variables(goal)} == {True}
         return blanks and any(_unify(goal, fact, {}) is not None for fact in facts)
 
@@ -221,7 +219,7 @@ class Prover:
         return settled[goal]
 
     def _solve(self, goal: Term) -> Search:
-        facts = [stored_head(fact) for theory in self.theories for fact in theory.facts(goal)]
+        facts = [fact.stored_head for theory in self.theories for fact in theory.facts(goal)]
         self._budget.spend(len(facts), on_credit=True)
         found = {fact: None for fact in facts if _unify(goal, fact, {}) is not None}
         if goal in found:

@@ -1,7 +1,5 @@
 """The declarations: the goal, what each agent knows and favours, and the proponent."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import cast
 
 from rpds import HashTrieMap, HashTrieSet
 
@@ -55,8 +54,4 @@ def _entries(clauses: Iterable[Clause]) -> Iterator[tuple[Hashable, Clause]]:
         if clause.body:
             yield ("<-", clause.head.name, len(clause.head.arguments)), clause
         elif clause.is_fact:
-            yield from ((key, clause) for key in _keys(stored_head(clause)))
-
-
-def stored_head(clause: Clause) -> Term:
-    return cast(Term, clause.stored.arguments[0])
+            yield from ((key, clause) for key in _keys(clause.stored_head))

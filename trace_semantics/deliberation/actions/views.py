@@ -9,11 +9,11 @@ from ...argument.tree import Link
 from ...dialogue import Trace
 from ...syntax.wording import listing
 from ...viewing import Cell, Drawing, Focus, Graph, Node, Panel, Table
-from ...viewing.commitments import COMMITMENTS, Row
-from ...viewing.pages import latest
-from .clauses import OPTION, Clause, text
+from ...viewing.commitments import COMMITMENTS
+from ...viewing.pages import Timed, latest, timeline
+from .clauses import OPTION, Clause, option_name, text
 from .game import Actions, game
-from .points import Point, name, points
+from .points import Point, points
 from .rules import Rules, State
 
 MOST_OPTIONS, MOST_POINTS, MOST_CONDITIONS, MOST_NAMED = 6, 12, 6, 4
@@ -43,18 +43,21 @@ def _shown(options: Sequence[Term], state: State) -> tuple[list[Term], str]:
 
 def arguments(trace: Trace, focus: Focus) -> Graph:
     """The points for and against each option, and who accepts it."""
-    state, made = trace.state(focus.at), points(game(trace).rules.setup, trace, focus.at)
+    state, made = trace.state(focus.at), points(trace, focus.at)
     options, note = _shown(list(made), state)
     panels = tuple(_panel(trace, focus, option, made[option]) for option in options)
     return Graph(f"Pro and con at time {focus.time}", panels, _MAP, 1, note)
 
 
 def _panel(trace: Trace, focus: Focus, option: Term, made: Sequence[Point]) -> Panel:
-    state, setup = trace.state(focus.at), game(trace).rules.setup
+    state, setup = trace.state(focus.at), game(trace).setup
     made = [p for p in made if any(agent in state.holding(p.literal) for agent in focus.agents)]
     backers = listing(state.others("", setup.acceptable(option)), most=MOST_NAMED)
     style = "chosen" if option == state.deal else "goal"
-    nodes, links = {0: Node("", name(option), style, detail=f"accepted by {backers}")}, [Link(0)]
+    nodes, links = (
+        {0: Node("", option_name(option), style, detail=f"accepted by {backers}")},
+        [Link(0)],
+    )
     for literal, move, pro in sorted(made[-MOST_POINTS:], key=lambda point: not point.pro):
         key, holders = str(move.time), listing(state.others("", literal), most=MOST_NAMED)
         style, new = "plain" if pro else "rejected", move.time == focus.at
@@ -62,7 +65,7 @@ def _panel(trace: Trace, focus: Focus, option: Term, made: Sequence[Point]) -> P
         nodes[move.time] = Node(key, _short(literal), style, None, f"t={key}: {holders}", new)
         links.append(Link(move.time, 0, "support" if pro else "attack"))
     pros = sum(point.pro for point in made)
-    title = f"{name(option)}: {pros:,} pro, {len(made) - pros:,} con"
+    title = f"{option_name(option)}: {pros:,} pro, {len(made) - pros:,} con"
     note = f"the latest {MOST_POINTS} points" if len(made) > MOST_POINTS else ""
     return argument_map(links, lambda link: nodes[link.key])._replace(title=title, note=note)
 
@@ -76,35 +79,27 @@ def _short(literal: Clause) -> str:
 def agreed_rule(trace: Trace, focus: Focus) -> Table:
     """The agreed rule as it grows, and how each option stands under it."""
     rules, final = game(trace).rules, trace.state(focus.at)
-    options, note = _shown(list(points(rules.setup, trace, focus.at)), final)
+    options, note = _shown(list(points(trace, focus.at)), final)
     legend = {
         "new": "bold: changed by this move",
         "tentative": "the pooled stores prove the rule of it",
         "chosen": "the deal",
     }
-
-    def table(rows: Sequence[Row]) -> Table:
-        return Table(
-            "The agreed rule, and how each option stands",
-            ("time", "move", f"{rules.setup.acceptable(OPTION)} if", *map(name, options)),
-            tuple(cells for _, cells in rows),
-            legend,
-            note,
-            tuple(time for time, _ in rows),
-        )
-
-    return latest(list(_rows(trace, focus.at, options)), table)
+    title = "The agreed rule, and how each option stands"
+    headings = "move", f"{rules.setup.acceptable(OPTION)} if", *map(option_name, options)
+    rows = list(_rows(trace, focus.at, options))
+    return latest(rows, lambda last: timeline(title, headings, last, legend)._replace(note=note))
 
 
-def _rows(trace: Trace, at: float, options: list[Term]) -> Iterator[Row]:
+def _rows(trace: Trace, at: float, options: list[Term]) -> Iterator[Timed]:
     rules = game(trace).rules
     last = _cells(rules, trace.start, options)
-    yield 0, (Cell("0"), Cell("at the start"), *last)
+    yield 0, (Cell("at the start"), *last)
     for move, before, after, _ in trace.until(at):
         if after is not before and (cells := _cells(rules, after, options)) != last:
             marked = (c._replace(new=c != old) for c, old in zip(cells, last, strict=True))
             said = Cell(f"{move.speaker}: {trace.protocol.language.show(move)}")
-            yield move.time, (Cell(str(move.time)), said, *marked)
+            yield move.time, (said, *marked)
             last = cells
 
 

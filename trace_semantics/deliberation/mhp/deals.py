@@ -1,6 +1,6 @@
 """An MHP dialogue in the words of `general`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ...dialogue import Move, Trace
@@ -8,7 +8,13 @@ from ..support import Support
 from .sentences import WITHDRAW
 
 
-def as_deals(trace: Trace, parties: Iterable[str]) -> Iterator[Move]:
+def parties(trace: Trace) -> tuple[str, ...]:
+    """One who is declared and never comes has no vote."""
+    speakers = {step.move.speaker for step in trace.steps}
+    return tuple(agent for agent in trace.protocol.agents if agent in speakers)
+
+
+def as_deals(trace: Trace) -> Iterator[Move]:
     """`general` makes a deal of unanimous support, where MHP waits for Confirm.
 
     So until the Confirm that decides, the vote that would leave no lasting participant out is
@@ -16,7 +22,7 @@ def as_deals(trace: Trace, parties: Iterable[str]) -> Iterator[Move]:
     """
     last = trace.state()
     end = last.decided[1] if last.decided else last.closed - 1 if last.closed else None
-    lasting, present = set(trace.state(end).present), set(parties)
+    lasting, present = set(trace.state(end).present), set(parties(trace))
     deciding = last.decided[0].time if last.decided else None
     support, over = Support[str](), False
     for move, before, after, breaches in trace.steps:

@@ -78,10 +78,8 @@ class MHP(Searchable[MHPLanguage, State]):
 
     def finite(self, moves: Sequence[Move]) -> Self:
         spoken = (move.content for move in moves if move.act in ("propose", "assert"))
-        if (
-            len(uttered := tuple(dict.fromkeys((*self.language.sentences, *spoken))))
-            > MOST_SENTENCES
-        ):
+        uttered = tuple(dict.fromkeys((*self.language.sentences, *spoken)))
+        if len(uttered) > MOST_SENTENCES:
             raise InputError(f"moves are listed for at most {MOST_SENTENCES} sentences")
         return replace(self, uttered=uttered)
 
@@ -102,15 +100,12 @@ class MHP(Searchable[MHPLanguage, State]):
             if move.act == ENTER
             or answer(move) in state.challenged.get(str(move.speaker), ())
             or (move.act == "assert" and state.awaited(str(move.speaker), move.content))
-            or (move.act == "reject" and _voting(state, move))
+            or (
+                move.act == "reject" and stage_of(state, move._replace(act="assert")) == "Recommend"
+            )
         ]
         onward = [move for move in legal if move.act in ("propose", "assert", "prefer", "move")]
         return owed or onward or [move for move in legal if move.act in (OPEN, WITHDRAW)]
-
-
-def _voting(state: State, move: Move) -> bool:
-    asserted = move._replace(act="assert")
-    return stage_of(state, asserted) == "Recommend"
 
 
 def _candidates(state: State, move: partial[Move], sentences: Sequence[Sentence]) -> Iterator[Move]:

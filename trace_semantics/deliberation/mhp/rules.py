@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...dialogue import Breach, Move
 from ...syntax.wording import listing
-from .sentences import ENTER, OPEN, WITHDRAW, shown
+from .sentences import ENTER, OPEN, WITHDRAW, Sentence, shown
 from .state import State, answer, disowns, stage_of
 
 NEEDS = {
@@ -83,7 +83,7 @@ def _preconditions(state: State, move: Move, agent: str) -> Iterator[Breach]:
             time = state.when(agent, "assert", content)
             if time and not state.awaited(agent, content):
                 yield Breach("L4", f"{agent} has already asserted {content}.", (time,))
-            if content.type == "evaluation" and not state.named(content.action):
+            if content.type == "evaluation" and not state.named(Sentence("action", content.name)):
                 message = f"{agent} evaluates {shown(content.name)}, which nobody has put forward."
                 yield Breach("L4", message)
         case "prefer":

@@ -31,11 +31,6 @@ class Sentence(NamedTuple):
         judged = f" by {shown(self.criterion)}: {shown(self.verdict)}" if self.criterion else ""
         return f"{self.type} {shown(self.name)}{judged}"
 
-    @property
-    def action(self) -> "Sentence":
-        """The action that an evaluation refers to."""
-        return Sentence("action", self.name)
-
 
 class Preference(NamedTuple):
     more: str

@@ -93,19 +93,16 @@ def after(state: State, move: Move) -> State:
     return _counted(state._replace(motion=_voted(state, move, agent)), move.time)
 
 
-def _is_action(entry: Entry) -> bool:
-    return isinstance(entry, Sentence) and entry.type == "action"
-
-
 def _committed(state: State, move: Move, agent: str) -> State:
     """The commitment rules of L4, L5 and L7 to L9."""
     act = move.act
     if act not in ("assert", "prefer", "move", "reject", "retract"):
         return state._replace(effects=())
     entry = move.content.content if act == "retract" else move.content
-    held = state.stores.get(key := (agent, _is_action(entry)), HashTrieSet())
+    is_action = isinstance(entry, Sentence) and entry.type == "action"
+    held = state.stores.get(key := (agent, is_action), HashTrieSet())
     effects: list[tuple[str, Entry]] = []
-    if act == "move" or (act == "assert" and key[1] and state.moved_by_another(agent, entry)):
+    if act == "move" or (act == "assert" and is_action and state.moved_by_another(agent, entry)):
         effects += [("dropped", other) for other in sorted(held) if other != entry]
     if (entry in held) == (act in ("reject", "retract")):
         effects.append(("dropped" if entry in held else "added", entry))

@@ -1,10 +1,14 @@
 """The argument map: what each argument is for or against."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
+from ...argument.framework import reply_framework
 from ...argument.tree import Link
-from ...dialogue import Move
+from ...dialogue import Framework, Move, Trace
+from .game import game
+from .replies import links
 from .rules import Rules
 from .state import State
 from .subjects import Literal
@@ -20,14 +24,17 @@ class Box(NamedTuple):
     pro: bool = True
 
     @property
-    def text(self) -> str:
-        return ", ".join(map(str, self.claims))
+    def link(self) -> Link:
+        return Link(self.move.time, self.about, "support" if self.pro else "attack")
+
+
+ByAgent = dict[str | None, Box]
 
 
 def boxes(rules: Rules, state: State) -> Iterator[Box]:
     """An argument bears on the latest box that holds its conclusion, or the negation of it."""
     holders, made = dict[str, tuple[int, Literal]](), dict[int | None, Box]()
-    latest, proposed = dict[str | None, Box](), dict[str | None, Box]()
+    latest, proposed = ByAgent(), ByAgent()
     previous = None
     for move, _ in reversed(list(state.recent)):
         box = None
@@ -42,7 +49,9 @@ def boxes(rules: Rules, state: State) -> Iterator[Box]:
                 claims, conclusion = (move.content.head,), asked
             else:
                 claims = (move.content.head,)
-                conclusion = _implied(rules, move, made.get(move.target), latest, proposed)
+                supports = rules.does(move.act, "supports")
+                basis = made.get(move.target) or _implied(move, supports, latest, proposed)
+                conclusion = basis.claims[0].flipped(not supports) if basis else None
             about, held = holders.get(conclusion.name if conclusion else "", (None, conclusion))
             box = Box(move, claims, conclusion, about, held == conclusion)
         if box:
@@ -52,21 +61,16 @@ def boxes(rules: Rules, state: State) -> Iterator[Box]:
         previous = move
 
 
-def _implied(
-    rules: Rules,
-    move: Move,
-    target: Box | None,
-    latest: dict[str | None, Box],
-    proposed: dict[str | None, Box],
-) -> Literal | None:
+def _implied(move: Move, supports: bool, latest: ByAgent, proposed: ByAgent) -> Box | None:
     """Support is for the speaker's own proposal or argument, and an attack on another's latest."""
+    if supports and (own := proposed.get(move.speaker) or latest.get(move.speaker)):
+        return own
     others = [box for agent, box in latest.items() if agent != move.speaker]
-    box = max(others, key=lambda each: each.move.time, default=None)
-    if supports := rules.does(move.act, "supports"):
-        box = proposed.get(move.speaker) or latest.get(move.speaker) or box
-    box = target or box
-    return box and box.claims[0].flipped(not supports)
+    return max(others, key=lambda each: each.move.time, default=None)
 
 
-def map_links(found: Sequence[Box]) -> list[Link]:
-    return [Link(box.move.time, box.about, "support" if box.pro else "attack") for box in found]
+def framework(trace: Trace) -> Framework:
+    """The reply trees where there is a reply table, and otherwise the argument map."""
+    rules, state = game(trace).rules, trace.state()
+    tree = links(rules, state) if rules.replies else [box.link for box in boxes(rules, state)]
+    return reply_framework(tree, partial(game(trace).described, state))

@@ -5,17 +5,16 @@ from typing import Any
 
 from ...dialogue import Change, Trace
 from ...syntax.wording import listing
+from .game import game
 from .replies import standing
-from .rules import Rules
 from .state import State
 from .store import STORES, store
 
 
-def contents(
-    rules: Rules, state: State, everyone: Sequence[str], agents: Sequence[str]
-) -> dict[str, Any]:
+def contents(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
     """Under each norm's id are the moves that it speaks of."""
-    proposals, active, held = state.proposals(), store(rules, state, everyone), {}
+    rules, state = game(trace).rules, trace.state(at)
+    proposals, active, held = state.proposals(), store(rules, state, trace.protocol.agents), {}
     for agent in agents:
         norms = {name: dict[str, dict[str, None]]() for name in STORES.values()}
         for each in (each for each in active if agent in each.agents):
@@ -28,9 +27,9 @@ def contents(
     return {"agents": held, **({"in": standing(rules, state)} if rules.replies else {})}
 
 
-def changes(rules: Rules, trace: Trace) -> Iterator[Change]:
+def changes(trace: Trace) -> Iterator[Change]:
     """Live proposals and obligations. The other norms would swamp them."""
-    agents = trace.protocol.agents
+    rules, agents = game(trace).rules, trace.protocol.agents
 
     def duties(state: State) -> dict[tuple[str, str], str]:
         active = store(rules, state, agents, "O")

@@ -60,9 +60,8 @@ def _header(lines: Iterator[Scanner], path: Path) -> Scanner | None:
     first.expect(":")
     at = first.at
     if first.number("the format's version") != VERSION:
-        raise first.error(
-            f"this tracesem reads protocol files of format {VERSION}", at, "upgrade it"
-        )
+        message = f"this tracesem reads protocol files of format {VERSION}"
+        raise first.error(message, at, "upgrade it")
     _finish(first)
     second = next(lines, None)
     if second is None or not second.keyword("extends"):
@@ -75,9 +74,8 @@ def _parent(scanner: Scanner, path: Path) -> Path:
     at, name = scanner.at, scanner.name("a protocol, or a file in quotes")
     if name.lower().endswith(".protocol"):
         if not os.path.isfile(parent := path.parent / name):
-            raise scanner.error(
-                f"there is no file {parent}", at, "it is looked for beside this one"
-            )
+            hint = "it is looked for beside this one"
+            raise scanner.error(f"there is no file {parent}", at, hint)
         return parent
     if scanner.text.startswith((".", "/", "\\"), scanner.at):
         raise scanner.error("a file's name takes quotes", at, 'as in "mine.protocol"')
@@ -186,9 +184,8 @@ class _Draft:
             raise scanner.expected("a name")
         self._once(f"{sort} {name}", scanner, at)
         if inherited and not self.base:
-            raise scanner.error(
-                "this file extends no other", at, "add `extends:` as its second line"
-            )
+            hint = "add `extends:` as its second line"
+            raise scanner.error("this file extends no other", at, hint)
         if inherited and name not in known:
             raise scanner.error(f"{self.base} has no {sort} {name}", at, suggestion(name, known))
         if not inherited and name in known:

@@ -35,7 +35,8 @@ class NormGoverned(Searchable[NormLanguage, State]):
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         if move.act == "say":
             return state, ()
-        if breaches := offering(self._breaches(state, move), self._lines(state)):
+        instead = (show_move(other, self.language) for other in self._open(state))
+        if breaches := offering(self._breaches(state, move), instead):
             violation = Violation(move.time, tuple(each.rule for each in breaches))
             return state._replace(violation=state.violation or violation), breaches
         return self._after(state, move), ()
@@ -51,9 +52,8 @@ class NormGoverned(Searchable[NormLanguage, State]):
             message = f"{state.skips} skipped turns in a row closed the dialogue."
             yield Breach("closed", message, (state.last.time,))
         elif not self._speakable(move):
-            yield Breach(
-                "locution", f"{self.name} has no move of the form {self.language.show(move)}."
-            )
+            message = f"{self.name} has no move of the form {self.language.show(move)}."
+            yield Breach("locution", message)
         else:
             yield from out_of_turn(self.rules, state, move, self.agents)
             yield from misdirected(self.rules, state, move)
@@ -76,19 +76,14 @@ class NormGoverned(Searchable[NormLanguage, State]):
             or any(misdirected(self.rules, state, move))
         )
 
-    def _lines(self, state: State) -> Iterator[str]:
-        for move in self._open(state):
-            yield show_move(move, self.language)
-
     def _open(self, state: State) -> Iterator[Move]:
         """The compliant moves over every vocabulary, with a free choice where any name will do."""
         if state.closed(self.agents):
             return
         rules = self.rules
+        unprompted = [each for each in rules.locutions if each.name not in rules.replying]
         for agent in self.agents:
-            for act, forms, _ in (
-                each for each in rules.locutions if each.name not in rules.replying
-            ):
+            for act, forms, _ in unprompted:
                 free = Move(0, agent, act, _shaped(Subject(FREE), forms))
                 if self._complies(state, free):
                     yield free
@@ -100,9 +95,8 @@ class NormGoverned(Searchable[NormLanguage, State]):
                 yield from (m for m in moves if self._speakable(m) and self._complies(state, m))
             for target, _ in state.recent if rules.replies else ():
                 for act, subject in dict.fromkeys(invited(rules, state, agent, target)):
-                    if self._complies(
-                        state, move := Move(0, agent, act, subject, target=target.time)
-                    ):
+                    move = Move(0, agent, act, subject, target=target.time)
+                    if self._complies(state, move):
                         yield move
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:

@@ -68,10 +68,7 @@ class NormLanguage(Language):
 
     def extended(self, moves: Sequence[Move]) -> Self:
         """What is declared or was uttered; where there is none of a kind, a small default."""
-        actions, names = (
-            dict.fromkeys(self.declared.actions),
-            dict.fromkeys(self.declared.sentences),
-        )
+        actions, names = map(dict.fromkeys, self.declared)
         for move in moves:
             if isinstance(move.content, Subject) and move.act in self.rules.locution:
                 found = actions if self._takes_actions(move.act) else names
@@ -99,9 +96,8 @@ class NormLanguage(Language):
         actions, sentences = self.declared
         only_actions = self._takes_actions(act)
         known, what = (actions, "action") if only_actions else ((*actions, *sentences), "name")
-        for name, _ in (
-            (subject.head, *subject.rest) if actions and (only_actions or sentences) else ()
-        ):
+        restricted = actions and (only_actions or sentences)
+        for name, _ in (subject.head, *subject.rest) if restricted else ():
             if name not in known:
                 message = f"{quote(name)} is not a declared {what}"
                 raise scanner.error(message, at, suggestion(name, known))

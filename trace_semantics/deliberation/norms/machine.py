@@ -1,18 +1,13 @@
 """A protocol's state machine, found by running its rules. A state is the last locution."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from .rules import Rules
+from .game import NormGoverned
 from .state import State
 from .store import store
 from .subjects import Vocabulary
-
-if TYPE_CHECKING:
-    from .game import NormGoverned
 
 MOST_POSITIONS, MOST_AGENTS = 1500, 3
 START = "(start)"
@@ -32,20 +27,16 @@ class Machine(NamedTuple):
 
 def machine(protocol: NormGoverned) -> Machine:
     if protocol.rules.replies:
-        return _reply_table(protocol.rules)
+        # A reply may be to any earlier move, so here a step leads from a reply to its target.
+        steps = dict[tuple[str, str], str | None]()
+        for row in protocol.rules.replies:
+            steps.setdefault((row.act, row.target), row.kind)
+        note = "From the reply table: a reply may come at any later time, if the norms allow it."
+        return Machine(steps, {}, set(), note)
     named, count = protocol.rules.agents, min(max(len(protocol.agents), 2), MOST_AGENTS)
     others = (f"agent {n}" for n in range(max(count - len(named), 1)))
     language = replace(protocol.language, agents=(*named, *others), declared=Vocabulary())
     return _run(protocol.set_up(language).finite(()))
-
-
-def _reply_table(rules: Rules) -> Machine:
-    """A reply may be to any earlier move, so here a step leads from a reply to its target."""
-    steps = dict[tuple[str, str], str | None]()
-    for row in rules.replies:
-        steps.setdefault((row.act, row.target), row.kind)
-    note = "From the reply table: a reply may come at any later time, if the norms allow it."
-    return Machine(steps, {}, set(), note)
 
 
 @lru_cache(maxsize=8)

@@ -87,9 +87,8 @@ class Statement:
             negated = scanner.keyword("not")
             (unless if negated else when).append(self._condition(binds=not negated))
         if not scanner.done:
-            raise scanner.expected(
-                f"`{'and' if when or unless else 'when'}` or the end of the norm"
-            )
+            joint = "and" if when or unless else "when"
+            raise scanner.expected(f"`{joint}` or the end of the norm")
         self._check_variables()
         last = [set(each.acts) for each in when if each.kind == "done" and each.acts]
         if last and not set.intersection(*last):

@@ -1,7 +1,5 @@
 """What a move is about, and the patterns by which a protocol file speaks of it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -19,7 +17,7 @@ class Literal(NamedTuple):
     name: str
     negated: bool = False
 
-    def flipped(self, flip: bool = True) -> Literal:
+    def flipped(self, flip: bool = True) -> "Literal":
         return Literal(self.name, not self.negated) if flip else self
 
     def __str__(self) -> str:
@@ -46,11 +44,8 @@ class Subject(NamedTuple):
             return "argument" in forms
         if self.joint:
             plain = not (self.head.negated or self.rest[0].negated)
-            return (
-                JOINTS[self.joint] in forms
-                and plain
-                and (self.head == FREE or self.rest != (self.head,))
-            )
+            distinct = self.head == FREE or self.rest != (self.head,)
+            return JOINTS[self.joint] in forms and plain and distinct
         return "sentence" in forms or ("not action" if self.head.negated else "action") in forms
 
 

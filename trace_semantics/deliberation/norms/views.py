@@ -12,8 +12,8 @@ from ...dialogue.envelope import show_move
 from ...syntax.wording import listing
 from ...viewing import Cell, Drawing, Edge, Focus, Frame, Graph, Node, Panel, Table
 from ...viewing.commitments import COMMITMENTS
-from ...viewing.pages import latest, pages
-from .arguments import boxes, map_links
+from ...viewing.pages import Timed, latest, pages, timeline
+from .arguments import boxes
 from .game import game
 from .machine import START, machine
 from .replies import links
@@ -72,7 +72,7 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
             style = "chosen" if action in chosen else "goal" if live else "rejected"
         elif box.about is None and box.conclusion:
             detail = f"{speaker}, for {box.conclusion}"
-        return Node(str(link.key), box.text, style, link.key, detail)
+        return Node(str(link.key), ", ".join(map(str, box.claims)), style, link.key, detail)
 
     def label(link: Link) -> str:
         box = found[link.key]
@@ -80,7 +80,7 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
         part = part if part and len(found[box.about or 0].claims) > 1 else ""
         return ("+ pro" if box.pro else "− con") + part
 
-    panel = argument_map(map_links(list(found.values())), node, label)
+    panel = argument_map([box.link for box in found.values()], node, label)
     legend = {
         "goal": "a live proposal",
         "chosen": "chosen" if rules.outcome == "first-in" else "accepted",
@@ -111,9 +111,9 @@ def _spoken(steps: Sequence[Step]) -> list[Step | None]:
 
 
 def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None]) -> Table:
-    protocol, times = game(trace), tuple(step.move.time if step else 0 for step in steps)
+    protocol = game(trace)
 
-    def row(time: int, step: Step | None) -> tuple[Cell, ...]:
+    def row(step: Step | None) -> Timed:
         said = show_move(step.move, protocol.language) if step else "at the start"
         broken = f" (breaks {listing(b.rule for b in step.breaches)})" if step else ""
         move = Cell(said + broken, "rejected") if step and step.breaches else Cell(said)
@@ -121,15 +121,10 @@ def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None]) ->
         active = store(protocol.rules, state, protocol.agents, among=_newest(state))
         kinds = ([each for each in active if each.norm.modality == m] for m in STORES)
         cells = (_cell(kind, agents, len(protocol.agents)) for kind in kinds)
-        return Cell(str(time)), move, *cells
+        return step.move.time if step else 0, (move, *cells)
 
-    return Table(
-        f"The norm store under {protocol.name}",
-        ("time", "after", *STORES.values()),
-        tuple(map(row, times, steps)),
-        {"rejected": "an illegal move"},
-        times=times,
-    )
+    title, legend = f"The norm store under {protocol.name}", {"rejected": "an illegal move"}
+    return timeline(title, ("after", *STORES.values()), list(map(row, steps)), legend)
 
 
 def _newest(state: State) -> list[str]:
