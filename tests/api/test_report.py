@@ -2,7 +2,7 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.render.page import story
-from trace_semantics.render.page.stable_layout import SPARE, runs
+from trace_semantics.render.page.animation import SPARE, runs
 from trace_semantics.viewing import Edge, Node, Panel, drawings
 from trace_semantics.viewing.frames import MOST_FRAMES
 

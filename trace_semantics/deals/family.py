@@ -1,13 +1,14 @@
 """The deal protocols, with their checks, measures, stores and views."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..dialogue import Check, Family, Protocol, Trace
+from ..dialogue import Check, Family, Protocol
 from ..dialogue.check import AtEnding
-from .checks import bargaining, laws, pareto
-from .games import auctions, general, offers, zeuthen
+from .checks import laws, pareto
+from .checks.bargaining import Consistent, Rationalisable, Serious, Sincere
+from .games import auctions, general, offers, unvoted
 from .language.moves import DealLanguage
 from .measures import MEASURES, utilities
 from .stores.categories import stores_json
@@ -18,21 +19,15 @@ if TYPE_CHECKING:
 
 CHECKS = (
     Check("category-laws", "Is every store a category?", laws.Laws, collective=True),
+    Check("consistent", "Did everyone stand by the preferences that they had stated?", Consistent),
+    Check("sincere", "Did everyone state only preferences that they held?", Sincere),
     Check(
-        "consistent",
-        "Did everyone stand by the preferences that they had stated?",
-        bargaining.Consistent,
-    ),
-    Check("sincere", "Did everyone state only preferences that they held?", bargaining.Sincere),
-    Check(
-        "serious",
-        "Did everyone bargain seriously, with a private reason for each move?",
-        bargaining.Serious,
+        "serious", "Did everyone bargain seriously, with a private reason for each move?", Serious
     ),
     Check(
         "rationalisable",
         "Could one fixed order explain each agent whose values are not known?",
-        bargaining.Rationalisable,
+        Rationalisable,
     ),
     Check(
         "rational",
@@ -60,10 +55,6 @@ CHECKS = (
 )
 
 
-def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
-    return {"agents": {agent: stores_json(trace, agent, at) for agent in agents}}
-
-
 def _views(game: general.General) -> Mapping[str, "Drawing"]:
     from ..viewing import Drawing
     from .views import frames, outcomes, stores
@@ -78,13 +69,13 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
     return {**views, "outcomes": Drawing(outcomes.outcomes)} if plotted else views
 
 
-DEALS = Family("deals", _stores, changes, _views, CHECKS, MEASURES, utilities)
+DEALS = Family("deals", stores_json, changes, _views, CHECKS, MEASURES, utilities)
 _GAMES = {
     "general": general.General,
     "monotonic": general.Monotonic,
     "latest-offer": offers.LatestOffer,
     "alternating": offers.Alternating,
-    "zeuthen": zeuthen.Zeuthen,
+    "zeuthen": unvoted.Zeuthen,
     "dutch": auctions.Dutch,
     "english": auctions.English,
 }

@@ -1,7 +1,8 @@
 """What an ending is worth: utilities, surplus, and the value left on the table."""
 
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from ..dialogue import Measure, Result, Trace
 from ..syntax.numbers import Number, compare, difference, plain
@@ -16,8 +17,20 @@ LOSSES = {"loss": "loss", "left_on_table": "left on table"}
 _PARETO = ("pareto-public", "pareto-private", "pareto-space")
 
 
-def _values(trace: Trace) -> dict[str, tuple[Any, Any]]:
-    """For each agent, the ending's worth (the deal's if it is a party) and that of no deal."""
+class _Worth(NamedTuple):
+    """To one agent, of the ending (the deal, if it is a party) and of no deal, where known."""
+
+    utility: Number | None = None
+    no_deal: Number | None = None
+
+    @property
+    def surplus(self) -> Number | None:
+        if self.utility is None or self.no_deal is None:
+            return None
+        return difference(self.utility, self.no_deal) if compare(self.utility, self.no_deal) else 0
+
+
+def _values(trace: Trace) -> dict[str, _Worth]:
     if (result := trace.derived(pareto.conclusion)) is None:
         return {}
     now, outcome, names = result.ending.time, result.outcome, result.names
@@ -29,19 +42,9 @@ def _values(trace: Trace) -> dict[str, tuple[Any, Any]]:
             return None
 
     return {
-        agent: (worth(private, outcome if agent in names else ND), worth(private, ND))
+        agent: _Worth(worth(private, outcome if agent in names else ND), worth(private, ND))
         for agent, private in rules(trace).setup.privates.items()
     }
-
-
-def _surplus(utility: Number | None, no_deal: Number | None) -> Number | None:
-    if utility is None or no_deal is None:
-        return None
-    return difference(utility, no_deal) if compare(utility, no_deal) else 0
-
-
-def _plain(number: Number | None) -> Any:
-    return None if number is None else plain(number)
 
 
 def utilities(trace: Trace) -> dict[str, Any]:
@@ -77,48 +80,31 @@ def deal_possible(trace: Trace) -> bool | None:
     return None
 
 
-def _valued(result: Result) -> list[tuple[Any, Any]]:
-    return [pair for pair in result.trace.derived(_values).values() if pair[0] is not None]
+def _valued(result: Result) -> list[_Worth]:
+    return [worth for worth in result.trace.derived(_values).values() if worth.utility is not None]
 
 
 def loss(result: Result) -> Any:
     """How far the parties fell below no deal, in all."""
-    surpluses = [_surplus(*pair) for pair in _valued(result)]
+    surpluses = [worth.surplus for worth in _valued(result)]
     return None if None in surpluses else plain(sum(-s for s in surpluses if s and s < 0))
 
 
-def _own(result: Result, agent: str) -> tuple[Any, Any]:
-    return result.trace.derived(_values).get(agent, (None, None))
-
-
-def utility(result: Result, agent: str) -> Any:
-    return _plain(_own(result, agent)[0])
-
-
-def no_deal(result: Result, agent: str) -> Any:
-    return _plain(_own(result, agent)[1])
-
-
-def surplus(result: Result, agent: str) -> Any:
-    return _plain(_surplus(*_own(result, agent)))
+def _own(part: str, result: Result, agent: str) -> Any:
+    number = getattr(result.trace.derived(_values).get(agent, _Worth()), part)
+    return None if number is None else plain(number)
 
 
 def _possible(result: Result, agent: str) -> bool | None:
     return result.trace.derived(deal_possible)
 
 
+_shortfall = partial(Measure, summary="mean", least=0.0, applies=_valued)
 MEASURES = (
-    Measure(
-        "left_on_table",
-        "value left on the table",
-        left_on_table,
-        summary="mean",
-        least=0.0,
-        applies=_valued,
-    ),
-    Measure("loss", "loss against no deal", loss, summary="mean", least=0.0, applies=_valued),
-    Measure("utility", "worth of the ending", utility, "agent", spread=True),
-    Measure("no_deal", "worth of no deal", no_deal, "agent"),
-    Measure("surplus", "surplus over no deal", surplus, "agent", "mean"),
+    _shortfall("left_on_table", "value left on the table", left_on_table),
+    _shortfall("loss", "loss against no deal", loss),
+    Measure("utility", "worth of the ending", partial(_own, "utility"), "agent", spread=True),
+    Measure("no_deal", "worth of no deal", partial(_own, "no_deal"), "agent"),
+    Measure("surplus", "surplus over no deal", partial(_own, "surplus"), "agent", "mean"),
     Measure("deal_possible", "a deal suited everyone", _possible, "agent", "rate"),
 )

@@ -10,8 +10,6 @@ False
 a^1 ND FP
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum

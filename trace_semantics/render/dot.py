@@ -49,7 +49,7 @@ def to_dot(view: Graph) -> str:
     return str(graph.source)
 
 
-def sheet_to_dot(panel: Panel, downward: bool) -> str:
+def panel_to_dot(panel: Panel, downward: bool) -> str:
     """One panel alone, for its layout: nodes are `n0`, `n1`, …, and edges `ne0`, `ne1`, …."""
     graph = titled("", "")
     graph.attr(rankdir="TB" if downward else "BT", **{**_SPACING, "ranksep": "0.3"})

@@ -19,12 +19,8 @@ MACROS = {
 """The definitions of the commands that `escape` uses and LaTeX lacks."""
 
 
-def _math(table: str) -> dict[str, str]:
-    return {entry[0]: f"${entry[1:]}$" for entry in table.split()}
-
-
-def _text(table: str) -> dict[str, str]:
-    return {entry[0]: f"{{{entry[1:]}}}" for entry in table.split()}
+def _signs(before: str, after: str, table: str) -> dict[str, str]:
+    return {entry[0]: f"{before}{entry[1:]}{after}" for entry in table.split()}
 
 
 # In the order of the AMS's Cyrillic font, with a dot for what else it holds.
@@ -38,7 +34,7 @@ _SIGNS = {
     "ї": r"\"{\i}",
     # In LaTeX's default encoding, only the typewriter font has these.
     **{sign: rf"\texttt{{\char{ord(sign)}}}" for sign in '\\_{}^~"'},
-    **_text(r"""
+    **_signs("{", "}", r"""
         %\% &\& #\# $\char36 `\`{} ß\ss æ\ae Æ\AE œ\oe Œ\OE ø\o Ø\O ł\l Ł\L ı\i ‐- ‑- –-- —---
         ‘` ’' “`` ”'' „,\kern-.1em, …\ldots ¡!` ¿?` £\usefont{OT1}{cmr}{m}{ui}\char36
         €\rlap{\scalebox{.6}[1]{=}}\kern.1em{C} ¥\rlap{\scalebox{.85}[.7]{=}}Y
@@ -47,7 +43,7 @@ _SIGNS = {
         ●\raisebox{-.1em}{\scalebox{1.6}{$\bullet$}} ○\raisebox{-.1em}{\scalebox{1.6}{$\circ$}}
         ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΧX
     """),
-    **_math(r"""
+    **_signs("$", "$", r"""
         << >> || −- ·\cdot •\bullet °^\circ ±\pm ×\times ÷\div ′' ∞\infty √\surd ★\star ◇\diamond
         †\dagger ‡\ddagger §\mathsection ¶\mathparagraph «\ll »\gg △\triangle ▽\bigtriangledown
         →\rightarrow ←\leftarrow ↔\leftrightarrow ↑\uparrow ↓\downarrow ↦\mapsto ↗\nearrow
@@ -62,14 +58,9 @@ _SIGNS = {
         Ψ\Psi Ω\Omega ά\acute\alpha έ\acute\varepsilon ή\acute\eta ί\acute\iota ό\acute{o}
         ύ\acute\upsilon ώ\acute\omega
     """),
-}
-_ABOVE = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c",
-        "`'^~=u.\"rHv",
-        strict=True,
-    )
-)
+}  # fmt: skip
+_MARKS_ABOVE = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c"
+_ABOVE = dict(zip(_MARKS_ABOVE, "`'^~=u.\"rHv", strict=True))
 _BELOW = {"\u0323": "d", "\u0327": "c", "\u0328": "tsogonek", "\u0331": "b"}
 _PIECE = re.compile(
     "(?P<super>[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<sub>[₋₊₀-₉]+)|(?P<tied>(?<=-)-|(?<=')'|(?<=,),)"

@@ -47,7 +47,9 @@ def draw(source: str, columns: int | None, format: str) -> bytes:
         if format == "png":
             graph.graph_attr["dpi"] = str(resolution(width + _PAD, height + _PAD))
         picture = bytes(graph.draw(format=format, prog="nop2"))
-    return _undated(picture) if format == "pdf" else picture
+    if format == "pdf":  # the same bytes at any time; spaces, since a PDF records offsets
+        return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), picture)
+    return picture
 
 
 def positions(source: str) -> Any:
@@ -55,11 +57,6 @@ def positions(source: str) -> Any:
     pygraphviz = engine()
     with _ONE_AT_A_TIME, _without_font_warnings():
         return json.loads(pygraphviz.AGraph(string=source).draw(format="json0", prog="dot"))
-
-
-def _undated(pdf: bytes) -> bytes:
-    """The same bytes at any time. Spaces take the date's place, since a PDF records offsets."""
-    return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), pdf)
 
 
 def resolution(width: float, height: float) -> float:

@@ -21,10 +21,10 @@ def render(view: View, format: str) -> bytes:
     else:
         source, columns = to_dot(view), view.columns
     if format in ("tex", "tikz"):
-        from .tikz import document, to_tikz
+        from .tikz import DOCUMENT, to_tikz
 
         picture = to_tikz(source, lambda dot: draw(dot, columns, "json"))
-        return (document(picture) if format == "tex" else picture).encode()
+        return (DOCUMENT % picture if format == "tex" else picture).encode()
     return source.encode() if format == "dot" else draw(source, columns, format)
 
 

@@ -39,7 +39,7 @@ _OPENING = r"""\begin{tikzpicture}[x=1bp, y=1bp, line width=1bp,
 % Text that would be wider than its room is narrowed.
 \def\tsfit#1#2{\sbox0{#2}\ifdim\wd0>#1\resizebox{#1}{\height}{\usebox0}\else\usebox0\fi}"""
 
-_DOCUMENT = r"""\documentclass{article}
+DOCUMENT = r"""\documentclass{article}
 \usepackage{tikz}
 \begin{document}
 \setbox0=\hbox{%%
@@ -50,6 +50,7 @@ _DOCUMENT = r"""\documentclass{article}
 \shipout\box0
 \end{document}
 """
+"""A whole LaTeX file, whose one page is the picture."""
 
 
 def to_tikz(source: str, draw: Callable[[str], bytes]) -> str:
@@ -69,11 +70,6 @@ def to_tikz(source: str, draw: Callable[[str], bytes]) -> str:
         r"\end{tikzpicture}%",
     ]
     return "\n".join(lines) + "\n"
-
-
-def document(picture: str) -> str:
-    """A whole LaTeX file, whose one page is the picture."""
-    return _DOCUMENT % picture
 
 
 def _layers(graph: Mapping[str, Any]) -> Iterator[Sequence[Operation]]:

@@ -8,7 +8,7 @@ from typing import cast
 from ...dialogue import Finding, Judgement, Move, Observer, Referee, Step, Trace
 from ..games.general import General, subject
 from ..proposal import Proposal, Stamped, show
-from ..stores.statements import Reversal, Statement, Statements
+from ..stores.statements import Reversal, Statements
 from ..utility.private import Missing
 from ..utility.serious import Outlook, s1, s2, s3
 from .concessions import Concessions
@@ -30,6 +30,8 @@ class Stated(Observer):
     def __init__(self, name: str, referee: Referee) -> None:
         self.game = cast(General, referee.protocol.game)
         self.statements = {agent: Statements() for agent in self.game.agents}
+        self.stating = ("prefer", "propose") if self.game.monotonic else ("prefer",)
+        """The acts that state a preference. Under TS7, an offer that follows another does."""
         self.reversal: Reversal | None = None
         self._tried: Move | None = None
 
@@ -87,19 +89,12 @@ class _OfLegalMoves(Observer):
         return [Finding(self.name, "fails", rule, *where, evidence, message)]
 
 
-class _OfStatements(_OfLegalMoves):
-    """A rule for `prefer`, and under TS7 for each offer that follows another."""
-
-    def __init__(self, name: str, referee: Referee) -> None:
-        super().__init__(name, referee)
-        self.acts = ("prefer", "propose") if self.game.monotonic else ("prefer",)
-
-
-class Consistent(_OfStatements):
+class Consistent(_OfLegalMoves):
     judges_derived_moves = True
 
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
+        self.acts = self.stated.stating
         self._offered = defaultdict[str | None, set[Proposal]](set)
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
@@ -114,14 +109,15 @@ class Consistent(_OfStatements):
             states = move.content[0] != move.content[1]
         else:
             states = any(offer != move.content for offer in self._offered.get(move.speaker, ()))
-        return (
-            ("TS8", lambda: reversal and _change_of_mind(reversal)) if states or reversal else None
-        )
+        if reversal:
+            return "TS8", lambda: _change_of_mind(reversal)
+        return ("TS8", lambda: None) if states else None
 
 
-class Sincere(_OfStatements):
+class Sincere(_OfLegalMoves):
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
+        self.acts = self.stated.stating
         conceding = self.game.agents if self.game.monotonic else ()
         self._concessions = {a: Concessions(self.game.setup.private(a)) for a in conceding}
 
@@ -135,13 +131,11 @@ class Sincere(_OfStatements):
         move = step.move
         if move.act == "prefer":
             less, more = (Stamped(proposal, move.time) for proposal in move.content)
-            return (
-                None if less == more else ("TS15", lambda: _insincere_prefer(outlook, less, more))
-            )
+            return ("TS15", lambda: _false_claim(outlook, less, more)) if less != more else None
         offer, earlier = Stamped(move.content, move.time), self._concessions[str(move.speaker)]
         if not earlier.states_anything(offer):
             return None
-        return "TS18", lambda: _insincere_offer(outlook, earlier, offer)
+        return "TS18", lambda: _false_concession(outlook, earlier, offer)
 
 
 class Serious(_OfLegalMoves):
@@ -215,34 +209,28 @@ def _citing(reason: str | None, *times: int) -> Fault:
     return (reason, times) if reason else None
 
 
-def _said(statement: Statement) -> str:
-    how = " by proposing" if statement.rule == "TS7" else ""
-    return (
-        f"{show(statement.more)} over {show(statement.less)} (stated{how} at time {statement.time})"
-    )
-
-
 def _change_of_mind(reversal: Reversal) -> Fault:
-    dropped, chain = reversal
-    times = sorted({dropped.time, *(link.time for link in chain)})
+    (less, more, time, rule), chain = reversal
+    times = sorted({time, *(link.time for link in chain)})
     between = [show(link.more) for link in chain[:-1]]
     if len(between) > 4:
         between[2:-1] = ["…"]
     through = f" (by way of {', '.join(between)})" if between else ""
-    now = f"now prefers {show(dropped.less)} over {show(dropped.more)}{through}"
-    return f"{now}, which drops {_said(dropped)}", tuple(times[:-1])
+    now = f"now prefers {show(less)} over {show(more)}{through}"
+    how = " by proposing" if rule == "TS7" else ""
+    before = f"{show(more)} over {show(less)} (stated{how} at time {time})"
+    return f"{now}, which drops {before}", tuple(times[:-1])
 
 
-def _insincere_prefer(outlook: Outlook, less: Stamped, more: Stamped) -> Fault:
+def _false_claim(outlook: Outlook, less: Stamped, more: Stamped) -> Fault:
     if outlook.private.compare(less, more, outlook.now) <= 0:
         return None
     says = f"says it prefers {show(more.proposal)} to {show(less.proposal)}"
     return f"{says}, though privately {outlook.fault(less, more)}", ()
 
 
-def _insincere_offer(outlook: Outlook, concessions: Concessions, offer: Stamped) -> Fault:
-    earlier = concessions.outbid(offer)
-    if earlier is None:
+def _false_concession(outlook: Outlook, concessions: Concessions, offer: Stamped) -> Fault:
+    if (earlier := concessions.outbid(offer)) is None:
         return None
     fault = outlook.fault(offer, earlier)
     return f"offers as a concession what is none: privately {fault}", (earlier.time,)

@@ -63,12 +63,8 @@ def rational(trace: Trace) -> Judgement | None:
             if party.compare(deal, ND, time) < 0:
                 fault = Outlook(party, time, as_printed=False).fault(ND, deal)
                 message = f"The deal leaves {party.agent} worse off: {fault}."
-                evidence = result.ending.evidence
-                findings.append(
-                    Finding(
-                        "rational", "fails", None, party.agent, time, result.line, evidence, message
-                    )
-                )
+                where = party.agent, time, result.line, result.ending.evidence
+                findings.append(Finding("rational", "fails", None, *where, message))
         except Missing as fact:
             findings.append(result.unknown("rational", fact, party.agent))
     return Judgement("rational", tuple(findings), result.names)
@@ -97,12 +93,10 @@ def outranked_in_public(
     better = next((proposal for proposal in above[0] if proposal in common), None)
     if better is None:
         return Judgement("pareto-public", (), judged)
-    evidence = sorted({link.time for record in records for link in record.chain(deal, better)})
+    evidence = tuple(sorted({link.time for r in records for link in r.chain(deal, better)}))
     message = f"Everyone has said that they prefer {show(better)} to the deal, {show(deal)}."
-    finding = Finding(
-        "pareto-public", "fails", "Definition 5", None, result.ending.time, result.line,
-        tuple(evidence), message, {"better": to_json(better)},
-    )  # fmt: skip
+    where, details = (None, result.ending.time, result.line), {"better": to_json(better)}
+    finding = Finding("pareto-public", "fails", "Definition 5", *where, evidence, message, details)
     return Judgement("pareto-public", (finding,), judged)
 
 
@@ -111,19 +105,14 @@ def pareto_private(trace: Trace) -> Judgement | None:
     if not (result := trace.derived(conclusion)):
         return None
     others = [offer for offer in trace.state().last_made() if offer.proposal != result.ending.deal]
-    return Judgement(
-        "pareto-private", _beaten("pareto-private", result, others), result.names * bool(others)
-    )
+    findings = _beaten("pareto-private", result, others)
+    return Judgement("pareto-private", findings, result.names if others else [])
 
 
 def pareto_space(trace: Trace) -> Judgement | None:
     """Nor is any outcome that the issues allow."""
     if not (issues := rules(trace).setup.issues) or not (result := trace.derived(conclusion)):
         return None
-    return beaten_in_space(result, issues)
-
-
-def beaten_in_space(result: Conclusion, issues: Issues) -> Judgement:
     offers = rivals(issues, result.parties, result.outcome, result.ending.time)
     return Judgement("pareto-space", _beaten("pareto-space", result, offers), result.names)
 

@@ -34,16 +34,14 @@ class _Auction(Unvoted):
         new, old = price(offer.proposal), price(last.proposal)
         if offer.proposal == last.proposal:
             change: int | None = 0
+        elif new is None or old is None:
+            change = self.taste(seller, offer, last)
         else:
-            change = (
-                self.taste(seller, offer, last) if new is None or old is None else compare(new, old)
-            )
+            change = compare(new, old)
         if change in (None, self.direction):
             return None
-        message = (
-            f"The price must {'rise' if self.direction > 0 else 'fall'}, "
-            f"but {show(offer.proposal)} follows {show(last.proposal)}."
-        )
+        way = "rise" if self.direction > 0 else "fall"
+        message = f"The price must {way}, but {show(offer.proposal)} follows {show(last.proposal)}."
         return Breach(self.name, message, (last.time,))
 
     def indispensable(self, agent: str) -> bool:

@@ -22,10 +22,8 @@ def repertoire(setup: Setup, moves: Sequence[Move]) -> tuple[Proposal, ...]:
     if len(setup.proposals) > MAX_PROPOSALS:
         raise InputError(f"moves are listed for at most {MAX_PROPOSALS} proposals")
     issues = setup.issues
-    if (
-        issues
-        and math.prod(size(domain) or math.inf for domain in issues.values()) <= MAX_PROPOSALS
-    ):
+    outcomes = math.prod(size(domain) or math.inf for domain in issues.values())
+    if issues and outcomes <= MAX_PROPOSALS:
         choices = product(*map(values, issues.values()))
         return tuple(Terms(zip(issues, choice, strict=True)) for choice in choices)
     orders = (order for private in setup.privates.values() for order in private.orders)

@@ -71,10 +71,7 @@ class General(Searchable[DealLanguage, State]):
         """How the dialogue has ended, if the input stops at this time."""
         return state.ending
 
-    def moves(self, state: State, time: int) -> Iterable[Move]:
-        return self._legal(state, time)
-
-    def _legal(
+    def moves(
         self, state: State, time: int, ranked: Container[Proposal] | None = None
     ) -> Iterable[Move]:
         proposals = self.setup.proposals
@@ -91,7 +88,7 @@ class General(Searchable[DealLanguage, State]):
 
     def choices(self, state: State, time: int) -> Sequence[Move]:
         """Agents are serious and sincere where they can be, and in no hurry to walk out."""
-        legal = list(self._legal(state, time, latest(state)))
+        legal = list(self.moves(state, time, latest(state)))
         offers = {agent: list(self.open_offers(state, agent)) for agent in self.agents}
         earnest = [
             move
@@ -166,9 +163,8 @@ class General(Searchable[DealLanguage, State]):
         proposal, agent, time = offer
         earlier = state.made.get(proposal, _UNMADE)
         support = including(self.carried_over(earlier), agent, time)
-        made = state.made.insert(
-            proposal, Standing(including(earlier.proposers, agent, time), support)
-        )
+        proposers = including(earlier.proposers, agent, time)
+        made = state.made.insert(proposal, Standing(proposers, support))
         ending = self.decide(state, proposal, support, time)
         previous = state.latest_by_other(agent)
         return State(
@@ -204,7 +200,7 @@ class General(Searchable[DealLanguage, State]):
         """The deal, if this support carries the vote."""
         if state.left:
             support = tuple(voice for voice in support if voice[0] in state.present)
-        if len(support) >= self.quorum(state) and self.no_veto(dict(support)):
+        if len(support) >= self.quorum(state) and set(self.setup.veto).issubset(dict(support)):
             return Ending(time, proposal, state.present, evidence=times(support))
         return None
 
@@ -214,9 +210,6 @@ class General(Searchable[DealLanguage, State]):
         if count < 2:
             return 2
         return vote if isinstance(vote, int) else count if vote == "unanimous" else count // 2 + 1
-
-    def no_veto(self, willing: Iterable[str]) -> bool:
-        return set(willing).issuperset(self.setup.veto)
 
 
 class Monotonic(General):

@@ -1,4 +1,4 @@
-"""What the auctions and Zeuthen's protocol share: one acceptance decides."""
+"""Protocols in which one acceptance decides: Zeuthen's, and the base of the auctions."""
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
@@ -38,9 +38,8 @@ class Unvoted(General):
             return Breach(self.name, f"{agent} accepts {show(proposal)}, its own proposal.")
         if offer.proposal != proposal:
             latest = f"{offer.agent}'s latest proposal is {show(offer.proposal)}"
-            return Breach(
-                self.name, f"{agent} accepts {show(proposal)}, but {latest}.", (offer.time,)
-            )
+            message = f"{agent} accepts {show(proposal)}, but {latest}."
+            return Breach(self.name, message, (offer.time,))
         return None
 
     def position(self, state: State, time: int) -> Hashable:
@@ -70,3 +69,25 @@ class Unvoted(General):
         [offer] = self.open_offers(state, agent)
         parties = tuple(a for a in self.agents if a in (offer.agent, agent))
         return state._replace(ending=Ending(time, proposal, parties, evidence=(offer.time, time)))
+
+
+class Zeuthen(Unvoted):
+    """Example 3: each of two agents' proposals is no worse for the other than its last."""
+
+    concessive = True
+
+    def set_up(self, language: DealLanguage) -> Self:
+        if (count := len(language.agents)) > 2:
+            raise InputError(f"zeuthen is for two agents, and this dialogue has {count}")
+        return super().set_up(language)
+
+    def unfit(self, state: State, offer: Offer) -> Breach | None:
+        last = state.latest_by(offer.agent)
+        for other in self.agents:
+            if last and other != offer.agent and self.taste(other, offer, last) == -1:
+                message = (
+                    f"{offer.agent} proposes {show(offer.proposal)}, which is worse for {other} "
+                    f"than its last proposal, {show(last.proposal)}."
+                )
+                return Breach(self.name, message, (last.time,))
+        return None

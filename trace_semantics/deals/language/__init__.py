@@ -1,1 +1,1 @@
-"""A negotiation's text: its `setup` of declarations, its `moves`, and `name_warnings` for slips."""
+"""A negotiation's text: its `setup` of declarations, and its `moves`."""

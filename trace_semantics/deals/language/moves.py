@@ -1,16 +1,14 @@
 """The moves of every deal protocol, from and to text."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from ...dialogue import Language, Move
 from ...syntax import Declaration, InputError, Scanner
 from ..notation import parse_proposal, to_proposal
-from ..proposal import show
-from .name_warnings import lookalikes
+from ..proposal import Stamped, show
 from .setup import KEYWORDS, Setup, parse_setup, show_setup
 
 
@@ -30,7 +28,18 @@ class DealLanguage(Language):
         return show_setup(self.setup, self.quoted)
 
     def doubts(self, moves: Sequence[Move]) -> Iterable[str]:
-        return lookalikes(self.setup, moves)
+        """Bare names that count as two proposals, but were probably meant as one."""
+        if self.setup.issues:  # they catch such slips themselves
+            return
+        seen: dict[str, str] = {}
+        written = (k.proposal if isinstance(k, Stamped) else k for k in _written(self.setup, moves))
+        for name in dict.fromkeys(name for name in written if isinstance(name, str)):
+            bare = re.sub(r"(?<=\D)[-_ ]+(?=\D)", "", name.casefold())
+            if bare == "nodeal":
+                hint = "for no deal, write no-deal without quotes"
+                yield f"{show(name)} counts as a proposal; {hint}"
+            elif (other := seen.setdefault(bare, name)) != name:
+                yield f"{show(other)} and {show(name)} count as two proposals"
 
     def parse(self, scanner: Scanner) -> tuple[str, Any]:
         act, issues = scanner.choice("an act", self.acts[:-1]), self.setup.issues
@@ -67,3 +76,13 @@ class DealLanguage(Language):
         if move.act == "prefer":
             return f"prefer {show(move.content[1])} over {show(move.content[0])}"
         return move.act if move.content is None else f"{move.act} {show(move.content)}"
+
+
+def _written(setup: Setup, moves: Sequence[Move]) -> Iterator[object]:
+    yield from setup.proposals
+    for private in setup.privates.values():
+        yield from private.expects
+        for order in private.orders:
+            yield from (key for chain in order.chains for tier in chain for key in tier)
+    for move in moves:
+        yield from move.content if move.act == "prefer" else (move.content,)

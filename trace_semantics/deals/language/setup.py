@@ -7,19 +7,9 @@ from typing import Literal
 
 from ...syntax import Declaration, Scanner, quote
 from ..notation import parse_proposal, parse_value
-from ..proposal import (
-    ND,
-    Distinguished,
-    Domain,
-    Issues,
-    Proposal,
-    Range,
-    Stamped,
-    show,
-    show_domain,
-)
+from ..proposal import ND, Domain, Issues, Proposal, Range, Stamped, show, show_domain
 from ..utility.formula import parse_formula
-from ..utility.private import Chain, Key, Order, Private
+from ..utility.private import Chain, Key, Order, Private, show_key
 
 KEYWORDS = (
     "issue",
@@ -83,13 +73,9 @@ def _only(keyword: str, lines: Sequence[Scanner]) -> Scanner | None:
     return lines[0] if lines else None
 
 
-def _agent(scanner: Scanner, agents: Sequence[str]) -> str:
-    return scanner.among("an agent", agents)
-
-
 def _veto(scanner: Scanner, agents: Sequence[str]) -> list[str]:
     scanner.expect(":")
-    return scanner.listed(lambda: _agent(scanner, agents))
+    return scanner.listed(lambda: scanner.among("an agent", agents))
 
 
 def _vote(scanner: Scanner, agents: int) -> Vote:
@@ -140,7 +126,7 @@ def _privates(
         privates[agent] = privates[agent]._replace(orders=(*privates[agent].orders, order))
     for keyword, slot, scope in ("utility", "utility", issues), ("no-deal", "no_deal", {}):
         for scanner in lines[keyword]:
-            private = privates[_agent(scanner, agents)]
+            private = privates[scanner.among("an agent", agents)]
             if getattr(private, slot):
                 raise scanner.error(f"{keyword} is already declared for {private.agent}", 0)
             if private.orders:
@@ -150,7 +136,7 @@ def _privates(
             formula = parse_formula(scanner, scope)
             privates[private.agent] = private._replace(**{slot: formula})  # type: ignore[arg-type]
     for scanner in lines["expects"]:
-        private = privates[_agent(scanner, agents)]
+        private = privates[scanner.among("an agent", agents)]
         expects = tuple(dict.fromkeys((*private.expects, *_expects(scanner, issues))))
         privates[private.agent] = private._replace(expects=expects)
     return {agent: private for agent, private in privates.items() if private != Private(agent)}
@@ -168,7 +154,7 @@ def _orders(
 ) -> dict[tuple[str, int], Order]:
     written = defaultdict[tuple[str, int], list[tuple[Chain, Scanner, int]]](list)
     for scanner in lines:
-        agent = _agent(scanner, agents)
+        agent = scanner.among("an agent", agents)
         chains = written[agent, scanner.time() if scanner.keyword("from") else 0]
         scanner.expect(":")
         more = True
@@ -182,7 +168,7 @@ def _orders(
         for chain, scanner, start in reversed(chains):
             for low, high in Order(since, (chain,)).steps():
                 if (high, low) in order.no_better:
-                    cycle = f"{_show_key(high)} is both above {_show_key(low)} and no better"
+                    cycle = f"{show_key(high)} is both above {show_key(low)} and no better"
                     raise scanner.error(f"{agent}'s order has a cycle: {cycle}", start)
     return orders
 
@@ -207,12 +193,6 @@ def _key(scanner: Scanner, issues: Issues) -> Key:
     return Stamped(proposal, scanner.time()) if scanner.take("^") else proposal
 
 
-def _show_key(key: Key) -> str:
-    if isinstance(key, Stamped):
-        return f"{show(key.proposal)}^{key.time}"
-    return "no-deal" if isinstance(key, Distinguished) else show(key)
-
-
 def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
     """The lines that `parse_setup` would read back, with agents written by `name`."""
     if setup.vote != "unanimous":
@@ -227,7 +207,7 @@ def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
         yield f"proposals: {', '.join(map(show, setup.proposals))}"
     for agent, private in setup.privates.items():
         for order in private.orders:
-            chains = (" < ".join(" = ".join(map(_show_key, t)) for t in c) for c in order.chains)
+            chains = (" < ".join(" = ".join(map(show_key, t)) for t in c) for c in order.chains)
             since = f" from {order.since}" if order.since else ""
             yield f"private {name(agent)}{since}: {', '.join(chains)}"
         for keyword, formula in ("utility", private.utility), ("no-deal", private.no_deal):

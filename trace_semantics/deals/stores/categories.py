@@ -57,7 +57,7 @@ def rules(trace: Trace, agent: str | None = None) -> General:
     return game
 
 
-def _legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:
+def legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:
     steps = trace.until(at)
     return [s for s in steps if s.move.act != "say" and s.move.speaker == agent and not s.breaches]
 
@@ -65,7 +65,7 @@ def _legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:
 def statements(trace: Trace, agent: str, at: float | None = None) -> Statements:
     """The agent's statements that stand at a time; by default, at the end."""
     record, monotonic = Statements(), rules(trace, agent).monotonic
-    for step in _legal_steps(trace, agent, at):
+    for step in legal_steps(trace, agent, at):
         record.hear(step.move, monotonic)
     return record
 
@@ -73,7 +73,7 @@ def statements(trace: Trace, agent: str, at: float | None = None) -> Statements:
 def reversals(trace: Trace, agent: str, at: float | None = None) -> Iterator[tuple[Move, Reversal]]:
     """Each change of mind up to a time (TS8), with the newest statement that it dropped."""
     record, monotonic = Statements(), rules(trace, agent).monotonic
-    for step in _legal_steps(trace, agent, at):
+    for step in legal_steps(trace, agent, at):
         if reversal := record.hear(step.move, monotonic):
             yield step.move, reversal
 
@@ -89,16 +89,13 @@ def stamps(step: Step) -> tuple[Stamped, ...]:
 
 
 def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[Stamped]:
-    return [item for step in _legal_steps(trace, agent, at) for item in stamps(step)]
+    return [item for step in legal_steps(trace, agent, at) for item in stamps(step)]
 
 
 def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
     """C_i^t: stamped proposals, and the arrows of the statements that stand (TS1 to TS8)."""
-    return public_from(public_objects(trace, agent, at), statements(trace, agent, at))
-
-
-def public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
-    return Category(objects, closure(standing(record, objects)))
+    objects = public_objects(trace, agent, at)
+    return Category(objects, closure(standing(statements(trace, agent, at), objects)))
 
 
 def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
@@ -144,10 +141,9 @@ def private_store(trace: Trace, agent: str, at: float | None = None) -> Category
         rows = _rows_as_uttered(public_store(trace, agent, tick), objects)
     if now > 0 and (future := set(private.future(now))):
         expected = sum(1 << index for index, item in enumerate(objects) if item in future)
-        below = (row & expected or item in future for item, row in zip(objects, rows, strict=True))
-        rows = [
-            row | bool(under) << objects.index(FP) for row, under in zip(rows, below, strict=True)
-        ]
+        for index, item in enumerate(objects):
+            if rows[index] & expected or item in future:
+                rows[index] |= 1 << objects.index(FP)
     return Category(objects, rows)
 
 
@@ -230,8 +226,10 @@ def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[
 
 
 def forgetful(objects: Sequence[Stamped], record: Statements) -> Functor[Stamped, Proposal]:
-    public, unstamped = public_from(objects, record), preferences_from(objects, record)
-    return Functor(public, unstamped, {item: item.proposal for item in objects})
+    public = Category(objects, closure(standing(record, objects)))
+    return Functor(
+        public, preferences_from(objects, record), {item: item.proposal for item in objects}
+    )
 
 
 def persistence(trace: Trace, agent: str, s: float, t: float) -> Functor[Stamped, Stamped]:
@@ -253,11 +251,14 @@ def _hasse_json(category: Category[Any]) -> dict[str, Any]:
     }
 
 
-def stores_json(trace: Trace, agent: str, at: float) -> dict[str, Any]:
+def stores_json(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
     """Each category's objects and Hasse arrows, less preferred first."""
-    tied = [[str(item) for item in group] for group in ties(trace, agent, at)]
-    return {
-        "public": _hasse_json(public_store(trace, agent, at)),
-        "preferences": _hasse_json(preferences(trace, agent, at)),
-        "private": {**_hasse_json(private_store(trace, agent, at)), "ties": tied},
-    }
+    stores = {}
+    for agent in agents:
+        tied = [[str(item) for item in group] for group in ties(trace, agent, at)]
+        stores[agent] = {
+            "public": _hasse_json(public_store(trace, agent, at)),
+            "preferences": _hasse_json(preferences(trace, agent, at)),
+            "private": {**_hasse_json(private_store(trace, agent, at)), "ties": tied},
+        }
+    return {"agents": stores}

@@ -161,9 +161,7 @@ class Statements:
             if time <= self.last[high]:
                 break
             if not self._lost.get(time, 0) >> high & 1:
-                return Statement(
-                    self.proposals[self.offers[time]], self.proposals[high], time, "TS7"
-                )
+                return self._statement(self.offers[time], high, time)
         return None
 
     def _statement(self, low: int, high: int, time: int) -> Statement:

@@ -40,9 +40,7 @@ def neighbours(order: Category[Proposal]) -> dict[Proposal, list[Proposal]]:
 
 def proposers(orders: Orders, *, monotonic: bool) -> dict[str, list[Proposal]]:
     """Each agent's offers, best first under TS7; or an error that says why there are none."""
-    owners: dict[Proposal, str] = {}
-    if monotonic:
-        owners = _owners(orders)
+    owners = _owners(orders) if monotonic else {}
     offers = {
         agent: [p for p in order.objects if owners.setdefault(p, agent) == agent]
         for agent, order in orders.items()

@@ -14,7 +14,7 @@ from ..games.auctions import Dutch, English
 from ..games.candidates import candidates
 from ..games.general import General, Monotonic
 from ..games.offers import Alternating, LatestOffer
-from ..games.zeuthen import Zeuthen
+from ..games.unvoted import Zeuthen
 from ..proposal import Proposal
 from ..utility.private import Private
 from .profiles import FUTURES, Box, Profiles, StandIn, merged, orders
@@ -103,9 +103,8 @@ class Cases:
         if not isinstance(bare.game, General):
             return bare
         privates = {a: Private(a, (order,)) for a, order in zip(self.seats, profile, strict=True)}
-        return replace(
-            bare, game=bare.game.declaring(privates={**bare.game.setup.privates, **privates})
-        )
+        game = bare.game.declaring(privates={**bare.game.setup.privates, **privates})
+        return replace(bare, game=game)
 
     def transcript(self, node: Node, box: Box) -> Transcript:
         """The dialogue with the first profile of the box declared."""

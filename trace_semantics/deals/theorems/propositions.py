@@ -122,38 +122,19 @@ class Proposition(NamedTuple):
         printed = [given.no_stated_tie] if as_printed and given.sincere in self.given else []
         return Claim((*self.given, *printed), self.conclusion)
 
-    def mended(self, *names: str) -> list["Proposition"]:
-        """This claim, and then the same under each of these extra hypotheses."""
-        extended = (
-            self._replace(name=f"{self.name}+{name}", text=text, given=(*self.given, *extra))
-            for name in names
-            for text, extra in [_EXTRA[name]]
-        )
-        return [self, *extended]
+    def mended(self, name: str, *extra: Condition) -> "Proposition":
+        """The same claim under extra hypotheses."""
+        text, assumed = _MENDS[name], (*self.given, *extra)
+        return self._replace(name=f"{self.name}+{name}", text=text, given=assumed)
 
 
-_EXTRA: dict[str, tuple[str, list[Condition]]] = {
-    "no-bluff": (
-        "The same, if nobody proposes what it finds worse than no deal.",
-        [given.no_bluff],
-    ),
-    "willing": (
-        "The same, if each agent could seriously accept what it proposes.",
-        [given.willing],
-    ),
-    "candid": ("The same, if each party states which rivals it prefers.", [given.candid]),
-    "forthcoming": (
-        "The same, if each party states which rivals it finds as good or better.",
-        [given.forthcoming],
-    ),
-    "strict": (
-        "The same, if no party states a preference for a rival that only ties.",
-        [given.strict],
-    ),
-    "content": (
-        "As with strict, if the accepter also finds the deal as good as its own proposals.",
-        [given.strict, given.content],
-    ),
+_MENDS = {
+    "no-bluff": "The same, if nobody proposes what it finds worse than no deal.",
+    "willing": "The same, if each agent could seriously accept what it proposes.",
+    "candid": "The same, if each party states which rivals it prefers.",
+    "forthcoming": "The same, if each party states which rivals it finds as good or better.",
+    "strict": "The same, if no party states a preference for a rival that only ties.",
+    "content": "As with strict, if the accepter also finds the deal as good as its own proposals.",
 }
 
 
@@ -170,23 +151,27 @@ def _propositions() -> Iterator[Proposition]:
     text = "Each party held the deal privately before it was agreed, and holds it publicly."
     yield Proposition("4", text, *on, serious, Each(_considered))
     text = "No party prefers no deal to the deal."
-    yield from Proposition("5-no-deal", text, *on, serious, _not_below_no_deal).mended("no-bluff")
+    claim = Proposition("5-no-deal", text, *on, serious, _not_below_no_deal)
+    yield from (claim, claim.mended("no-bluff", given.no_bluff))
     text = "No party prefers a future deal to the deal."
-    hopeful = (*serious, given.expectant)
-    yield from Proposition("5-future", text, *on, hopeful, _not_below_future).mended("willing")
+    claim = Proposition("5-future", text, *on, (*serious, given.expectant), _not_below_future)
+    yield from (claim, claim.mended("willing", given.willing))
 
     for suffix, bounds in ("", Bounds(moves=5, futures=1)), ("-three", Bounds(agents=3, moves=5)):
         on = "monotonic", bounds
         text = "If the deal is Pareto-optimal, each rival that a party prefers is opposed."
         forward = Proposition(f"6-forward{suffix}", text, *on, (*latest, optimal), opposed)
-        yield from forward.mended("candid", "forthcoming")
+        yield from (forward, forward.mended("candid", given.candid))
+        yield forward.mended("forthcoming", given.forthcoming)
         text = "If each rival that a party prefers is opposed, the deal is Pareto-optimal."
         backward = Proposition(f"6-backward{suffix}", text, *on, (*latest, opposed), optimal)
-        yield from backward.mended("strict")
+        yield from (backward, backward.mended("strict", given.strict))
 
     on = "zeuthen", Bounds(moves=5, futures=1)
     text = "A deal under Zeuthen's protocol is Pareto-optimal."
-    yield from Proposition("7", text, *on, serious, optimal).mended("strict", "content")
+    claim = Proposition("7", text, *on, serious, optimal)
+    yield from (claim, claim.mended("strict", given.strict))
+    yield claim.mended("content", given.strict, given.content)
 
 
 PROPOSITIONS = {proposition.name: proposition for proposition in _propositions()}

@@ -80,9 +80,8 @@ class Formula:
 def _evaluate(expression: Any, outcome: Mapping[str, Any], time: int) -> Any:
     kind = type(expression)
     if kind is Call:
-        return apply(
-            expression.operation, [_evaluate(part, outcome, time) for part in expression.arguments]
-        )
+        arguments = [_evaluate(part, outcome, time) for part in expression.arguments]
+        return apply(expression.operation, arguments)
     if kind is Variable:
         return time if expression.issue is None else outcome[expression.issue]
     return expression.worth[outcome[expression.issue]] if kind is Table else expression
@@ -91,12 +90,10 @@ def _evaluate(expression: Any, outcome: Mapping[str, Any], time: int) -> Any:
 def _weighted(expression: Expression) -> WeightedSum | None:
     if isinstance(expression, Variable):
         return None if expression.issue is None else WeightedSum(slopes=((expression.issue, 1),))
+    if isinstance(expression, Table):
+        return WeightedSum(tables=(expression,))
     if not isinstance(expression, Call):
-        return (
-            WeightedSum(tables=(expression,))
-            if isinstance(expression, Table)
-            else WeightedSum(expression)
-        )
+        return WeightedSum(expression)
     parts = [part for part in map(_weighted, expression.arguments) if part is not None]
     if len(parts) < len(expression.arguments):
         return None
@@ -106,9 +103,8 @@ def _weighted(expression: Expression) -> WeightedSum | None:
         return WeightedSum(constant, slopes, tuple(t for part in parts for t in part.tables))
     varying = [part for part in parts if part.slopes or part.tables]
     if expression.operation in ("negative", "product", "float") and len(varying) == 1:
-        return varying[0].mapped(
-            expression.operation, *(p.constant for p in parts if p is not varying[0])
-        )
+        constants = (part.constant for part in parts if part is not varying[0])
+        return varying[0].mapped(expression.operation, *constants)
     return None
 
 

@@ -1,7 +1,5 @@
 """What an agent privately prefers: a declared order, a utility, or nothing known."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,6 +24,13 @@ class Missing(LookupError):
 
 def describe(item: Object) -> str:
     return show(item.proposal) if isinstance(item, Stamped) else str(item.value)
+
+
+def show_key(key: Key) -> str:
+    """As a declared order has it."""
+    if isinstance(key, Stamped):
+        return f"{show(key.proposal)}^{key.time}"
+    return "no-deal" if isinstance(key, Distinguished) else show(key)
 
 
 @dataclass(frozen=True)

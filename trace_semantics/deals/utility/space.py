@@ -83,10 +83,8 @@ def listed(issues: Issues) -> Iterator[Terms]:
     sizes = [size(domain) for domain in issues.values()]
     total = math.inf if None in sizes else math.prod(filter(None, sizes))
     each = MAX_LISTED if total <= MAX_LISTED else max(2, int((MAX_LISTED / 5) ** (1 / len(sizes))))
-    for choice in islice(
-        product(*(_sample(domain, each) for domain in issues.values())), MAX_LISTED
-    ):
-        yield Terms(zip(issues, choice, strict=True))
+    choices = product(*(_sample(domain, each) for domain in issues.values()))
+    yield from (Terms(zip(issues, choice, strict=True)) for choice in islice(choices, MAX_LISTED))
     if total > MAX_LISTED:
         many = "a continuum of" if None in sizes else f"more than {MAX_LISTED:,}"
         raise Missing(
@@ -142,7 +140,7 @@ def _scenario(issues: Issues, parties: Sequence[Private], now: int) -> Scenario:
 @lru_cache(maxsize=64)
 def _survey(scenario: Scenario) -> Survey:
     issues, parties, now = dict(scenario.issues), scenario.parties, scenario.now
-    origin = {issue: _first(domain) for issue, domain in issues.items()}
+    origin = {issue: d.low if isinstance(d, Range) else d[0] for issue, d in issues.items()}
 
     def utilities(outcome: dict[str, Value]) -> Gains:
         offer = Stamped(Terms(outcome), now)
@@ -198,22 +196,15 @@ def _best(scenario: Scenario, floors: Gains) -> Terms | None:
     return Terms(best[1]) if best else None
 
 
-def _first(domain: Domain) -> Value:
-    return domain.low if isinstance(domain, Range) else domain[0]
-
-
 def _straight(issues: Issues, parties: Sequence[Private]) -> dict[str, Range]:
     """The issues to solve for: the continuous ones or, failing those, the longest integer one."""
     curved = {issue for party in parties if party.utility for issue in shape(party.utility).curved}
     ranges = {k: v for k, v in issues.items() if isinstance(v, Range) and k not in curved}
     if continuous := {issue: domain for issue, domain in ranges.items() if domain.continuous}:
         return continuous
-    longest = max(ranges, key=lambda issue: size(ranges[issue]) or 0, default=None)
-    return (
-        {longest: ranges[longest]}
-        if longest and (size(ranges[longest]) or 0) > _SHORT_RANGE
-        else {}
-    )
+    long = {issue: n for issue, domain in ranges.items() if (n := size(domain) or 0) > _SHORT_RANGE}
+    longest = max(long, key=long.__getitem__, default=None)
+    return {longest: ranges[longest]} if longest else {}
 
 
 def _reach(lines: Sequence[Line], parties: int) -> Gains:
@@ -271,10 +262,7 @@ def _along(
     if lines[0].domain.continuous:
         zero, one = Fraction(0), Fraction(1)
         system = [(row[0], zero, *row[1:]) for row in exact]
-        system += [
-            (total[0], -one, *total[1:]),
-            (zero, one, *[zero] * len(lines)),
-        ]
+        system += [(total[0], -one, *total[1:]), (zero, one, *[zero] * len(lines))]
         point = maximise_first(system, budget.spend)
         if point is None:
             return None

@@ -1,5 +1,5 @@
 """The pictures of a negotiation.
 
-`stores` arranges `panels`, each a `hasse` diagram that `shorten` keeps legible; `frames` steps
-through them. `outcomes` plots what the offers are worth.
+`stores` arranges `panels`, each a shortened Hasse diagram, and `frames` steps through them. `hasse`
+draws any one category. `outcomes` plots what the offers are worth.
 """

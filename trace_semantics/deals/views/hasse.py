@@ -7,8 +7,7 @@ from ...category import Category, is_lawful
 from ...syntax.wording import counted
 from ...viewing import Edge, Graph, Node, Panel
 from ..proposal import FP, ND, Distinguished, Stamped, Terms
-from .panels import MOST_OBJECTS, label, node_of
-from .shorten import shorten
+from .panels import MOST_OBJECTS, label, node_of, shorten
 
 
 def diagram(store: Category[Any]) -> Graph:

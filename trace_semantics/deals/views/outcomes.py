@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 from random import Random
 
 from ...dialogue import Move, Trace
@@ -39,11 +40,10 @@ def outcomes(trace: Trace, focus: Focus) -> Plot:
         plotter.note(f"Only the first {MOST_AGENTS} of {len(parties):,} agents are drawn.")
     if others := [name for name in chosen if not setup.private(name).utility]:
         plotter.note(f"No utility is declared for {listing(others)}.")
-    ends = list(_ends(plotter, result, setup.issues)) if result else []
+    ends = list(_ends(plotter, trace, result)) if result else []
     if len(parties) != 2:
-        series = tuple(
-            one for party in plotter.parties for one in _course(plotter, party, offers, ends)
-        )
+        courses = (_course(plotter, party, offers, ends) for party in plotter.parties)
+        series = tuple(chain.from_iterable(courses))
         title = f"What each offer is worth, up to time {now}"
         return Plot(title, "Time", "Utility", series, plotter.notes)
     if len(trace.protocol.agents) > 2 and setup.issues:
@@ -91,16 +91,16 @@ class _Plotter:
         return Series(name, style, tuple(known), strip)
 
 
-def _ends(plotter: _Plotter, result: pareto.Conclusion, issues: Issues) -> Iterator[End]:
+def _ends(plotter: _Plotter, trace: Trace, result: pareto.Conclusion) -> Iterator[End]:
     """The deal, and the outcome that the `pareto-space` finding names."""
-    deal = result.outcome
+    deal, issues = result.outcome, rules(trace).setup.issues
     if isinstance(deal, Stamped):
         yield _named("the deal", deal), "chosen", deal
         if others := [p.agent for p in plotter.parties if p.agent not in result.names]:
             plotter.note(f"The deal is made without {listing(others)}.")
     else:
         plotter.note(f"It ended with no deal at time {plotter.now}.")
-    for finding in pareto.beaten_in_space(result, issues).findings if issues else ():
+    for finding in judged.findings if (judged := pareto.pareto_space(trace)) else ():
         if not finding.details:
             plotter.note("Whether any outcome beats this ending is not known.")
             continue

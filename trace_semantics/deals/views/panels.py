@@ -1,23 +1,26 @@
-"""One agent's public store, private store or preferences as a Hasse diagram."""
+"""One agent's public store, private store or preferences as a Hasse diagram, kept legible."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, TypeVar
 
 from ...category import Category
 from ...dialogue import Move, Trace
-from ...syntax.numbers import Number
 from ...viewing import Edge, Node, Panel
-from ..proposal import FP, ND, Distinguished, Object, Proposal, Stamped, Terms, show, show_issue
+from ..proposal import FP, ND, Distinguished, Object, Proposal, Stamped, Terms, show_issue
 from ..stores import categories as stores
 from ..stores.dropped import dropped_arrows, dropped_preferences
-from ..utility.private import Missing, Private
-from .shorten import shorten
+from ..utility.private import Missing, Private, show_key
+
+T = TypeVar("T", bound=Hashable)
 
 MOST_OBJECTS = 12
 MOST_DROPPED = 8
+MOST_TIED = 4
+"""Ties stand side by side, so more of them would make a panel too wide."""
 _MOST_EXPECTED, _COLUMNS = 3, 22
 
 
@@ -88,9 +91,7 @@ def preferences_panel(trace: Trace, agent: str, at: float) -> Panel:
 
 
 def key(item: Object | Proposal) -> str:
-    if isinstance(item, Stamped):
-        return f"{show(item.proposal)}^{item.time}"
-    return item.name if isinstance(item, Distinguished) else show(item)
+    return item.name if isinstance(item, Distinguished) else show_key(item)
 
 
 def label(proposal: Proposal) -> str:
@@ -128,13 +129,12 @@ def _between_ties(
 def _utility(private: Private, item: Object, now: int) -> str:
     if private.utility is not None and item is not FP:
         with suppress(Missing, OverflowError):
-            value: Number = private.value(item, now)
-            return f"utility {float(value):,.7g}"
+            return f"utility {float(private.value(item, now)):,.7g}"
     return ""
 
 
 def _moves(trace: Trace, agent: str, at: float) -> list[Move]:
-    return [s.move for s in trace.until(at) if s.move.speaker == agent and not s.breaches]
+    return [step.move for step in stores.legal_steps(trace, agent, at)]
 
 
 def _last_of(proposal: Proposal | None, items: Sequence[Stamped]) -> list[Stamped]:
@@ -167,3 +167,35 @@ def _omissions(store: Category[Any], shown: Category[Any], dropped: int, since: 
     if dropped > MOST_DROPPED:
         notes.append(f"Only {MOST_DROPPED} of the {dropped} dropped arrows here are drawn.")
     return "\n".join(notes)
+
+
+def _extremes(category: Category[T]) -> list[T]:
+    """The object with the most above it, and a greatest of those; none if there is no arrow."""
+    if not any(category.rows):
+        return []
+
+    def count_above(item: T) -> int:
+        return category.rows[category.index[item]].bit_count()
+
+    lowest = max(category.objects, key=count_above)
+    return [lowest, min(category.above(lowest), key=count_above)]
+
+
+def shorten(
+    category: Category[T],
+    most: int,
+    essential: Iterable[T],
+    latest: Iterable[T],
+    ties: Sequence[Sequence[T]] = (),
+) -> Category[T]:
+    """The full subcategory on the essential objects, the extremes, and the latest that fit."""
+    group = {item: number for number, tied in enumerate(ties) for item in tied}
+    kept = dict.fromkeys(item for item in essential if item in category.index)
+    taken = Counter(group.get(item) for item in kept)
+    for item in chain(_extremes(category), latest):
+        if len(kept) >= most:
+            break
+        if item not in kept and (item not in group or taken[group[item]] < MOST_TIED):
+            kept[item] = None
+            taken[group.get(item)] += 1
+    return category.restricted(sorted(kept, key=category.index.__getitem__))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...dialogue import Step, Trace
 from ...syntax.wording import sentence
 from ...viewing import Focus, Graph, Panel, View
-from ..stores.categories import rules, stamps
+from ..stores.categories import legal_steps, rules, stamps
 from .panels import preferences_panel, private_panel, public_panel
 
 MOST_AGENTS = 12
@@ -51,8 +51,7 @@ def filmstrip(trace: Trace, focus: Focus) -> View:
         return Graph("Nobody takes part", (), LEGEND)
     agent = agents[0]
     rules(trace, agent)
-    spoken = (step for step in trace.until(at) if step.move.speaker == agent)
-    steps = [step for step in spoken if not step.breaches and stamps(step)]
+    steps = [step for step in legal_steps(trace, agent, at) if stamps(step)]
     frames = tuple(_frame(trace, agent, step) for step in steps[-MOST_FRAMES:])
     note = _outcome(trace, at)
     if len(steps) > MOST_FRAMES:
