@@ -33,11 +33,8 @@ if TYPE_CHECKING:
     from .api.synthesis import synthesise
     from .api.theorems import Searched, search, theorems
     from .corpus.audit import Audit, audit
-    from .deals import (
-        FP,
-        ND,
-        Stamped,
-        Terms,
+    from .deals.proposal import FP, ND, Stamped, Terms
+    from .deals.stores.categories import (
         forget_stamps,
         persistence,
         preferences,
@@ -108,7 +105,8 @@ _HOMES = {
     "api.report": "report",
     "api.synthesis": "synthesise",
     "api.theorems": "Searched search theorems",
-    "deals": "FP ND Stamped Terms forget_stamps persistence preferences private_store "
+    "deals.proposal": "FP ND Stamped Terms",
+    "deals.stores.categories": "forget_stamps persistence preferences private_store "
     "public_store sincerity ties",
     "dialogue": "Finding Move Result Trace Transcript replay",
     "syntax": "InputError",

@@ -7,7 +7,7 @@ from trace_semantics import load, loads, preferences, public_store, replay
 from trace_semantics.category import Category
 from trace_semantics.deals.views.panels import MOST_OBJECTS, key
 from trace_semantics.deals.views.stores import MOST_AGENTS, MOST_FRAMES
-from trace_semantics.render import render
+from trace_semantics.render.picture import render
 from trace_semantics.viewing import Focus, drawings
 
 VIEWS = {name: drawing.draw for name, drawing in drawings(loads("")).items()}

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from trace_semantics.render import render
+from trace_semantics.render.picture import render
 from trace_semantics.render.plot import LOOKS, MOST_TIMED, axis, plot_to_dot
 from trace_semantics.viewing import Plot, Point, Series
 

@@ -4,8 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from trace_semantics.render import FORMATS, render, style
+from trace_semantics.render import style
 from trace_semantics.render.layout import LONGEST_SIDE, MOST_PIXELS, engine, resolution
+from trace_semantics.render.picture import FORMATS, render
 from trace_semantics.syntax import InputError
 from trace_semantics.viewing import Cell, Edge, Graph, Node, Panel, Table
 

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trace_semantics as ts
-from trace_semantics.render import latex, render, style
+from trace_semantics.render import latex, style
 from trace_semantics.render.layout import engine
+from trace_semantics.render.picture import render
 from trace_semantics.render.tikz import LONGEST_SIDE
 from trace_semantics.viewing import Cell, Edge, Graph, Node, Panel, Plot, Point, Series, Table
 

@@ -11,7 +11,7 @@ from ..dialogue.result import JSON_FORMAT, judge
 from ..formats.options import PathLike
 from ..formats.protocols import protocol_named
 from ..searching.compare import DEPTH, MAX_PAIRS, Search, search
-from ..searching.onward import onward
+from ..searching.explore import onward
 from ..syntax import InputError, Place, quote
 from ..syntax.numbers import plain
 from .load import dumps, load, loads

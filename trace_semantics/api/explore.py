@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from ..dialogue import Outcome, Trace, Transcript
 from ..dialogue.protocol import searchable
 from ..dialogue.result import JSON_FORMAT
-from ..searching.explore import Space, playout, state_space
-from ..searching.onward import onward
+from ..searching.explore import Space, onward, playout, state_space
 from ..syntax.numbers import plain
 
 MAX_PLAYED = 1000

@@ -97,7 +97,7 @@ def draw(
 
 
 def picture_format(path: PathLike) -> str:
-    from ..render import FORMATS
+    from ..render.picture import FORMATS
 
     format = Path(path).suffix.lower().removeprefix(".")
     if format not in FORMATS:
@@ -107,7 +107,7 @@ def picture_format(path: PathLike) -> str:
 
 
 def write_picture(picture: View, path: PathLike, format: str) -> None:
-    from ..render import render
+    from ..render.picture import render
 
     with replacing(path) as scratch:
         scratch.write_bytes(render(picture, format))

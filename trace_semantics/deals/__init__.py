@@ -12,28 +12,3 @@
 | `synthesis`, `theorems` | the paper's propositions, built and searched             |
 | `family`                | all of these gathered, with the protocols by name        |
 """
-
-from .proposal import FP, ND, Stamped, Terms
-from .stores.categories import (
-    forget_stamps,
-    persistence,
-    preferences,
-    private_store,
-    public_store,
-    sincerity,
-    ties,
-)
-
-__all__ = [
-    "FP",
-    "ND",
-    "Stamped",
-    "Terms",
-    "forget_stamps",
-    "persistence",
-    "preferences",
-    "private_store",
-    "public_store",
-    "sincerity",
-    "ties",
-]

@@ -17,11 +17,10 @@
 
 from .breach import Breach, offering
 from .check import Check, Observer, Referee
-from .family import Change, Family, Framework
+from .family import Change, Family, Framework, Measure
 from .finding import Finding, Judgement, Outcome, Verdict
 from .game import Game, Searchable
 from .language import Language
-from .measure import Measure
 from .protocol import Protocol
 from .result import Result
 from .trace import Step, Trace, replay, traced

@@ -3,7 +3,3 @@
 `dot`, `table` and `plot` write DOT in one `style`; `layout`, `ranks` and `grid` place it; `tikz`
 and `latex` set it for TeX; `picture` picks among them. `page` and `notebook` write HTML.
 """
-
-from .picture import FORMATS, inline_svg, render
-
-__all__ = ["FORMATS", "inline_svg", "render"]

@@ -1,5 +1,5 @@
 """Going on from a dialogue under any game that can list its moves.
 
-`onward` gives the start. `explore` counts what can follow or plays it, and `compare` looks for a
-dialogue that only one of two games allows.
+`explore` counts what can follow or plays it, and `compare` looks for a dialogue that only one of
+two games allows. `plugins` makes a user's rule part of the game.
 """

@@ -3,14 +3,16 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
 from random import Random
 from typing import Any
 
-from ..dialogue import Move, Searchable
+from ..dialogue import Move, Searchable, Trace, Transcript, replay
+from ..dialogue.protocol import searchable
 from ..syntax import InputError
+from .plugins import Narrowed
 
 MOVES_PER_STATE = 20
 """The limit on moves is this many times the limit on states."""
@@ -150,3 +152,13 @@ def playout(game: Searchable[Any, Any], state: Any, time: int, chance: Random) -
     while choices := game.choices(state, time := time + 1):
         yield (move := chance.choice(choices))
         state = game.step(state, move)[0]
+
+
+def onward(transcript: Transcript) -> Trace:
+    """A replay under a game that can list its moves. It is for searching, and not for checks."""
+    protocol = transcript.protocol.finite(transcript.moves)
+    if protocol.rule:
+        game = searchable(protocol)
+        narrowed = Narrowed(game.language, game.as_printed, game=game, rule=protocol.rule)
+        protocol = replace(protocol, game=narrowed, rule=None)
+    return replay(replace(transcript, protocol=protocol))

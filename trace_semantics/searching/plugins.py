@@ -1,11 +1,11 @@
-"""The trace from which a search goes on."""
+"""A user's rule as part of the game, so that a search obeys it."""
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, cast
 
-from ..dialogue import Breach, Move, Outcome, Searchable, Trace, Transcript, replay
-from ..dialogue.protocol import Rule, searchable
+from ..dialogue import Breach, Move, Outcome, Searchable
+from ..dialogue.protocol import Rule
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,3 @@ class Narrowed(Searchable[Any, tuple[Any, tuple[Move, ...]]]):
 
     def position(self, state: Any, time: int) -> Hashable:
         return cast(Hashable, state[1])
-
-
-def onward(transcript: Transcript) -> Trace:
-    """A replay under a game that can list its moves. It is for searching, and not for checks."""
-    protocol = transcript.protocol.finite(transcript.moves)
-    if protocol.rule:
-        game = searchable(protocol)
-        narrowed = Narrowed(game.language, game.as_printed, game=game, rule=protocol.rule)
-        protocol = replace(protocol, game=narrowed, rule=None)
-    return replay(replace(transcript, protocol=protocol))
