@@ -32,6 +32,7 @@ reading = _together(
     click.option(
         "--pattern", multiple=True, metavar="ACT=REGEX", help="Finds a move in a chat; repeatable."
     ),
+    click.option("--decimal", metavar="point|comma", help="The decimal mark in a log's amounts."),
 )
 moment = _together(
     click.option("--at", type=float, metavar="TIME", help="The time to show.  [default: the end]"),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
@@ -16,8 +17,10 @@ from .proposal import (
     Issues,
     Proposal,
     Range,
+    Stray,
     Terms,
     Value,
+    show,
     show_domain,
     show_value,
 )
@@ -46,6 +49,40 @@ def _fitted(values: Mapping[str, Value], issues: Issues) -> Terms:
         if values[issue] not in domain:
             raise _misfit(issue, values[issue], domain)
     return Terms({issue: values[issue] for issue in issues or values})
+
+
+def observed(values: Mapping[str, Value], issues: Issues) -> Terms:
+    """An offer as a log has it, which is a `Stray` if it does not fit the issues."""
+    try:
+        return _fitted(values, issues)
+    except InputError:
+        return Stray({issue: values[issue] for issue in (*issues, *values) if issue in values})
+
+
+def misfit(offer: Terms, issues: Issues) -> str | None:
+    """Why an offer lies outside the issues, if it does."""
+    try:
+        _fitted(offer.values, issues)
+    except InputError as error:
+        return error.message
+    return None
+
+
+def show_offer(proposal: Proposal) -> str:
+    """A proposal as `parse_offer` reads it back."""
+    return f"{show(proposal)} (stray)" if type(proposal) is Stray else show(proposal)
+
+
+def parse_offer(scanner: Scanner, issues: Issues) -> Proposal:
+    """Read the proposal of a move. With `(stray)` after it, it need not fit the issues."""
+    start = scanner.at
+    if "stray" in scanner.text and scanner.take("{"):
+        with suppress(InputError):
+            terms = _parse_terms(scanner, start, {})
+            if scanner.take("(") and scanner.keyword("stray") and scanner.take(")"):
+                return observed(terms.values, issues)
+        scanner.move_to(start)
+    return parse_proposal(scanner, issues)
 
 
 def parse_value(scanner: Scanner, issue: str, domain: Domain | None) -> Value:

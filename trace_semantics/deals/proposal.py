@@ -45,10 +45,16 @@ class Terms(frozenset[tuple[str, Value]]):
         return self.values[issue]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Terms, (self.values,)
+        return type(self), (self.values,)
 
     def __repr__(self) -> str:
         return "{" + ", ".join(starmap(show_issue, self.values.items())) + "}"
+
+
+class Stray(Terms):
+    """An offer in a log that lies outside the declared issues. It stands all the same."""
+
+    __slots__ = ()
 
 
 @lru_cache(maxsize=1024, typed=True)

@@ -8,8 +8,8 @@ from typing import Any
 from unicodedata import normalize
 
 from ..deals.language.moves import DealLanguage
-from ..deals.notation import to_value
-from ..deals.proposal import Domain, Issues, Value, show_value
+from ..deals.notation import observed, to_value
+from ..deals.proposal import Domain, Issues, Value
 from ..dialogue import Language
 from ..syntax import InputError, Scanner, suggestion
 from ..syntax.numbers import exact, numeral
@@ -70,17 +70,10 @@ def issues_of(language: Language) -> Issues:
 
 
 def issue_value(issue: str, cell: Any, issues: Issues, commas: bool = False) -> Value:
-    """An issue's value, which fits its domain if it has one."""
-    domain = issues.get(issue)
-    found = value(cell, commas, domain)
+    """An issue's value. It may lie outside the issue's domain, and so make a stray offer."""
+    found = value(cell, commas, domain := issues.get(issue))
     if domain is None and isinstance(found, str) and _MISSING.fullmatch(found):
         raise InputError(f"{found} is no value", hint="if it is a name, declare the issue")
-    if isinstance(domain, tuple) and found not in domain:
-        hint = suggestion(text_of(cell), map(show_value, domain))
-        raise InputError(f"{text_of(cell)} is not a value of {issue}", hint=hint)
-    if domain is not None and found not in domain:
-        message = f"{text_of(cell)} is not a value of {issue}"
-        raise InputError(message, hint=f"its values are {domain}")
     return found
 
 
@@ -114,9 +107,7 @@ def content(language: Language, act: str, cell: Any, commas: bool = False) -> An
     if isinstance(cell, Mapping) and cell:
         names = {folded(issue): issue for issue in issues}
         given = {names.get(folded(key)) or text_of(key): part for key, part in cell.items()}
-        return language.content(
-            act, {k: issue_value(k, v, issues, commas) for k, v in given.items()}
-        )
+        return observed({k: issue_value(k, v, issues, commas) for k, v in given.items()}, issues)
     text = "" if cell == {} else text_of(cell)
     if not text and act == "propose":
         raise InputError("this proposal is empty")
@@ -131,5 +122,5 @@ def content(language: Language, act: str, cell: Any, commas: bool = False) -> An
     if (scanner := Scanner(text)).at_quote():
         return written(language, act, scanner.text)
     if len(issues) == 1:
-        return language.content(act, issue_value(next(iter(issues)), cell, issues, commas))
+        return content(language, act, dict.fromkeys(issues, cell), commas)
     return language.content(act, value(cell, commas))

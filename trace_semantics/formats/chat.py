@@ -15,7 +15,7 @@ from . import cells
 from .cells import PROPOSING, text_of
 from .dlg.reader import MAX_MOVES, too_many_moves
 from .setup import declared
-from .source import Entry, Reading, Source, json_line, unreadable
+from .source import Entry, Reading, Source, unreadable
 from .table import reader as table
 
 _NOT_AGENTS = ("system", "developer", "tool", "function")
@@ -38,31 +38,12 @@ def _is_message(record: Any) -> bool:
     return isinstance(record, dict) and "messages" not in record and "content" in record
 
 
-def _is_lines(source: Source) -> bool:
-    first, _, rest = source.head.lstrip().partition("\n")
-    if source.suffix in (".jsonl", ".ndjson"):
-        return len(first.strip()) > 1
-    return first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "["))
-
-
-def _lines(source: Source) -> Iterator[tuple[int | None, Any]]:
-    with source.opened() as file:
-        for line, text in enumerate(file, 1):
-            if text.strip():
-                try:
-                    yield line, json_line(text, str(source.path), line)
-                except InputError as error:
-                    yield line, error
-
-
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
-    if reading.columns and not reading.patterns and _is_lines(source):
+    if reading.columns and not reading.patterns and source.is_lines:
         yield from table.read(source, reading)  # a table with columns called role and content
         return
-    name, lines = str(source.path), _is_lines(source)
-    whole = None if lines else source.json
-    listed = whole if isinstance(whole, list) else [whole]
-    records = _lines(source) if lines else ((None, record) for record in listed)
+    name, lines = str(source.path), source.is_lines
+    records = source.records()
     firsts = list(islice(records, 2))
     only = firsts[0][1] if lines and len(firsts) == 1 else None
     if only and isinstance(only, list) and not any(map(_is_message, only)):

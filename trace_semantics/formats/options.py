@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import TypedDict
 
+from ..deals.language.moves import strays
 from ..dialogue import Protocol, Transcript
 from ..dialogue.registry import Registry
 from ..syntax import InputError, suggestion
+from .cells import issues_of
 from .protocols import protocol_named
 from .source import Format, Reading, Source
 from .translate import translated
@@ -31,7 +32,7 @@ _MODULES = {
     "dlg": "dlg.reader",
 }
 """In the order in which they are tried, after those of plug-ins."""
-_FOR_LOGS = ("setup", "columns", "acts", "pattern")
+_FOR_LOGS = ("setup", "columns", "acts", "pattern", "decimal")
 
 
 @cache
@@ -54,6 +55,7 @@ class Options(TypedDict, total=False):
     columns: Pairs
     acts: Pairs
     pattern: Pairs
+    decimal: str | None
 
 
 def _pairs(given: Pairs, form: str, *, listed: bool = True) -> list[tuple[str, str]]:
@@ -68,6 +70,13 @@ def _pairs(given: Pairs, form: str, *, listed: bool = True) -> list[tuple[str, s
     return [(key.strip(), value.strip() if listed else value) for key, _, value in parts]
 
 
+def _decimal(given: str | None) -> str | None:
+    marks = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
+    if given is not None and str(given).lower() not in marks:
+        raise InputError(f"{given} is not a decimal mark", hint="choose point or comma")
+    return given and marks[given.lower()]
+
+
 def reading(options: Options) -> Reading:
     for name in options.keys() - Options.__annotations__.keys():
         raise TypeError(f"there is no option {name!r}")
@@ -76,10 +85,11 @@ def reading(options: Options) -> Reading:
         raise InputError(f"{format} is not a format", hint=suggestion(str(format), FORMATS))
     how = Reading(
         protocol_named(protocol) if protocol else None,
-        Source(Path(setup)) if setup else None,
+        Source.of(setup) if setup else None,
         dict(_pairs(options.get("columns", ()), "OURS=THEIRS")),
         tuple(_pairs(options.get("acts", ()), "THEIRS=OURS")),
         tuple(_pairs(options.get("pattern", ()), "ACT=REGEX", listed=False)),
+        _decimal(options.get("decimal")),
     )
     if how.setup:
         how.setup.text  # noqa: B018 (read now, so that it goes with each dialogue to a worker)
@@ -104,6 +114,8 @@ def adjusted(transcript: Transcript, options: Options, how: Reading | None = Non
     warnings = [f"--{flag} is for tables and chats, and changes nothing here" for flag in idle]
     if options.get("as_printed") and not protocol.game.amended:
         warnings.append(f"--as-printed changes nothing under {protocol.name}")
+    doubts = strays(issues_of(protocol.language), transcript.moves)
+    warnings += (doubt for doubt in doubts if doubt not in transcript.warnings)
     if protocol is transcript.protocol and not warnings:
         return transcript
     return replace(transcript, protocol=protocol, warnings=(*transcript.warnings, *warnings))

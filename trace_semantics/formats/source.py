@@ -3,10 +3,13 @@
 import json
 import os
 import re
+import sys
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TextIO
 
@@ -15,18 +18,28 @@ from ..syntax import InputError, Place
 from ..syntax.numbers import MAX_DIGITS
 
 MAX_BYTES = 256 * 2**20
+STDIN = Path("-")
 _HEAD = 2**16
+_JSON = re.compile(r"\s*[\[{]")
+_PACKED = {"PAR1\x15": "Parquet", "\x1f\udc8b": "gzip", "PK\x03\x04": "zip"}
 _ONE_TO_A_FOLDER = ("game_state", "results_trace", "trace")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file, which is read and decoded at most once however many readers look at it."""
+    """A file, or `-` for standard input. A pipe is read once, however many readers look at it."""
 
     path: Path
 
-    def error(self, message: str, hint: str = "") -> InputError:
-        return InputError(message, Place(str(self.path)), hint)
+    @classmethod
+    def of(cls, path: "str | os.PathLike[str]") -> "Source":
+        return path if isinstance(path, Source) else cls(Path(path))
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def error(self, message: str, hint: str = "", line: int | None = None) -> InputError:
+        return InputError(message, Place(str(self.path), line), hint)
 
     @cached_property
     def suffix(self) -> str:
@@ -37,52 +50,110 @@ class Source:
         """The file's stem, or its folder's name where tools give each dialogue a folder."""
         if self.path.name.partition(".")[0] in _ONE_TO_A_FOLDER and self.suffix != ".dlg":
             return os.path.basename(os.path.dirname(os.path.abspath(self.path)))
-        return self.path.stem
+        return "stdin" if self.path == STDIN else self.path.stem
+
+    @cached_property
+    def file(self) -> str:
+        """Where the bytes can be read, as often as need be: for a pipe, a temporary copy."""
+        if self.path != STDIN and (os.path.isfile(self.path) or not os.path.exists(self.path)):
+            return str(self.path)
+        from shutil import copyfileobj
+        from tempfile import mkstemp
+
+        with self._failing():
+            handle, name = mkstemp()
+            weakref.finalize(self, os.remove, name)
+            given = nullcontext(sys.stdin.buffer) if self.path == STDIN else open(self.path, "rb")  # noqa: SIM115
+            with open(handle, "wb") as copy, given as pipe:
+                copyfileobj(pipe, copy)
+        return name
+
+    @contextmanager
+    def _failing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self.error(error.strerror or str(error)) from None
 
     @contextmanager
     def opened(self, newline: str | None = None) -> Iterator[TextIO]:
-        """The file as a stream of text, for a format that need not hold it whole."""
-        try:
-            with open(self.path, encoding="utf-8-sig", newline=newline) as file:
-                yield file
-        except OSError as error:
-            raise self.error(error.strerror or str(error)) from None
-        except UnicodeDecodeError as error:
-            near = error.object[max(0, error.start - 20) : error.start].rpartition(b"\n")[2]
-            after = f": see after {near.decode(errors='ignore')!r}" if near else ""
-            raise self.error(f"this is not UTF-8 text{after}", "save it as UTF-8") from None
+        """A stream of text. A bad byte is left for `require_text`, and costs only its row."""
+        with (
+            self._failing(),
+            open(
+                self.file, encoding="utf-8-sig", errors="surrogateescape", newline=newline
+            ) as file,
+        ):
+            yield file
+
+    @cached_property
+    def _start(self) -> tuple[str, bool]:
+        """Whole lines from the start, and whether they are all that there is."""
+        with self.opened() as file:
+            text = file.read(_HEAD)
+            if len(text) < _HEAD:
+                return text, True
+            while text.isspace() and len(text) < MAX_BYTES and (more := file.read(len(text))):
+                text += more
+            text += file.readline(MAX_BYTES) + file.readline(MAX_BYTES)
+            return text, not file.read(1)
+
+    @cached_property
+    def packing(self) -> str | None:
+        """`Parquet`, `gzip` or `zip`, for a file that is no text."""
+        named = "Parquet" if self.suffix == ".parquet" else None
+        return next(
+            (name for mark, name in _PACKED.items() if self._start[0].startswith(mark)), named
+        )
 
     @cached_property
     def head(self) -> str:
-        """The start of the text, to recognise it by."""
-        with self.opened() as file:
-            return self._checked(file.read(_HEAD))
+        """The text to recognise it by: all of a JSON document, or else its first lines."""
+        if self.packing:
+            return ""
+        if self.is_json and not self.is_lines:
+            return self.text
+        return self._filled(self._start[0])
 
     @cached_property
     def text(self) -> str:
-        if len(self.head) < _HEAD:
-            return self.head
-        with self.opened() as file:
-            if os.fstat(file.fileno()).st_size > MAX_BYTES:
-                raise self.error(f"this file is over the limit of {MAX_BYTES // 2**20} MB")
-            return self._checked(file.read())
+        if self.packing:
+            raise self.error(f"this is a {self.packing} file, and not text")
+        text, whole = self._start
+        if not whole:
+            with self.opened() as file:
+                if os.fstat(file.fileno()).st_size > MAX_BYTES:
+                    raise self.error(f"this file is over the limit of {MAX_BYTES // 2**20} MB")
+                text = file.read()
+        return require_text(self._filled(text), str(self.path))
 
-    def _checked(self, text: str) -> str:
+    def _filled(self, text: str) -> str:
         if "\0" in text:
             raise self.error("this is not UTF-8 text: it holds null bytes", "save it as UTF-8")
-        if not text or (text.isspace() and len(text) != _HEAD):
+        if not text or text.isspace():
             raise self.error("this file is empty")
         return text
 
     @cached_property
     def is_json(self) -> bool:
         """Whether it starts as JSON does. JSON Lines do too."""
-        return self.head.lstrip().startswith(("[", "{"))
+        return _JSON.match(self._start[0]) is not None
+
+    @cached_property
+    def is_lines(self) -> bool:
+        """Whether it is JSON with a value on each line."""
+        if not self.is_json:
+            return False
+        first, _, rest = self._start[0].lstrip().partition("\n")
+        if self.suffix in (".jsonl", ".ndjson"):
+            return len(first.strip()) > 1
+        return first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "["))
 
     @cached_property
     def json(self) -> Any:
+        text = self.text
         try:
-            return json.loads(self.text)
+            return json.loads(text)
         except json.JSONDecodeError as error:
             place = Place(str(self.path), error.lineno, error.colno)
             raise InputError(f"this is not valid JSON: {error.msg}", place) from None
@@ -90,6 +161,71 @@ class Source:
             raise self.error("this JSON nests too deep") from None
         except ValueError:
             raise self.error(f"a number may have at most {MAX_DIGITS} digits") from None
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Those of a Parquet file; none for any other."""
+        if self.packing != "Parquet":
+            return ()
+        with self._parquet() as file:
+            return tuple(file.schema_arrow.names)
+
+    @contextmanager
+    def _parquet(self) -> Iterator[Any]:
+        parquet = extra("pyarrow.parquet", "parquet", str(self.path))
+        try:
+            with parquet.ParquetFile(self.file, buffer_size=_HEAD, pre_buffer=False) as file:
+                yield file
+        except InputError:
+            raise
+        except (OSError, ValueError, NotImplementedError) as error:
+            raise self.error(f"this Parquet file is damaged: {error}") from None
+
+    def records(self) -> Iterator[tuple[int | None, Any]]:
+        """Each row of Parquet, line of JSON Lines, or item of JSON, with its line if it has one.
+
+        The first two are streamed. A line that cannot be read comes as its `InputError`.
+        """
+        if self.packing == "Parquet":
+            with self._parquet() as file:
+                for batch in file.iter_batches(256, use_threads=False):
+                    yield from ((None, row) for row in batch.to_pylist())
+        elif self.is_lines:
+            with self.opened() as lines:
+                for line, text in ((n, text) for n, text in enumerate(lines, 1) if text.strip()):
+                    try:
+                        yield line, json_line(text, str(self.path), line)
+                    except InputError as error:
+                        yield line, error
+        else:
+            yield from (
+                (None, x) for x in (self.json if isinstance(self.json, list) else [self.json])
+            )
+
+
+def require_text(text: str, source: str, line: int = 1) -> str:
+    """Refuse a byte that was not UTF-8, in a text that starts on this line."""
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            before = text[: error.start]
+            near = before[-20:].rpartition("\n")[2]
+            message = "this is not UTF-8 text" + f": see after {near!r}" * bool(near)
+            place = Place(source, line + before.count("\n"))
+            raise InputError(message, place, "save it as UTF-8") from None
+    return text
+
+
+def extra(module: str, name: str, source: str) -> Any:
+    """A library that only some files need, and that comes with the extra of this name."""
+    try:
+        return import_module(module)
+    except ImportError:
+        hint = f'pip install "trace-semantics[{name}]"'
+        raise InputError(
+            f"reading this needs {module.partition('.')[0]}", Place(source), hint
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -104,6 +240,9 @@ class Reading:
     """The log's name for an act, and ours."""
     patterns: tuple[tuple[str, str], ...] = ()
     """An act, and a regular expression that finds it in a message."""
+
+    decimal: str | None = None
+    """The decimal mark in amounts, `.` or `,`, where the user has said which."""
 
     def __post_init__(self) -> None:
         for act, pattern in self.patterns:
@@ -127,6 +266,7 @@ class Entry(NamedTuple):
 
 def json_line(text: str, source: str, line: int) -> Any:
     """The value on one line of JSON Lines."""
+    require_text(text, source, line)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

@@ -7,8 +7,9 @@ from typing import Any, Self
 
 from ...dialogue import Language, Move
 from ...syntax import Declaration, InputError, Scanner
-from ..notation import parse_proposal, to_proposal
-from ..proposal import Stamped, show
+from ...syntax.wording import counted
+from ..notation import misfit, parse_offer, show_offer, to_proposal
+from ..proposal import Issues, Stamped, Stray, show
 from .setup import KEYWORDS, Setup, parse_setup, show_setup
 
 
@@ -44,19 +45,19 @@ class DealLanguage(Language):
     def parse(self, scanner: Scanner) -> tuple[str, Any]:
         act, issues = scanner.choice("an act", self.acts[:-1]), self.setup.issues
         if act == "prefer":
-            more = parse_proposal(scanner, issues)
+            more = parse_offer(scanner, issues)
             if not scanner.keyword("over"):
                 raise scanner.expected("'over'", "write: prefer THIS over THAT")
-            return act, (parse_proposal(scanner, issues), more)
+            return act, (parse_offer(scanner, issues), more)
         if act == "propose" or (act in ("accept", "reject") and not scanner.done):
-            return act, parse_proposal(scanner, issues)
+            return act, parse_offer(scanner, issues)
         return act, None
 
     def parse_arguments(self, act: str, scanner: Scanner) -> Any:
         proposals = []
         for _ in range({"propose": 1, "accept": 1, "reject": 1, "prefer": 2}.get(act, 0)):
             scanner.expect(",")
-            proposals.append(parse_proposal(scanner, self.setup.issues))
+            proposals.append(parse_offer(scanner, self.setup.issues))
         return tuple(proposals) if act == "prefer" else proposals[0] if proposals else None
 
     def content(self, act: str, value: Any) -> Any:
@@ -74,8 +75,8 @@ class DealLanguage(Language):
 
     def show(self, move: Move) -> str:
         if move.act == "prefer":
-            return f"prefer {show(move.content[1])} over {show(move.content[0])}"
-        return move.act if move.content is None else f"{move.act} {show(move.content)}"
+            return f"prefer {show_offer(move.content[1])} over {show_offer(move.content[0])}"
+        return move.act if move.content is None else f"{move.act} {show_offer(move.content)}"
 
 
 def _written(setup: Setup, moves: Sequence[Move]) -> Iterator[object]:
@@ -86,3 +87,15 @@ def _written(setup: Setup, moves: Sequence[Move]) -> Iterator[object]:
             yield from (key for chain in order.chains for tier in chain for key in tier)
     for move in moves:
         yield from move.content if move.act == "prefer" else (move.content,)
+
+
+def strays(issues: Issues, moves: Sequence[Move]) -> Iterator[str]:
+    """One warning for all the offers that lie outside the issues."""
+    if found := [move for move in moves if type(move.content) is Stray]:
+        first = found[0]
+        more = f", like {counted(len(found) - 1, 'later move')}" if found[1:] else ""
+        yield (
+            f"at time {first.time}, {first.speaker}'s {show(first.content)} lies outside the "
+            f"declared issues ({misfit(first.content, issues)}){more}; it stands, and is valued "
+            "where the formulas allow"
+        )

@@ -65,6 +65,15 @@ class Formula:
         except Undefined:
             return None
 
+    def lacks(self, outcome: Mapping[str, Value]) -> str | None:
+        """An issue for which an outcome outside the declared ones has nothing to work with."""
+        for leaf in leaves(self.expression):
+            if leaf.issue is not None:
+                value = outcome.get(leaf.issue, "")
+                if value not in leaf.worth if isinstance(leaf, Table) else isinstance(value, str):
+                    return leaf.issue
+        return None
+
     def __call__(self, outcome: Mapping[str, Any], time: int) -> Number:
         if self.weighted is None:
             value: Number = _evaluate(self.expression, outcome, time)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...category import Category
 from ...syntax.numbers import Number, compare
-from ..proposal import ND, Distinguished, Object, Proposal, Stamped, Terms, show
+from ..proposal import ND, Distinguished, Object, Proposal, Stamped, Stray, Terms, show
 from .arithmetic import Undefined
 from .expression import Formula
 
@@ -104,6 +104,10 @@ class Private(NamedTuple):
             if not isinstance(item, Stamped):
                 raise Missing(f"{self.agent} has no declared no-deal value")
             terms = item.proposal.values if isinstance(item.proposal, Terms) else {}
+            if type(item.proposal) is Stray and (issue := self.utility.lacks(terms)):
+                raise Missing(
+                    f"{self.agent}'s utility has no value for {issue} in {describe(item)}"
+                )
             return self.utility(terms, max(item.time, now))
         except Undefined as error:
             raise Missing(f"{self.agent}'s value for {describe(item)} involves {error}") from None

@@ -29,7 +29,7 @@ def too_many_moves(place: Place = NOWHERE) -> InputError:
 
 
 def recognises(source: Source) -> bool:
-    return not source.is_json and source.suffix not in (".csv", ".tsv", ".gz", ".parquet")
+    return not (source.is_json or source.packing or source.suffix in (".csv", ".tsv", ".gz"))
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:

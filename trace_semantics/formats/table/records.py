@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from ...deals.language.moves import DealLanguage
+from ...deals.notation import observed
 from ...dialogue import Language, Move, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place, suggestion
@@ -241,7 +242,7 @@ class Dialogue:
                 values[issue] = cells.issue_value(issue, record[column], domains, self.commas)
             except InputError as error:
                 raise self.error(line, column, error.message, error.hint) from None
-        return language.content(act, values)
+        return observed(values, domains)
 
 
 def _deals(language: Language) -> bool:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ...syntax import InputError, Place
 from ..cells import folded, text_of
 from ..dlg.reader import MAX_MOVES
-from ..source import Source, json_line
+from ..source import Source, json_line, require_text
 from ..spreadsheet import unguarded
 
 VERSION = 1
@@ -63,6 +63,7 @@ class Layout(NamedTuple):
                 hint = f"a cell that holds {self.delimiter!r} takes double quotes"
                 raise InputError(message, Place(self.source, line), hint)
             else:
+                require_text("".join(raw), self.source, line)
                 cells = list(zip(names, map(unguarded, raw), strict=False))
             yield line, {k: v for k, v in cells if k and v not in (None, "") and v == v}
 
