@@ -76,10 +76,10 @@ def test_bad_patterns(save, pattern, message):
 
 
 def test_a_bad_chat_costs_no_other(save):
-    vague = [{"name": "ann", "content": "<offer>$1,200</offer>"}]
+    vague = [{"name": "ann", "content": "<offer>€1,200</offer>"}]
     rows = list(ts.audit(save(CHAT, vague, 7, CHAT, name="c.jsonl"), pattern=PATTERNS))
     assert [bool(row.get("error")) for row in rows] == [False, True, True, False]
-    assert "c.jsonl:2: message 1: $1,200 could be 1200 or 1.2" in rows[1]["error"]
+    assert "c.jsonl:2: message 1: €1,200 could be 1200 or 1.2" in rows[1]["error"]
 
 
 def test_json_in_a_code_fence_is_named_as_such(tmp_path):

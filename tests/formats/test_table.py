@@ -8,6 +8,7 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.corpus.discovery import entries
+from trace_semantics.formats.amounts import Marks
 from trace_semantics.formats.cells import value
 from trace_semantics.syntax import InputError
 
@@ -90,14 +91,14 @@ def test_numbers(text):
     assert value(text) == Fraction(2401, 2)
 
 
-@pytest.mark.parametrize(("text", "commas"), [("1,200", False), ("$1,200", False), ("1.200", True)])
+@pytest.mark.parametrize(("text", "commas"), [("1,200", False), ("€1,200", False), ("1.200", True)])
 def test_ambiguous_numbers(text, commas):
     with pytest.raises(InputError, match=r"could be 1200 or 1\.2"):
-        value(text, commas)
+        value(text, Marks(commas=commas))
 
 
 def test_a_domain_settles_a_number(save):
-    path = save('speaker,act,price\nann,propose,"$1,200"\n')
+    path = save('speaker,act,price\nann,propose,"€1,200"\n')
     setup = save("issue price: 1000..2000", "s.dlg")
     assert said(ts.load(path, setup=setup)) == ["ann: propose {price: 1200}"]
 
@@ -175,8 +176,8 @@ def test_fields_in_a_setup_are_data(save):
 
 def test_entries_pickle_and_an_audit_is_no_input(save, tmp_path):
     path = save(CLEAN)
-    save("id,source,outcome\na,t.csv,deal\n", "rows.csv")
-    save('{"id": "a", "source": "t.csv"}\n', "rows.jsonl")
+    save("id,source,outcome,warnings,error\na,t.csv,,,bad\n", "rows.csv")
+    save('{"id": "a", "source": "t.csv", "error": "bad"}\n', "rows.jsonl")
     [entry] = entries(tmp_path, {})
     load = pickle.dumps(entry.load)
     path.unlink()

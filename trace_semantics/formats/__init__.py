@@ -1,6 +1,7 @@
 """Files to and from transcripts.
 
 A `source` is a file, and a `Format` reads its dialogues: `dlg`, `table`, `chat` or one of the
-`platforms`. `options` has the formats by name and `protocols` the protocols. `setup` and `cells`
-serve tables and chats, `translate` reads a deliberation as a negotiation, and `output` writes.
+`platforms`. `options` has the formats by name and `protocols` the protocols. `setup`, `cells`,
+`amounts` and `torn` serve tables and chats, `translate` reads a deliberation as a negotiation, and
+`output` writes.
 """

@@ -2,24 +2,25 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 from unicodedata import normalize
 
 from ..deals.language.moves import DealLanguage
+from ..deals.language.setup import Setup
 from ..deals.notation import observed, to_value
-from ..deals.proposal import Domain, Issues, Value
-from ..dialogue import Language
+from ..deals.proposal import Domain, Issues, Terms, Value
+from ..dialogue import Language, Move
 from ..syntax import InputError, Scanner, suggestion
-from ..syntax.numbers import exact, numeral
+from ..syntax.numbers import numeral
+from .amounts import UNMARKED, Marks, amount, mentions_money
 
 PROPOSING = ("propose", "accept", "reject")
 
-_AMOUNT = re.compile(r"([-+]?)[$€£¥₹]?\s*([-+]?[.,]?\d[\d.,'’\s]*?(?:[eE][-+]?\d+)?)\s*[$€£¥₹]?")
-_POINT = re.compile(r"[-+]?(?:\d*|[1-9]\d{0,2}(?:[,'’\s]\d{3})+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
-_SWAPPED = str.maketrans(",.", ".,")
-_PLAIN = str.maketrans("−－．，＄０１２３４５６７８９", "--.,$0123456789")
+_EMPTY = "(empty)"
 _MISSING = re.compile(r"n/a|nan|[-+]?inf(?:inity)?|#[a-z/0]+[!?]|#n/a", re.I)
 _PAIRS = re.compile(r"[\w-]+\s*=")
 
@@ -31,13 +32,17 @@ def text_of(cell: Any) -> str:
     return "" if cell is None or cell != cell else json.dumps(cell, ensure_ascii=False)
 
 
+def _is_blank(cell: Any) -> bool:
+    return not cell.strip() if isinstance(cell, str) else cell is None or cell != cell
+
+
 def folded(name: str) -> str:
     """A header, act or field's name, as it is compared."""
     return " ".join(text_of(name).casefold().split())
 
 
-def value(cell: Any, commas: bool = False, domain: Domain | None = None) -> Value:
-    """A number, or else a name. `commas` says that the file may well have decimal commas.
+def value(cell: Any, marks: Marks = UNMARKED, domain: Domain | None = None) -> Value:
+    """A number, or else a name.
 
     >>> value("$1,200.50"), value("72,5"), value("express")
     (Fraction(2401, 2), Fraction(145, 2), 'express')
@@ -45,36 +50,52 @@ def value(cell: Any, commas: bool = False, domain: Domain | None = None) -> Valu
     if not isinstance(cell, str):
         return to_value(cell)
     text = text_of(cell)
-    amount = len(text) < 400 and _AMOUNT.fullmatch(text.translate(_PLAIN))
-    if not amount or (isinstance(domain, tuple) and text in domain):
+    if isinstance(domain, tuple) and text in domain:
         return text
-    digits = amount[1] + amount[2]
-    forms = [form for form in (digits, digits.translate(_SWAPPED)) if _POINT.fullmatch(form)]
-    if not commas and "," not in digits:
-        forms = forms[:1]
-    try:
-        readings = list(dict.fromkeys(exact(re.sub(r"[,'’\s]", "", form)) for form in forms))
-    except ValueError as error:
-        raise InputError(str(error)) from None
-    if len(readings) < 2:
-        return readings[0] if readings else text
-    if domain is not None and len(fitting := [n for n in readings if n in domain]) == 1:
-        return fitting[0]
-    low, high = map(numeral, sorted(readings, reverse=readings[0] < 0))
-    hint = f"write {high} or {low}" + ("" if domain else ", or declare an issue that only one fits")
-    raise InputError(f"{text} could be {high} or {low}", hint=hint)
+    return text if (number := amount(text, marks, domain)) is None else number
+
+
+def datum(cell: Any, marks: Marks) -> str:
+    """A field's text. A number written with a decimal comma in mind is put in our own form."""
+    if isinstance(cell, str) and (
+        (marks.commas and "," in cell) or (marks.decimal and re.search(r"[.,]\d{3}", cell))
+    ):
+        with suppress(InputError):
+            number = amount(text_of(cell), marks)
+            if number is not None and (marks.decimal == "," or "," in cell):
+                return numeral(number)
+    return text_of(cell)
 
 
 def issues_of(language: Language) -> Issues:
     return language.setup.issues if isinstance(language, DealLanguage) else {}
 
 
-def issue_value(issue: str, cell: Any, issues: Issues, commas: bool = False) -> Value:
+def issue_value(issue: str, cell: Any, issues: Issues, marks: Marks = UNMARKED) -> Value:
     """An issue's value. It may lie outside the issue's domain, and so make a stray offer."""
-    found = value(cell, commas, domain := issues.get(issue))
+    found = value(cell, marks, domain := issues.get(issue))
     if domain is None and isinstance(found, str) and _MISSING.fullmatch(found):
         raise InputError(f"{found} is no value", hint="if it is a name, declare the issue")
     return found
+
+
+def offer(given: Mapping[str, Value], issues: Issues) -> Terms:
+    """An offer from the values that it has. One with none still takes the place of the last."""
+    if not given and not issues:
+        raise InputError("this proposal is empty")
+    return observed(given or dict.fromkeys(issues, _EMPTY), issues)
+
+
+def amounts_as_names(language: Language, moves: Sequence[Move]) -> Iterator[str]:
+    """A warning for money that could not be read, where no declared issue would notice."""
+    if not isinstance(language, DealLanguage) or language.setup.issues:
+        return
+    for move in moves:
+        parts = move.content.values.values() if isinstance(move.content, Terms) else [move.content]
+        for part in parts:
+            if isinstance(part, str) and not part.isalpha() and mentions_money(part):
+                yield f"at time {move.time}, {part!r} counts as a name, and not as an amount"
+                return
 
 
 def act_named(name: str, language: Language, acts: Sequence[tuple[str, str]]) -> str:
@@ -93,13 +114,29 @@ def act_named(name: str, language: Language, acts: Sequence[tuple[str, str]]) ->
 
 
 def written(language: Language, act: str, text: str) -> Any:
-    """Content in the syntax of a transcript."""
-    if isinstance(language, DealLanguage):  # whose own `content` takes text for a plain name
+    """Content in the syntax of a transcript, in which an offer may be stray."""
+    if not isinstance(language, DealLanguage):
+        return language.content(act, text or None)
+    try:  # its own `content` takes text for a plain name
         return Language.content(language, act, text or None)
-    return language.content(act, text or None)
+    except InputError:
+        with suppress(InputError):
+            free = Language.content(replace(language, setup=Setup()), act, text or None)
+            sides = [_under(language, side) for side in (free if act == "prefer" else [free])]
+            return tuple(sides) if act == "prefer" else sides[0]
+        raise
 
 
-def content(language: Language, act: str, cell: Any, commas: bool = False) -> Any:
+def _under(language: DealLanguage, proposal: Terms | str) -> Terms:
+    issues = language.setup.issues
+    if isinstance(proposal, Terms):
+        return observed(proposal.values, issues)
+    if len(issues) != 1:
+        raise InputError("a name gives no value for each issue")
+    return observed(dict.fromkeys(issues, value(proposal, Marks("."))), issues)
+
+
+def content(language: Language, act: str, cell: Any, marks: Marks = UNMARKED) -> Any:
     """Content as a transcript has it or, for a proposal, as a plain name, number or mapping."""
     issues = issues_of(language)
     if not isinstance(language, DealLanguage) or act not in PROPOSING:
@@ -107,10 +144,18 @@ def content(language: Language, act: str, cell: Any, commas: bool = False) -> An
     if isinstance(cell, Mapping) and cell:
         names = {folded(issue): issue for issue in issues}
         given = {names.get(folded(key)) or text_of(key): part for key, part in cell.items()}
-        return observed({k: issue_value(k, v, issues, commas) for k, v in given.items()}, issues)
+        given = {key: part for key, part in given.items() if not _is_blank(part)}
+        if not given and act != "propose":
+            return None
+        return offer({k: issue_value(k, v, issues, marks) for k, v in given.items()}, issues)
     text = "" if cell == {} else text_of(cell)
     if not text and act == "propose":
-        raise InputError("this proposal is empty")
+        return offer({}, issues)
+    if text.startswith('{"'):
+        with suppress(ValueError, RecursionError):
+            cell = json.loads(text, parse_float=Decimal)
+        if isinstance(cell, dict):
+            return content(language, act, cell, marks)
     if not text or text.startswith("{"):
         return written(language, act, text)
     if _PAIRS.match(text) or any(text.startswith(f"{issue}:") for issue in issues):
@@ -118,9 +163,9 @@ def content(language: Language, act: str, cell: Any, commas: bool = False) -> An
         with suppress(ValueError):
             cell = dict(parts)
         if isinstance(cell, dict):
-            return content(language, act, cell, commas)
+            return content(language, act, cell, marks)
     if (scanner := Scanner(text)).at_quote():
         return written(language, act, scanner.text)
     if len(issues) == 1:
-        return content(language, act, dict.fromkeys(issues, cell), commas)
-    return language.content(act, value(cell, commas))
+        return content(language, act, dict.fromkeys(issues, cell), marks)
+    return language.content(act, value(cell, marks))

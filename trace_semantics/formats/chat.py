@@ -12,11 +12,13 @@ from ..dialogue import Language, Move, Transcript
 from ..dialogue.transcript import tidy
 from ..syntax import InputError, Place, suggestion
 from . import cells
+from .amounts import Marks
 from .cells import PROPOSING, text_of
 from .dlg.reader import MAX_MOVES, too_many_moves
-from .setup import declared
+from .setup import agents_meant, declared, fields_meant
 from .source import Entry, Reading, Source, unreadable
 from .table import reader as table
+from .torn import ends_torn, left_out
 
 _NOT_AGENTS = ("system", "developer", "tool", "function")
 _IDS = ("id", "dialogue", "dialogue_id", "conversation_id")
@@ -50,7 +52,10 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
         firsts = [(firsts[0][0], record) for record in only]  # a list of chats, on one line
     if any(_is_message(record) for _, record in firsts):
         messages = [*firsts, *records]
-        yield Entry(source.id, name, partial(_transcript, messages, {}, source.id, name, reading))
+        torn = isinstance(messages[-1][1], InputError) and ends_torn(source)
+        doubts = [left_out(messages.pop()[0])] if torn else []
+        load = partial(_transcript, messages, {}, source.id, name, reading, doubts)
+        yield Entry(source.id, name, load)
         return
     for position, (line, record) in enumerate(chain(firsts, records), 1):
         chat: dict[str, Any] = record if isinstance(record, dict) else {"messages": record}
@@ -69,11 +74,11 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
             yield Entry(id, name, partial(_transcript, messages, data, id, name, reading))
 
 
-def _fields(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+def _fields(data: Mapping[str, Any], marks: Marks, prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in data.items():
         if isinstance(value, dict) and prefix.count(".") < 5:
-            yield from _fields(value, prefix if key == "metadata" else f"{prefix}{key}.")
-        elif key and not isinstance(value, list | dict) and (text := text_of(value)):
+            yield from _fields(value, marks, prefix if key == "metadata" else f"{prefix}{key}.")
+        elif key and not isinstance(value, list | dict) and (text := cells.datum(value, marks)):
             yield prefix + key, text
 
 
@@ -105,12 +110,18 @@ def _turn(message: Any) -> tuple[str, str] | None:
 
 
 def _transcript(
-    messages: Numbered, data: Mapping[str, Any], id: str, source: str, reading: Reading
+    messages: Numbered,
+    data: Mapping[str, Any],
+    id: str,
+    source: str,
+    reading: Reading,
+    doubts: Sequence[str] = (),
 ) -> Transcript:
     def at(number: int, line: int | None, error: InputError) -> InputError:
         return InputError(f"message {number}: {error.message}", Place(source, line), error.hint)
 
-    fields, turns = dict(_fields(data)), []
+    marks = Marks(reading.decimal)
+    fields, turns = dict(_fields(data, marks)), []
     for number, (line, message) in enumerate(messages, 1):
         if isinstance(message, InputError):
             raise message
@@ -121,7 +132,9 @@ def _transcript(
                     fields.setdefault(f"{turn[0]}.model", model)
         except InputError as error:
             raise at(number, line, error) from None
-    start = declared(reading, list(dict.fromkeys(turn[2] for turn in turns)), fields)
+    meant = agents_meant(reading, dict.fromkeys(turn[2] for turn in turns))
+    fields = fields_meant(reading, fields)
+    start = declared(reading, list(dict.fromkeys(meant.values())), fields)
     language, moves = start.protocol.language, list[Move]()
     patterns = [
         (cells.act_named(act, language, reading.acts), re.compile(pattern, re.S))
@@ -129,11 +142,11 @@ def _transcript(
     ]
     for number, line, speaker, text in turns:
         try:
-            if speaker not in language.agents:
+            if (speaker := meant[speaker]) not in language.agents:
                 hint = suggestion(speaker, language.agents)
                 raise InputError(f"{speaker} is not an agent", hint=hint)
             words = tidy(text)
-            for act, content in list(_found(text, patterns, language)) or [("say", None)]:
+            for act, content in list(_found(text, patterns, language, marks)) or [("say", None)]:
                 who = None if act == "end" else speaker
                 move = Move(len(moves) + 1, who, act, content, words, line=line)
                 moves.append(language.addressed(move))
@@ -143,6 +156,7 @@ def _transcript(
         except InputError as error:
             raise at(number, line, error) from None
     warnings = start.warnings if patterns else (*start.warnings, _NO_PATTERN)
+    warnings += (*doubts, *cells.amounts_as_names(language, moves))
     fields = {**start.fields, **fields}
     return replace(
         start, moves=tuple(moves), id=id, fields=fields, source=source, warnings=warnings
@@ -150,7 +164,7 @@ def _transcript(
 
 
 def _found(
-    text: str, patterns: Sequence[tuple[str, re.Pattern[str]]], language: Language
+    text: str, patterns: Sequence[tuple[str, re.Pattern[str]]], language: Language, marks: Marks
 ) -> Iterator[tuple[str, Any]]:
     """Each act and content in a message, in text order. Of two that overlap, the first wins."""
     matches = [(m, act) for act, pattern in patterns for m in pattern.finditer(text) if m[0]]
@@ -159,18 +173,18 @@ def _found(
         if match.start() >= end:
             end = match.end()
             if act != "say":
-                yield act, _content(match, act, language)
+                yield act, _content(match, act, language, marks)
 
 
-def _content(match: re.Match[str], act: str, language: Language) -> Any:
+def _content(match: re.Match[str], act: str, language: Language, marks: Marks) -> Any:
     deals = isinstance(language, DealLanguage)
     if act == "end" or (deals and act not in (*PROPOSING, "prefer")):
         return None
     named = {name: text for name, text in match.groupdict().items() if text and text.strip()}
     if named and "content" not in named and deals and act in PROPOSING:
-        return cells.content(language, act, named)
+        return cells.content(language, act, named, marks)
     text = named.get("content") or next(filter(None, match.groups()), "")
     if not match.re.groups and act == "propose":
         hint = "put it in brackets, as in <offer>(?P<price>.*?)</offer>"
         raise InputError("the pattern for propose has no group for what is proposed", hint=hint)
-    return cells.content(language, act, text)
+    return cells.content(language, act, text, marks)

@@ -1,12 +1,15 @@
 """`--setup`: the declarations for a table or a chat, in which `$budget` reads a field."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from ..dialogue import Transcript
-from ..syntax import InputError, Place, quote, suggestion
+from ..syntax import InputError, Place, Scanner, quote, suggestion
 from ..syntax.numbers import numeral
+from .amounts import Marks
 from .cells import folded, value
 from .dlg import reader as dlg
 from .source import Reading
@@ -16,6 +19,8 @@ DEFAULT = "latest-offer"
 # Quotations and comments are matched too, so that a $ in one is passed over.
 _FIELD = re.compile(r'["“](?:[^"”\\\n]|\\.)*+["”]|#.*|\$\{([^}\n]+)\}|\$(\w+(?:\.\w+)*)')
 _FORMULA = re.compile(r"\s*(?:utility|no-deal)\b", re.I)
+_NUMERAL = re.compile(r"-?\d+\.\d+")
+"""Our own form, in which `cells.datum` has already put a field under `--decimal`."""
 
 
 def fields_read(reading: Reading) -> set[str]:
@@ -24,7 +29,7 @@ def fields_read(reading: Reading) -> set[str]:
     return {folded(braced or bare) for braced, bare in found if braced or bare}
 
 
-def _filled(line: str, fields: Mapping[str, str], place: Place, commas: bool) -> str:
+def _filled(line: str, fields: Mapping[str, str], place: Place, marks: Marks) -> str:
     def datum(match: re.Match[str]) -> str:
         if not (name := match[1] or match[2]):
             return match[0]
@@ -33,7 +38,7 @@ def _filled(line: str, fields: Mapping[str, str], place: Place, commas: bool) ->
             hint = suggestion(name, fields) or "a field has one value throughout a dialogue"
             raise InputError(f"there is no single value for the field {name}", here, hint)
         try:
-            found = value(text, commas)
+            found = value(text, Marks() if marks.decimal and _NUMERAL.fullmatch(text) else marks)
         except InputError as error:
             raise InputError(f"the field {name}: {error.message}", here, error.hint) from None
         if isinstance(found, str):
@@ -51,6 +56,38 @@ def _operand(match: re.Match[str]) -> bool:
     return bool(_FORMULA.match(before)) and before.count("{") == before.count("}")
 
 
+@lru_cache(maxsize=8)
+def _agents_in(text: str) -> frozenset[str]:
+    """Those listed under `agents:`, or else those whom a line is about, as in `utility ann:`."""
+    named = set[str]()
+    for scanner in map(Scanner, text.split("\n")):
+        with suppress(InputError):  # reading the setup will report it
+            keyword = scanner.name().lower()
+            if keyword in ("agents", "veto") and scanner.take(":"):
+                listed = scanner.listed(scanner.name)
+                if keyword == "agents":
+                    return frozenset(listed)
+                named.update(listed)
+            elif keyword not in ("issue", "field"):
+                named.add(scanner.name())
+    return frozenset(named)
+
+
+def agents_meant(reading: Reading, names: Iterable[str]) -> dict[str, str]:
+    """The agent that each name in a log stands for: `Buyer` is `buyer`, if only that one fits."""
+    fitting: dict[str, list[str]] = {}
+    for agent in _agents_in(reading.setup.text) if reading.setup else ():
+        fitting.setdefault(folded(agent), []).append(agent)
+    return {n: fit[0] if len(fit := fitting.get(folded(n), [])) == 1 else n for n in names}
+
+
+def fields_meant(reading: Reading, fields: Mapping[str, str]) -> dict[str, str]:
+    """The fields, with `Buyer.model` as `buyer.model`."""
+    parts = [name.rpartition(".") for name in fields]
+    meant = agents_meant(reading, (owner for owner, _, _ in parts))
+    return {meant[owner] + dot + key: fields[owner + dot + key] for owner, dot, key in parts}
+
+
 def declared(
     reading: Reading, speakers: Sequence[str], fields: Mapping[str, str], commas: bool = False
 ) -> Transcript:
@@ -58,7 +95,8 @@ def declared(
     text, name = (reading.setup.text, str(reading.setup.path)) if reading.setup else ("", "")
     if "$" in text:
         known, lines = {folded(k): v for k, v in fields.items()}, enumerate(text.split("\n"), 1)
-        text = "\n".join(_filled(line, known, Place(name, n), commas) for n, line in lines)
+        marks = Marks(reading.decimal, commas)
+        text = "\n".join(_filled(line, known, Place(name, n), marks) for n, line in lines)
     try:
         start = dlg.parse(text, reading, name, speakers=speakers, default=DEFAULT)
     except InputError as error:

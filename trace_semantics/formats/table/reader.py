@@ -14,12 +14,14 @@ from ...syntax import InputError
 from ..cells import PROPOSING, folded, text_of
 from ..setup import fields_read
 from ..source import Entry, Reading, Source
+from .ours import is_audit_rows as is_audit_rows
+from .ours import is_converted as is_converted
 from .records import Dialogue, Inferred
 from .rows import COLUMNS, Layout, Row, dialogues, layout
 
 _SAMPLE = 200
 """How many dialogues show which columns are issues, where none is declared."""
-_AUDIT = re.compile(r'\s*(?:"?id"?[,;\t]"?source"?[,;\t]|\{"id":\s*"(?:[^"\\]|\\.)*",\s*"source":)')
+_HEADER = re.compile(r'(?:[^"\n]++|"[^"]*+")*+')
 _DECLARES = re.compile(r"^\s*issue\b", re.I | re.M)
 
 
@@ -32,18 +34,16 @@ def recognises(source: Source) -> bool:
     if source.is_json:
         lines = source.suffix in (".jsonl", ".ndjson") or '"speaker"' in first
         return lines and first.startswith("{") and first != "{"
-    return {"speaker", "act"} <= set(re.split(r'[,;\t|" ]+', first)) and ":" not in first
+    if first.count('"') % 2 and (header := _HEADER.match(source.head.lstrip())):
+        first = header[0].lower()
+    return {"speaker", "act"} <= set(re.split(r'[,;|"\s]+', first)) and ":" not in first
 
 
-def accompanies(source: Source) -> bool:
-    """Whether this is what an audit wrote."""
-    if source.suffix not in (".csv", ".tsv", ".jsonl", ".ndjson") or not _AUDIT.match(source.head):
-        return False
-    return not re.search(r'[,;\t"](?:act|messages)\b', source.head.lstrip().partition("\n")[0])
+accompanies = is_audit_rows
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
-    table = layout(source, reading.columns)
+    table = layout(source, reading)
     found = dialogues(source, table)
     if not (sample := list(islice(found, _SAMPLE))):
         raise source.error("this table has a header and no rows")

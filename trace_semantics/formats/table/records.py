@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -11,23 +10,25 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from ...deals.language.moves import DealLanguage
-from ...deals.notation import observed
 from ...dialogue import Language, Move, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place, suggestion
-from ...syntax.numbers import numeral
 from ...syntax.scanner import MAX_TIME
+from ...syntax.wording import listing
 from .. import cells
+from ..amounts import Marks
 from ..cells import PROPOSING, folded, text_of
 from ..dlg import reader as dlg
-from ..setup import DEFAULT, declared
+from ..setup import DEFAULT, agents_meant, declared, fields_meant
 from ..source import Reading
+from .merged import splitting
 from .rows import COLUMNS, VERSION, Layout, Row
 
 T = TypeVar("T")
 Record = tuple[int, dict[str, Any]]
 
 _DECLARE = "declare each issue in a --setup file, as in `issue price: 0..100`"
+_MANY_TURNS = 1000
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
@@ -49,8 +50,11 @@ class Dialogue:
             raise dlg.too_many_moves(Place(table.source, rows[-1][0]))
         self.records = list(table.records(rows))
         self.exact = any("tracesem" in record for _, record in self.records)
-        self.commas, self.warnings = table.delimiter == ";", list[str]()
-        self.named = any(table.name(header) == "dialogue" for header in table.header)
+        self.marks = Marks(reading.decimal, table.delimiter == ";")
+        self.warnings: list[str] = [doubt for line, doubt in rows if not line]
+        self.named, self.offered = bool(table.ids), set[Any]()
+        names = (record.get(key) for _, record in self.records for key in ("speaker", "listener"))
+        self.meant = agents_meant(reading, {self.text(name) for name in names})
 
     def error(self, line: int, column: str, message: str, hint: str = "") -> InputError:
         message = f"column {self.table.theirs(column)}: {message}"
@@ -66,16 +70,20 @@ class Dialogue:
     def text(self, cell: Any) -> str:
         return cell if self.exact and isinstance(cell, str) else text_of(cell)
 
+    def who(self, record: dict[str, Any], column: str = "speaker") -> str:
+        return self.meant[self.text(record.get(column))]
+
     def transcript(self) -> Transcript:
         for line, record in self.records:
-            if self.named and not text_of(record.get("dialogue")):
-                raise self.error(line, "dialogue", "this is empty", "fill it in on every row")
+            for column in self.table.ids:
+                if not text_of(record.get(column)):
+                    raise self.error(line, column, "this is empty", "fill it in on every row")
             if text_of(record.get("tracesem", VERSION)) not in (f"{VERSION}", f"{VERSION}.0"):
                 message = f"this tracesem reads version {VERSION}"
                 raise self.error(line, "tracesem", message, "upgrade it")
         spoken = [r for r in self.records if "declarations" not in r[1] or "act" in r[1]]
         timed = self.timed(spoken)
-        speakers = dict.fromkeys(self.text(row[1].get("speaker")) for _, _, row in timed)
+        speakers = dict.fromkeys(self.who(row[1]) for _, _, row in timed)
         fields, by_speaker = self.fields([name for name in speakers if name])
         start = self.start([name for name in speakers if name], {**by_speaker, **fields})
         language = start.protocol.language
@@ -84,8 +92,12 @@ class Dialogue:
         moves = tuple(self.move(time, row, language, issues, times) for time, _, row in timed)
         used = {*issues, *language.envelope}
         fields = {k: v for k, v in fields.items() if k.rpartition(".")[2] not in used}
-        if not self.named:
+        said = [(move, row[1]) for move, (_, _, row) in zip(moves, timed, strict=True)]
+        if others := list(splitting(said, used)):
+            self.doubt_merged(others)
+        elif not self.named:
             self.doubt_whole({*used, *(name.rpartition(".")[2] for name in fields)})
+        self.warnings += cells.amounts_as_names(language, moves)
         return replace(
             start,
             moves=moves,
@@ -93,6 +105,13 @@ class Dialogue:
             source=self.table.source,
             warnings=(*start.warnings, *self.warnings),
             lines=(),
+        )
+
+    def doubt_merged(self, others: Sequence[str]) -> None:
+        ids = "+".join(map(self.table.theirs, (*self.table.ids, *others)))
+        self.warnings.append(
+            f"these rows differ in {listing(map(self.table.theirs, others))}, and may be several "
+            f"dialogues read as one; if so, give --columns dialogue={ids}"
         )
 
     def doubt_whole(self, used: Collection[str]) -> None:
@@ -105,7 +124,7 @@ class Dialogue:
         """The dialogue's declarations: those of --setup, or else its own."""
         row = next((row for row in self.records if "declarations" in row[1]), None)
         if row is None:
-            return declared(self.reading, speakers, fields, self.commas)
+            return declared(self.reading, speakers, fields, self.marks.commas)
         parse, reading = partial(dlg.parse, within=self.table.source), self.reading
         own = self.cell(
             row, "declarations", lambda c: parse(self.text(c), reading, "", "", speakers, DEFAULT)
@@ -114,14 +133,16 @@ class Dialogue:
             raise self.error(row[0], "declarations", "this holds a move")
         if not reading.setup:
             return own
-        given = declared(reading, own.agents, {**own.fields, **fields}, self.commas)
-        return replace(given, fields={**own.fields, **given.fields}, comment=own.comment)
+        agents = list(dict.fromkeys(agents_meant(reading, own.agents).values()))
+        kept = fields_meant(reading, own.fields)
+        given = declared(reading, agents, {**kept, **fields}, self.marks.commas)
+        return replace(given, fields={**kept, **given.fields}, comment=own.comment)
 
     def moment(self, cell: Any) -> Any:
         """A number, or a date or time of day in ISO form."""
         if not (text := text_of(cell)):
             raise InputError("this is empty", hint="give every row a time, or none")
-        if not isinstance(number := cells.value(cell, self.commas), str):
+        if not isinstance(number := cells.value(cell, self.marks), str):
             return number
         dated = re.sub(r"^(\d\d?):", lambda hour: f"2000-01-01 {hour[1]:0>2}:", text)
         try:
@@ -146,17 +167,32 @@ class Dialogue:
         if ties:
             line = ties[0][1][0]
             self.warnings.append(f"line {line} repeats a time; such rows keep the file's order")
-        if not ties and all(type(m) is int and 1 <= m <= MAX_TIME for m, _ in moments):
+        whole = not ties and all(type(m) is int and 1 <= m <= MAX_TIME for m, _ in moments)
+        if self.keeps_times(moments[-1][0], len(rows), whole):
             return [(moment, moment, row) for moment, row in moments]
         return [(time, moment, row) for time, (moment, row) in enumerate(moments, 1)]
+
+    def keeps_times(self, last: Any, count: int, whole: bool) -> bool:
+        """Whether the times become `t`. A clock's would swamp any formula that reads it."""
+        if self.exact or isinstance(last, datetime):
+            return whole
+        column = self.table.theirs("time")
+        if last > dlg.MAX_MOVES:
+            self.warnings.append(f"column {column} looks like a clock, so t counts moves from 1")
+            return False
+        if whole and last > (count if "stamp" in column.lower() else max(_MANY_TURNS, 10 * count)):
+            self.warnings.append(f"column {column} may be a clock, but is taken as t, up to {last}")
+        return whole
 
     def fields(self, speakers: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
         """The dialogue's fields, and every value that is constant for a speaker."""
         seen = defaultdict[str, dict[str, set[str]]](lambda: defaultdict(set))
         for _, record in self.records:
             for name, cell in record.items():
-                if (name not in COLUMNS or name == "target") and (text := self.datum(cell)):
-                    seen[name][self.text(record.get("speaker"))].add(text)
+                if (name not in COLUMNS or name == "target") and (
+                    text := cells.datum(cell, self.marks)
+                ):
+                    seen[name][self.who(record)].add(text)
         fields, by_speaker = dict[str, str](), dict[str, str]()
         agents = {folded(name): name for name in speakers}
         for name, held in seen.items():
@@ -170,13 +206,6 @@ class Dialogue:
             if name in ("model", "role") or (not constant and len(own) == len(held.keys() - {""})):
                 fields |= own
         return fields, by_speaker
-
-    def datum(self, cell: Any) -> str:
-        if self.commas and "," in cell:
-            with suppress(InputError):
-                if not isinstance(number := cells.value(cell, True), str):
-                    return numeral(number)
-        return text_of(cell)
 
     def move(
         self,
@@ -213,7 +242,7 @@ class Dialogue:
         return self.cell(row, language.envelope[0], lambda _: language.addressed(move))
 
     def agent(self, row: Record, column: str, language: Language) -> str:
-        if (name := self.text(row[1].get(column))) not in language.agents:
+        if (name := self.who(row[1], column)) not in language.agents:
             message = f"{name} is not an agent" if name else "this is empty"
             raise self.error(row[0], column, message, suggestion(name, language.agents))
         return name
@@ -223,7 +252,7 @@ class Dialogue:
         if self.exact:
             return self.cell(row, "content", lambda c: cells.written(language, act, text_of(c)))
         if not _deals(language) or act not in PROPOSING or text_of(record.get("content")):
-            return self.cell(row, "content", lambda c: cells.content(language, act, c, self.commas))
+            return self.cell(row, "content", lambda c: cells.content(language, act, c, self.marks))
         domains, others = cells.issues_of(language), [k for k in record if k not in COLUMNS]
         unclear = not issues or not set(others) <= set(self.inferred.weighed)
         if act == "propose" and others and not domains and unclear:
@@ -233,16 +262,27 @@ class Dialogue:
             raise InputError(message, Place(self.table.source, line), _DECLARE)
         if not issues or (act != "propose" and not any(text_of(record.get(k)) for k in issues)):
             return self.cell(row, "content", lambda c: cells.content(language, act, c))
-        values = {}
+        values, empty = {}, []
         for column, issue in issues.items():
-            if not text_of(record.get(column)):
-                hint = "a proposal gives every issue" + ("" if domains else f"; or {_DECLARE}")
-                raise self.error(line, column, "this has no value", hint)
-            try:
-                values[issue] = cells.issue_value(issue, record[column], domains, self.commas)
-            except InputError as error:
-                raise self.error(line, column, error.message, error.hint) from None
-        return observed(values, domains)
+            if text_of(record.get(column)):
+                read = partial(cells.issue_value, issue, issues=domains, marks=self.marks)
+                values[issue] = self.cell(row, column, read)
+            else:
+                empty.append(column)
+        offer = cells.offer(values, domains) if values or domains else None
+        # An answer with a cell left empty names an offer only if that very offer was made.
+        if empty and not (
+            domains and self.has(empty) and (act == "propose" or offer in self.offered)
+        ):
+            hint = "a proposal gives every issue" + ("" if domains else f"; or {_DECLARE}")
+            raise self.error(line, empty[0], "this has no value", hint)
+        self.offered.add(offer)
+        return offer
+
+    def has(self, columns: Collection[str]) -> bool:
+        """Whether the table has a place for these issues, as against a header that differs."""
+        names = set(map(self.table.name, self.table.header))
+        return not self.table.delimiter or "content" in names or names.issuperset(columns)
 
 
 def _deals(language: Language) -> bool:
