@@ -197,3 +197,8 @@ def test_a_converted_table_under_a_narrower_setup(save, tmp_path, issue):
     ts.convert(log, copy := tmp_path / "copy.csv")
     [row] = ts.audit(copy, setup=save("issue price: 0..200", "s.dlg"))
     assert (row["deal"], "outside" in row["warnings"]) == ({"price": 250}, True)
+
+
+@pytest.mark.parametrize("rest", ["error", "legal,vacuous,rules"])
+def test_the_earliest_audit_rows_are_known(save, rest):
+    assert is_audit_rows(Source(save(f"id,source,outcome,deal,moves,{rest}\n")))

@@ -15,16 +15,16 @@ _HEADS = (
     ["id", "source", "agent", "role", "model", "outcome"],
 )
 """How an audit's row starts, for a dialogue and for an agent."""
-_NONE_READ = ["id", "source", "outcome", "warnings", "error"]
+_NONE_READ = (["id", "source", "outcome", "warnings", "error"], [*_HEADS[0], "error"])
 
 
 def is_audit_rows(source: Source) -> bool:
     if header := _header(source):
-        return header == _NONE_READ or (_has_head(header) and {"warnings", "error"} <= {*header})
+        return header in _NONE_READ or _is_audited(header)
     failures = False
     for row in _objects(source):
         if list(row) != ["id", "source", "error"]:
-            return _has_head(list(row)) and {"vacuous", "rules"} <= row.keys()
+            return _is_audited(list(row))
         failures = True
     return failures
 
@@ -34,8 +34,8 @@ def is_converted(source: Source) -> bool:
     return _header(source) == list(COLUMNS) or {"tracesem", "declarations"} <= first.keys()
 
 
-def _has_head(names: list[str]) -> bool:
-    return any(names[: len(head)] == head for head in _HEADS)
+def _is_audited(names: list[str]) -> bool:
+    return {"vacuous", "rules"} <= {*names} and any(names[: len(head)] == head for head in _HEADS)
 
 
 def _header(source: Source) -> list[str]:
@@ -44,15 +44,8 @@ def _header(source: Source) -> list[str]:
         if not source.is_json:
             header = source.head.partition("\n")[0]
             if header.startswith(("id", '"id"', "dialogue", '"dialogue"')):
-                return [cell.strip('"') for cell in re.split("[,;\t]", header)] + _tail(source)
+                return [cell.strip('"') for cell in re.split("[,;\t]", header)]
     return []
-
-
-def _tail(source: Source) -> list[str]:
-    """The last two cells of a header that a line break in a field's name has split."""
-    first, _, rest = source.head.partition("\n")
-    split = first.count('"') % 2 and re.search(r"[,\t]warnings[,\t]error$", rest, re.M)
-    return ["warnings", "error"] if split else []
 
 
 def _objects(source: Source) -> Iterator[dict[str, Any]]:
