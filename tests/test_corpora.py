@@ -1,6 +1,7 @@
 """The real logs, against verdicts that separate scripts computed."""
 
 import csv
+import shutil
 
 import pytest
 
@@ -37,3 +38,14 @@ def test_casino_utilities_are_the_points_scored(shared):
     for row in ts.audit(shared / "corpora" / "casino"):
         for agent in ("mturk_agent_1", "mturk_agent_2"):
             assert str(row[f"{agent}.utility"]) == row[f"{agent}.points_scored"]
+
+
+def test_a_strict_minimum_would_undo_two_deliberation_deals(shared, tmp_path):
+    """The figure in the manual. With whole scores, `>` is `>=` on a minimum one higher."""
+    folder = shared / "corpora" / "llm-deliberation"
+    shutil.copytree(folder, tmp_path / "strict", copy_function=shutil.copyfile)
+    for sheet in (tmp_path / "strict" / "scores_files").iterdir():
+        *scores, minimum = sheet.read_text().strip().splitlines()
+        sheet.write_text("\n".join([*scores, str(int(minimum) + 1)]))
+    ours, strict = ([row["outcome"] for row in ts.audit(f)] for f in (folder, tmp_path / "strict"))
+    assert (ours.count("deal"), ours.count("no-deal"), strict.count("deal")) == (24, 8, 22)

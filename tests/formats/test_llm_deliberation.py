@@ -1,5 +1,6 @@
 import json
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -33,7 +34,7 @@ def game(tmp_path):
 @pytest.mark.parametrize("minima", list(product((30, 31), repeat=4)))
 def test_a_deal_needs_p1_p2_and_all_but_one(game, minima):
     transcript = ts.load(game(minima=minima))
-    result, passes = ts.check(transcript), minima[1:3] == (30, 30) and minima.count(31) <= 1
+    result, passes = ts.check(transcript), minima[2] == 30 and minima.count(31) <= 1
     assert result.outcome.status == ("deal" if passes else "no-deal")
     assert result.checks["legal"] == "holds"
     assert [move.derived for move in transcript.moves] == [m.time > 6 for m in transcript.moves]
@@ -82,3 +83,41 @@ def test_a_faulty_game_folder_is_named(game, tmp_path, file, text, message):
     (tmp_path / file).write_text(text) if text else (tmp_path / file).unlink()
     with pytest.raises(ts.InputError, match=message):
         ts.load(path)
+
+
+@pytest.mark.parametrize(
+    ("minima", "outcome"),
+    [((30, 40, 30, 30), "deal"), ((30, 41, 30, 30), "no-deal"), ((31, 40, 30, 30), "no-deal")],
+)
+def test_p1_has_a_bonus_of_10_if_all_the_others_agree(game, minima, outcome):
+    transcript = ts.load(game(minima=minima))
+    result = ts.check(transcript)
+    assert result.outcome.status == outcome
+    assert any("bonus" in warning for warning in transcript.warnings) == (outcome == "deal")
+    assert result.checks.get("rational") == ("holds" if outcome == "deal" else None)
+
+
+def test_the_older_form_keeps_the_final_proposal_apart():
+    log = Path(__file__).parents[1] / "faults" / "deliberation-old-logs" / "a" / "answers01.json"
+    assert ts.check(ts.load(log)).to_json()["outcome"]["deal"] == {"A": "A1", "B": "B2"}
+
+
+@pytest.mark.parametrize(
+    ("sessions", "outcome"),
+    [
+        ({}, "open"),
+        ({"0": {"deal_suggestion": DEAL}}, "deal"),
+        ({"0": {"deal_suggestion": ""}}, "no-deal"),
+    ],
+)
+def test_an_older_run_is_one_dialogue(game, sessions, outcome):
+    path = game()
+    rounds = [["Builder", DEAL], ["The Town Hall", DEAL], ["So far, so good."], ["Builder", DEAL]]
+    path.write_text(json.dumps({"rounds": rounds, "voting_sessions": sessions}))
+    full = {"rounds": {"prompts": [], "answers": []}, "slot_assignment": SLOTS}
+    path.with_name("full_conversation.json").write_text(json.dumps(full))
+    assert [row["outcome"] for row in ts.audit(path.parent)] == [outcome]
+    assert ts.load(path).moves[1].speaker == "Town hall"
+    assert "without a speaker" in ts.load(path).warnings[0]
+    with pytest.raises(ts.InputError, match="prompts and scratchpads"):
+        ts.load(path.with_name("full_conversation.json"))

@@ -1,5 +1,7 @@
 import json
 import pickle
+import random
+from pathlib import Path
 
 import pytest
 
@@ -10,14 +12,15 @@ def wrap(kind, value):
     return {"_type": kind, "_value": value}
 
 
-def trade(red, blue):
-    return wrap("trade", {"RED": wrap("resource", red), "BLUE": wrap("resource", blue)})
+def trade(red, blue, names=("RED", "BLUE")):
+    return wrap("trade", {names[0]: wrap("resource", red), names[1]: wrap("resource", blue)})
 
 
 def offer(price):
     return "PROPOSAL", trade({"X": 1}, {"ZUP": price})
 
 
+FAULTS = Path(__file__).parents[1] / "faults"
 ACCEPT, REJECT = ("ACCEPT", "NONE"), ("REJECT", "NONE")
 SALE = [
     wrap("seller_goal", wrap("valuation", {"X": 30})),
@@ -88,7 +91,7 @@ def test_the_buyer_may_be_red(game):
         ([offer(50), ("Accept", "NONE")], True, "propose say end", "no-deal"),
         ([ACCEPT], True, "say end", "no-deal"),
         ([offer(50), ACCEPT], False, "propose say", "open"),
-        ([("PROPOSAL", trade({"an X": 1}, {"ZUP": 5}))], False, "say", "open"),
+        ([("PROPOSAL", trade({"an X": 1}, {"ZUP": 5}))], False, "propose", "open"),
         ([], False, "", "open"),
     ],
 )
@@ -118,9 +121,83 @@ def test_a_goal_with_no_utility_is_unknown(game, kinds):
     assert kinds[0] in transcript.warnings[0]
 
 
-def test_an_amount_that_is_no_number_is_refused(game):
-    with pytest.raises(ts.InputError, match="plenty"):
-        game(offer("plenty"))
+def test_an_amount_that_is_no_number_costs_only_its_turn(game):
+    transcript, row = game(offer("plenty"), offer(50), ACCEPT)
+    assert utilities(transcript, row) == [20, 20]
+    assert transcript.warnings == ("turn 1 is read as talk: 'plenty' is not an amount",)
+
+
+@pytest.mark.parametrize(
+    ("names", "doubt"),
+    [
+        (("Red", "Blue"), None),
+        (("red", "blue"), None),
+        (("red", "BLUE"), None),
+        (("RED", "blue"), "in reverse"),
+        (("Seller", "Buyer"), "'Seller' is taken for the first"),
+    ],
+)
+def test_players_are_named_in_any_case(game, names, doubt):
+    transcript, row = game(("PROPOSAL", trade({"X": 1}, {"ZUP": 45}, names)), ACCEPT)
+    assert utilities(transcript, row) == [15, 25]
+    assert [doubt in warning for warning in transcript.warnings] == [True] * bool(doubt)
+
+
+@pytest.mark.parametrize(
+    "stray", [({"X": 55}, {"ZUP": 1}), ({"X": 1}, {"ZUP": 900}), ({"1 X": 1}, {"ZUP": 9.5})]
+)
+def test_a_stray_offer_widens_nothing(game, stray):
+    transcript, row = game(("PROPOSAL", trade(*stray)), offer(48), ACCEPT)
+    assert (utilities(transcript, row), row["pareto-space"]) == ([18, 22], "holds")
+    assert "issue price: 0..90\n" in ts.dumps(transcript)
+    assert "lies outside" in transcript.warnings[0]
+
+
+def test_a_deal_in_a_misspelt_good_is_not_valued(game):
+    _, row = game(("PROPOSAL", trade({"an X": 1}, {"ZUP": 50})), ACCEPT)
+    assert (row["outcome"], row["rational"]) == ("deal", "unknown")
+
+
+def test_traders_are_scored_even_on_what_nobody_holds(game):
+    goals, held = [wrap("maximisation_goal", "")] * 2, ({"X": 9}, {"Y": 9})
+    transcript, row = game(("NONE", trade({"X": 2}, {"9 Z": 5})), ACCEPT, goals=goals, held=held)
+    assert utilities(transcript, row) == [3, -3]
+    assert "blue gives more than it holds" in transcript.warnings[0]
+
+
+def test_a_resource_goal_is_reached_or_not(game):
+    draw = random.Random(1).randint
+    for _ in range(25):
+        held, wanted = ([{r: draw(0, top) for r in "XY"} for _ in "rb"] for top in (6, 4))
+        x, y = draw(0, 8) / 2, draw(0, 4)
+        goals = [wrap("resource_goal", target) for target in wanted]
+        found = game(("NONE", trade({"X": x}, {"Y": y})), ACCEPT, goals=goals, held=held)
+        before, after = (
+            [
+                own["X"] - sign * x >= target["X"] and own["Y"] + sign * y >= target["Y"]
+                for own, target, sign in zip(held, wanted, signs, strict=True)
+            ]
+            for signs in ((0, 0), (1, -1))
+        )
+        assert utilities(*found) == after
+        harmed = any(was > now for was, now in zip(before, after, strict=True))
+        assert found[1]["rational"] == ("fails" if harmed else "holds")
+
+
+def test_one_item_cannot_be_sold_twice():
+    assert ts.check(ts.load(FAULTS / "arena-unheld-goods-pareto")).checks["pareto-space"] == "holds"
+
+
+def test_an_overdrawn_deal_names_each_debtor():
+    assert ts.load(FAULTS / "arena-overdrawn-deal").warnings[:2] == (
+        "in the deal, red gives more than it holds: 8 Y, when it has 3",
+        "in the deal, blue gives more than it holds: 8 X, when it has 3",
+    )
+
+
+def test_a_stray_item_leaves_an_ultimatum_its_utilities():
+    [row] = ts.audit(FAULTS / "ultimatum-stray-item")
+    assert (row["red.utility"], row["blue.utility"]) == (45, 35)
 
 
 def test_utilities_are_those_that_the_logs_record(shared):

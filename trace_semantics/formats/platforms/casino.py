@@ -4,57 +4,75 @@ A proposal gives the units that go to the first camper, whoever submitted it.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
-from ...deals.proposal import Terms
+from ...deals.notation import observed
+from ...deals.proposal import Range, Terms, Value
 from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.transcript import tidy
-from ...syntax import InputError
-from ..source import Entry, Reading, Source, expecting
+from ...syntax import InputError, Place
+from ...syntax.numbers import exact
+from ..source import Entry, Reading, Source, expecting, unreadable
+from .casino_exports import holds_records, nested, records
 from .profiles import declared
 
 _AGENTS = ("mturk_agent_1", "mturk_agent_2")
 _ISSUES = {"Food": "food_to_1", "Water": "water_to_1", "Firewood": "firewood_to_1"}
 _POINTS = {"High": 5, "Medium": 4, "Low": 3}
 _UNITS, _NO_DEAL = 3, 5
+_DOMAINS = dict.fromkeys(_ISSUES.values(), Range(0, _UNITS))
 _ANSWERS = {"Accept-Deal": "accept", "Reject-Deal": "reject", "Walk-Away": "withdraw"}
 _OUTCOMES = ("points_scored", "satisfaction", "opponent_likeness")
 
 
-def _records(source: Source) -> list[Any]:
-    return source.json if isinstance(source.json, list) else [source.json]
-
-
 def recognises(source: Source) -> bool:
-    return source.is_json and '"chat_logs"' in source.head
+    return holds_records(source)
+
+
+def accompanies(source: Source) -> bool:
+    """The description that `datasets` saves beside the records."""
+    described = source.path.name in ("dataset_info.json", "dataset_infos.json")
+    return described and '"chat_logs"' in source.head
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
     name = str(source.path)
-    for position, record in enumerate(_records(source), 1):
-        known = isinstance(record, dict) and record.get("dialogue_id") is not None
-        id = str(record["dialogue_id"]) if known else f"{source.path.stem}-{position}"
-        yield Entry(id, name, partial(_transcript, record, id, name))
+    for position, (line, record) in enumerate(records(source), 1):
+        given = record.get("dialogue_id") if isinstance(record, dict) else None
+        id = f"{source.id}-{position}" if given in (None, "") else str(given)
+        if isinstance(record, InputError):
+            yield unreadable(id, name, record)
+        else:
+            yield Entry(id, name, partial(_placed, record, id, name, line))
+
+
+def _placed(record: Any, id: str, source: str, line: int | None) -> Transcript:
+    try:
+        return _transcript(record, id, source)
+    except InputError as error:
+        raise InputError(error.message, Place(source, line), error.hint) from None
 
 
 def _transcript(record: Any, id: str, source: str) -> Transcript:
     with expecting(f"dialogue {id}", source):
-        people = [record["participant_info"][agent] for agent in _AGENTS]
+        participants, turns = nested(record, "participant_info"), nested(record, "chat_logs")
+        people = [participants[agent] for agent in _AGENTS]
         priorities = [tuple(person["value2issue"][rank] for rank in _POINTS) for person in people]
-        moves = tuple(_move(time, turn) for time, turn in enumerate(record["chat_logs"], 1))
+        moves = tuple(_move(time, turn) for time, turn in enumerate(turns, 1))
         fields = {
-            f"{agent}.{name}": str(person["outcomes"][name])
+            f"{agent}.{name}": str(value)
             for agent, person in zip(_AGENTS, people, strict=True)
             for name in _OUTCOMES
-            if name in person.get("outcomes", ())
+            if (value := (person.get("outcomes") or {}).get(name)) is not None
         }
         return Transcript(_protocol(*priorities), moves, id, fields, source=source)
 
 
 @lru_cache(maxsize=36)
 def _protocol(*priorities: tuple[str, ...]) -> Protocol:
-    lines = [("issue", f"{issue}: 0..{_UNITS}") for issue in _ISSUES.values()]
+    lines = [("issue", f"{issue}: {domain}") for issue, domain in _DOMAINS.items()]
     for agent, ranked, share in zip(_AGENTS, priorities, ("{}", "(3 - {})"), strict=True):
         if sorted(ranked) != sorted(_ISSUES):
             raise InputError(f"{agent}'s value2issue does not rank each of {', '.join(_ISSUES)}")
@@ -69,17 +87,22 @@ def _move(time: int, turn: Any) -> Move:
     if speaker not in _AGENTS:
         raise InputError(f"turn {time} is by {speaker!r}, who is not a participant")
     if text == "Submit-Deal":
-        return Move(time, speaker, "propose", _split(time, speaker, turn["task_data"]))
+        return Move(time, speaker, "propose", _split(speaker, turn.get("task_data") or {}))
     if text in _ANSWERS:
         return Move(time, speaker, _ANSWERS[text])
-    return Move(time, speaker, "say", None, tidy(text))
+    return Move(time, speaker, "say", None, tidy(text or ""))
 
 
-def _split(time: int, speaker: str, deal: Any) -> Terms:
-    shares = {}
-    for item, issue in _ISSUES.items():
-        mine, theirs = (int(str(deal[side][item])) for side in ("issue2youget", "issue2theyget"))
-        if mine + theirs != _UNITS or min(mine, theirs) < 0:
-            raise InputError(f"turn {time} divides {item} as {mine} and {theirs}, of {_UNITS}")
-        shares[issue] = mine if speaker == _AGENTS[0] else theirs
-    return Terms(shares)
+def _split(speaker: str, deal: Any) -> Terms:
+    sides = [deal.get(side) or {} for side in ("issue2youget", "issue2theyget")]
+    first, second = sides if speaker == _AGENTS[0] else reversed(sides)
+    shares = {issue: _share(first.get(item), second.get(item)) for item, issue in _ISSUES.items()}
+    return observed(shares, _DOMAINS)
+
+
+def _share(first: Any, second: Any) -> Value:
+    """The first camper's units. If the two do not add up, it is text, which no utility values."""
+    with suppress(ValueError, ZeroDivisionError):
+        if (units := exact(str(first))) + exact(str(second)) == _UNITS:
+            return units
+    return " against ".join("blank" if n in (None, "") else str(n) for n in (first, second))
