@@ -88,7 +88,10 @@ def _transcript(settings: Any, models: Any, said: Any, end: Any, id: str, name: 
 
 def _overdrawn(agents: Sequence[str], deal: Amounts, held: Sequence[Amounts]) -> Iterator[str]:
     for player, resource in overdrafts(deal, held):
-        given, own = numeral(abs(deal[resource])), numeral(held[player].get(resource, 0))
+        given, own = (
+            numeral(deal[resource] * (-1 if player else 1)),
+            numeral(held[player].get(resource, 0)),
+        )
         yield (
             f"in the deal, {agents[player]} gives more than it holds: "
             f"{given} {quote(resource)}, when it has {own}"
