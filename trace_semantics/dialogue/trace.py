@@ -39,6 +39,10 @@ class Trace:
     def protocol(self) -> Protocol:
         return self.transcript.protocol
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # States share their history, which a pickle would repeat for each, or recurse through.
+        return replay, (self.transcript,)
+
     @cached_property
     def _derived(self) -> dict[Callable[..., Any], Any]:
         return {}
