@@ -32,7 +32,10 @@ class EndlessClosure(ValueError):
 
     def __init__(self, rule: Rule, problem: str) -> None:
         super().__init__(f"the closure does not end within its limits: {rule} {problem}")
-        self.rule = rule
+        self.rule, self._problem = rule, problem
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rule, self._problem), vars(self)
 
 
 class Derivation(NamedTuple):
@@ -53,6 +56,27 @@ class Derivation(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<Derivation of {self.conclusion}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As a flat list, premises first, since a long chain would overflow the stack.
+        steps, places, stack = list[_Step](), dict[int, int](), [self]
+        while stack:
+            if waiting := [each for each in stack[-1].premises if id(each) not in places]:
+                stack += waiting
+            elif id(step := stack.pop()) not in places:
+                places[id(step)] = len(steps)
+                steps.append((step.conclusion, [places[id(each)] for each in step.premises]))
+        return _linked, (steps,)
+
+
+_Step = tuple[Proposition, list[int]]
+
+
+def _linked(steps: Iterable[_Step]) -> Derivation:
+    made: list[Derivation] = []
+    for conclusion, premises in steps:
+        made.append(Derivation(conclusion, tuple(made[place] for place in premises)))
+    return made[-1]
 
 
 class Application(NamedTuple):
@@ -91,6 +115,9 @@ class Theory:
         self._rules: dict[Rule, Derivation] = {}
         self._applications: dict[tuple[Rule, Term], Application] = {}
         self._close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.given, self.over)  # its derivations share too much to list
 
     @property
     def values(self) -> Mapping[Term, Any]:
