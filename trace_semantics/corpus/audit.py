@@ -5,6 +5,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import nlargest
+from io import BytesIO
 from itertools import tee
 from tempfile import TemporaryFile
 from typing import Any, Literal, Unpack
@@ -27,6 +28,16 @@ class Audit:
         self._job, self._per, self._by = job, per, by
         self._file, self._ends, self._ids = TemporaryFile(), [0], Ids()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self._file.seek(0)
+        return type(self), (self._job, self._per, self._by), self._file.read()
+
+    def __setstate__(self, stored: bytes) -> None:
+        # Added afresh, since the ids' hashes do not carry to another process.
+        file = BytesIO(stored)
+        while file.tell() < len(stored):
+            self._add(pickle.load(file))
 
     def _add(self, records: Sequence[Record]) -> None:
         self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(records)))
