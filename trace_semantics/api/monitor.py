@@ -22,13 +22,17 @@ class _Run:
     """A replay, and the referee that hears it."""
 
     def __init__(self, opening: Transcript, checks: Sequence[Check], moves: Sequence[Move]) -> None:
-        self.opening, self.absent = opening, late_entries(moves)
+        self.opening, self.checks, self.absent = opening, checks, late_entries(moves)
         self.replay = Replay(opening.protocol, self.absent)
         self.referee = Referee(opening.protocol, checks)
         self.closers = [each for each in self.referee.observers if each.judges_endings]
         self.moves, self.findings = list[Move](), list[Finding]()
         for move in moves:
             self.make(move, keep=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As with a trace, the moves are made again.
+        return _Run, (self.opening, self.checks, self.moves)
 
     @property
     def time(self) -> int:

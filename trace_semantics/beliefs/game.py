@@ -41,6 +41,9 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
     amended = True
     most_states = 500_000
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.language, self.as_printed)  # without its caches
+
     @property
     def universe(self) -> Universe:
         return self.language.setup.universe

@@ -40,9 +40,19 @@ class Universe:
             self._clause(i, t | f)
         for rule, fact, conclusion in theory.applications:
             self._clause(self.set_of([rule, fact]), self.set_of([conclusion]))
+        self._remember()
+
+    def _remember(self) -> None:
         self.add = lru_cache(maxsize=1 << 16)(self._add)
         self.cone = lru_cache(maxsize=1 << 12)(self._cone)
         self._search = lru_cache(maxsize=1 << 16)(self._minimal_beyond)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if not callable(value)}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._remember()
 
     def _clause(self, body: int, head: int) -> None:
         for number in members(body):
