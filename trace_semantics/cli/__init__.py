@@ -1,7 +1,8 @@
 """The command `tracesem`: arguments and terminal output only.
 
 `commands` has the table of commands, with `check`, `stores` and `draw`; each of the others is
-imported when it runs. `options` has the flags that they share, and `screen` the printing.
+imported when it runs. `options` has the flags that they share, `screen` the printing, and
+`signals` the stopping.
 """
 
 import atexit

@@ -13,7 +13,7 @@ import trace_semantics as api
 from ..dialogue.result import CHECKS, checks_under
 from ..formats.protocols import check_names
 from ..syntax import InputError, suggestion
-from . import options, screen
+from . import options, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
 _MODULES |= {"explore": "games", "play": "games"}
@@ -31,7 +31,8 @@ class _Table(UserDict[str, Any]):
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with signals.stoppable():
+                return super().invoke(ctx)
         except InputError as error:
             screen.error(error)
             ctx.exit(2)
