@@ -7,7 +7,7 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.formats.source import Source
-from trace_semantics.formats.table.reader import is_audit_rows, is_converted
+from trace_semantics.formats.table.ours import is_audit_rows, is_converted
 
 FAULTS = Path(__file__).parents[1] / "faults"
 TAGS = ["propose=<offer>(?P<price>.*?)</offer>", "accept=<accept/>"]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from ..corpus.walking import roots
 from ..dialogue import Protocol, Trace, Transcript
 from ..dialogue.check import LEGAL
 from ..dialogue.protocol import searchable
@@ -116,7 +117,8 @@ def compare(
     elif isinstance(start, Transcript):
         one, two = (loads(dumps(start), protocol=each) for each in both)
     else:
-        one, two = (load(start, protocol=each) for each in both)
+        [top] = roots(start)
+        one, two = (load(top, protocol=each) for each in both)
     traces = _onward(one), _onward(two)
     starts = [replace(each, protocol=each.protocol.finite(each.moves)) for each in (one, two)]
 

@@ -1,14 +1,16 @@
 """Writing dialogues in another format."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Unpack
 
-from ..corpus.discovery import Paths
+from ..corpus.copies import is_converted
+from ..corpus.walking import Paths, Root, require_spared, roots
 from ..dialogue import Transcript, replay
 from ..formats import apx
 from ..formats.dlg import writer as dlg_writer
+from ..formats.dlg.reader import ORIGIN
 from ..formats.options import Options, PathLike
 from ..formats.output import writing
 from ..syntax import InputError, Place
@@ -36,19 +38,12 @@ def convert(
     if suffix not in _SUFFIXES:
         hint = f"end the name with one of {', '.join(_SUFFIXES)}"
         raise InputError("this is no format that convert writes", place, hint)
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    # What an earlier run left in a folder that is being read is no part of the input.
-    target, named = os.path.realpath(output), [os.path.realpath(path) for path in paths]
+    tops, folder = roots(paths), Path(output).parent
+    require_spared(output, tops, options, is_converted)
 
     def transcripts() -> Iterator[Transcript]:
         nonlocal count
-        source, wanted = "", True
-        for entry in select(paths, id, options):
-            if entry.source != source:
-                source = entry.source
-                wanted = target in named or os.path.realpath(source) != target
-            if not wanted:
-                continue
+        for entry in select(tops, id, options, output):
             if count and suffix in (".dlg", ".apx"):
                 hint = f"pick one with --id, such as {entry.id}, or write .jsonl or .csv"
                 message = f"a {suffix} file holds one dialogue, and there are more"
@@ -57,13 +52,12 @@ def convert(
             if each:
                 each(transcript)
             yield transcript
-        if not count:
-            raise InputError("there are no dialogues here but the output itself", place)
 
-    folder = Path(output).parent
     with writing(output) as file:
         if suffix == ".dlg":
-            file.writelines(dlg_writer.write(transcript, folder) for transcript in transcripts())
+            (transcript,) = transcripts()
+            file.write(_origin_line(transcript.source, tops, folder))
+            file.write(dlg_writer.write(transcript, folder))
         elif suffix == ".apx":
             (transcript,) = transcripts()
             if (arguments := transcript.protocol.family.framework) is None:
@@ -78,3 +72,11 @@ def convert(
         else:
             write_json_lines(transcripts(), file, folder)
     return count
+
+
+def _origin_line(source: str, tops: Sequence[Root], folder: Path) -> str:
+    """A copy that lands among its inputs says so, since nothing else tells it from an original."""
+    here, file = folder.resolve(), Path(source)
+    within = (here.is_relative_to(Path(top).resolve()) for top in tops if os.path.isdir(top))
+    among = file.is_file() and (file.resolve().is_relative_to(here) or any(within))
+    return f"{ORIGIN}{' '.join(file.name.split())}\n" if among else ""

@@ -1,5 +1,6 @@
 """Getting transcripts: from files, from text, or from a program's own values."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Protocol, Unpack, runtime_checkable
@@ -16,11 +17,14 @@ from ..syntax.scanner import composed
 
 
 def select(
-    paths: PathLike | Iterable[PathLike], id: str | None, options: Options
+    paths: PathLike | Iterable[PathLike],
+    id: str | None,
+    options: Options,
+    output: PathLike | None = None,
 ) -> Iterator[Entry]:
     """The dialogues under these paths, or the one with this id."""
     ids = []
-    for entry in entries(paths, options):
+    for entry in entries(paths, options, output):
         if id is None:
             yield entry
         elif entry.id == str(id):
@@ -56,7 +60,7 @@ def load(
     first = next(found)
     if second := next(found, None):
         hint = f"pick one with --id, such as {first.id} or {second.id}"
-        raise InputError("there is more than one dialogue here", Place(str(path)), hint)
+        raise InputError("there is more than one dialogue here", Place(os.fspath(path)), hint)
     return first.load()
 
 

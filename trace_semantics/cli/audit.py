@@ -1,15 +1,18 @@
 """The command `audit`, and its summary as text."""
 
-import os
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import click
 
 import trace_semantics as api
 
+from ..corpus.copies import is_audit_rows
 from ..corpus.rows import delimiter
+from ..corpus.walking import require_spared
 from ..corpus.wording import Section, headline, notices, sections
+from ..formats.options import Options
+from ..syntax import InputError, Place
 from ..syntax.wording import width
 from . import options, screen
 
@@ -32,14 +35,15 @@ from . import options, screen
 def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -> None:
     """Check a corpus, and sum it up.
 
+    The exit status is 2 if no dialogue could be read.
+
     \b
     Example:
       tracesem audit dialogues --by folder -o rows.csv
     """
     if output:
         delimiter(output)
-        if os.path.realpath(output) in map(os.path.realpath, paths):
-            raise click.UsageError(f"The rows would overwrite {output}, which is to be read.")
+        require_spared(output, paths, cast(Options, how), is_audit_rows)
     with screen.progress("dialogues") as progress:
         found = api.audit(paths, progress=progress, **how)
     if output:
@@ -47,12 +51,18 @@ def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -
     summary = found.summary
     if as_json:
         screen.json(summary)
-        return
-    click.echo(headline(summary))
-    for section in sections(summary, found._job.measures):
-        click.echo("\n" + "\n".join(_table(section)))
-    for kind, text in notices(summary):
-        screen.notice(kind, text)
+    else:
+        click.echo(headline(summary))
+        for section in sections(summary, found._job.measures):
+            click.echo("\n" + "\n".join(_table(section)))
+        for kind, text in notices(summary):
+            screen.notice(kind, text)
+    require_readable(found)
+
+
+def require_readable(found: api.Audit) -> None:
+    if found.summary["unreadable"] == found.summary["dialogues"]:
+        raise InputError("no dialogue here could be read", Place(", ".join(found.paths)))
 
 
 def _table(section: Section) -> Iterator[str]:

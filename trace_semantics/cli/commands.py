@@ -12,7 +12,7 @@ import trace_semantics as api
 
 from ..dialogue.result import CHECKS, checks_under
 from ..formats.protocols import check_names
-from ..syntax import InputError, suggestion
+from ..syntax import InputError, Place, suggestion
 from . import options, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
@@ -31,11 +31,16 @@ class _Table(UserDict[str, Any]):
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with signals.stoppable():
+            with signals.stoppable(), screen.python_warnings():
                 return super().invoke(ctx)
         except InputError as error:
             screen.error(error)
-            ctx.exit(2)
+        except BrokenPipeError:  # click ends quietly when a reader such as `head` has had enough
+            raise
+        except OSError as error:
+            screen.error(InputError(error.strerror or str(error), Place(str(error.filename or ""))))
+            sys.stdout = None  # or Python would try again, on its way out, to write what is left
+        return ctx.exit(2)
 
 
 @click.group(

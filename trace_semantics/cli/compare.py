@@ -9,6 +9,7 @@ import click
 import trace_semantics as api
 
 from ..api.compare import Comparison, Inclusion
+from ..corpus.walking import require_spared
 from ..formats.dlg import writer as dlg_writer
 from ..formats.output import replacing
 from ..searching.compare import DEPTH, MAX_PAIRS
@@ -59,6 +60,8 @@ def compare(
     """
     if output and Path(output).suffix.lower() != ".dlg":
         raise InputError(f"a counterexample is a transcript, and {output} is not", hint="use .dlg")
+    if output and start:
+        require_spared(output, start, {})
     with screen.progress("states") as progress:
         found = api.compare(a, b, start, progress=progress, **bound)
     screen.warnings(found.start)

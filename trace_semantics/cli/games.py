@@ -122,7 +122,8 @@ def play(path: str, seed: int, depth: int, **reading: Any) -> None:
     transcript = api.load(path, **reading)
     screen.warnings(transcript)
     played = api.play(transcript, seed=seed, depth=depth)
-    click.echo(api.dumps(played), nl=False)
+    lines = map(screen.safe, api.dumps(played).split("\n"))
+    click.echo("\n".join(lines).encode(errors="backslashreplace"), nl=False)
     if len(played.moves) - len(transcript.moves) == depth:
         click.echo(f"Stopped at the depth of {counted(depth, 'move')}.", err=True)
     elif len(played.moves) == len(transcript.moves):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -10,7 +10,10 @@ import trace_semantics as api
 
 from ..api.load import select
 from ..api.report import page_path
+from ..corpus.walking import roots
+from ..formats.options import Options, held
 from . import options, screen
+from .audit import require_readable
 
 
 @click.command()
@@ -46,12 +49,13 @@ def report(
       tracesem report dialogues/supply-contract.dlg -o contract.html
     """
     page_path(output)
+    tops, reading = roots(paths), dict(held(cast(Options, reading)))
     if by and (ids or versus):
         raise click.UsageError("--by splits a corpus, so it cannot go with --id or --versus.")
 
     def picked(how: Any) -> list[Any]:
         wanted: Sequence[str | None] = ids or (None,)
-        return [entry for id in wanted for entry in islice(select(paths, id, how), 3)]
+        return [entry for id in wanted for entry in islice(select(tops, id, how), 3)]
 
     found = picked(reading)
     if versus:
@@ -60,9 +64,9 @@ def report(
         found += picked({**reading, "protocol": versus})
     if by or (len(found) > 2 and not ids):
         with screen.progress("dialogues") as progress:
-            api.report(
-                api.audit(paths, by=by, jobs=jobs, progress=progress, **reading), output, top=top
-            )
+            corpus = api.audit(tops, by=by, jobs=jobs, progress=progress, **reading)
+            api.report(corpus, output, top=top)
+        require_readable(corpus)
         return
     transcripts = [entry.load() for entry in found]
     for transcript in transcripts:

@@ -2,8 +2,10 @@
 
 import re
 import sys
+import warnings as library_warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from itertools import groupby
 from json import dumps
 from typing import Any
@@ -78,6 +80,15 @@ def progress(noun: str) -> Iterator[Callable[[int], object] | None]:
 
 def notice(kind: str, text: str) -> None:
     click.echo(f"{_bold(kind, 'red' if kind == 'error' else 'yellow')}: {safe(text)}", err=True)
+
+
+@contextmanager
+def python_warnings() -> Iterator[None]:
+    """Show each of the library's warnings once, in the form of our own."""
+    with library_warnings.catch_warnings():
+        show = cache(partial(notice, "warning"))
+        library_warnings.showwarning = lambda message, *_: show(str(message))
+        yield
 
 
 def warnings(transcript: Transcript) -> None:

@@ -1,6 +1,7 @@
 """Many dialogues at once.
 
-`discovery` finds them in files and folders, `workers` checks them in batches on `pools` of
-`processes` or a `cluster`, and `records` keeps a row of each. An `Audit` holds the rows: `rows`
-writes them, `summary` and `intervals` sum them up, and `wording` sets that out as tables.
+`walking` finds the files and `discovery` their dialogues, leaving out our own `copies`. `workers`
+checks them in batches on `pools` of `processes` or a `cluster`, and `records` keeps a row of each.
+An `Audit` holds the rows: `rows` writes them, `summary` and `intervals` sum them up, and `wording`
+sets that out as tables.
 """

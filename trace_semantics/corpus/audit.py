@@ -12,12 +12,14 @@ from typing import Any, Literal, Unpack
 
 from ..dialogue import Check, Measure, Transcript
 from ..dialogue.result import CHECKS
-from ..formats.options import Options, PathLike, reading
+from ..formats.options import Options, PathLike, held, reading
 from ..syntax import InputError
-from .discovery import Ids, Paths, entries, no_dialogues, roots
+from .copies import is_audit_rows
+from .discovery import Ids, entries, no_dialogues
 from .records import MEASURES, Record, Row, badness
 from .rows import write_rows
 from .summary import summary
+from .walking import Paths, require_spared, roots
 from .workers import Job, batches
 
 
@@ -63,7 +65,7 @@ class Audit:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """What `tracesem audit --json` prints."""
-        return summary(self._records(), self._per, self._by, self._job.roots, self._job.measures)
+        return summary(self._records(), self._per, self._by, self.paths, self._job.measures)
 
     def worst(self, count: int) -> list[Row]:
         """The dialogues that fail a check, those that lose most value first."""
@@ -78,7 +80,7 @@ class Audit:
     @property
     def paths(self) -> Sequence[str]:
         """The files and folders that were read."""
-        return tuple(self._job.roots)
+        return tuple(map(str, self._job.roots))
 
     def transcripts(self, ids: Iterable[str]) -> list[Transcript]:
         """The dialogues with these ids, in the order of the files, which are read again."""
@@ -88,6 +90,7 @@ class Audit:
 
     def write(self, path: PathLike) -> None:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""
+        require_spared(path, self._job.roots, self._job.options, is_audit_rows)
         write_rows(self._records, self._per, path)
 
 
@@ -111,6 +114,7 @@ def audit(
         raise InputError(f"rows are per dialogue or per agent, not per {per}")
     if jobs < 1:
         raise InputError("there has to be at least one job")
+    options = held(options)
     fields = [by] if isinstance(by, str) else list(by)
     own = CHECKS.plugged_in(checks), MEASURES.plugged_in(measures)
     job = Job(roots(paths), options, reading(options), per == "agent" or bool(fields), *own)

@@ -3,7 +3,8 @@
 import os
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,48 +13,21 @@ from ..dialogue import Transcript
 from ..formats.options import FORMATS, Options, PathLike, adjusted, reading
 from ..formats.source import Entry, Format, Reading, Source, unreadable
 from ..syntax import InputError, Place
+from .copies import originals
+from .walking import File, Paths, Root, Skips, files, roots
 
-Paths = PathLike | Iterable[PathLike]
-
-_SUFFIXES = (".dlg", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".csv.gz", ".parquet")
 _LIKELIEST = {".dlg": ["dlg"], ".gz": ["negmas"], ".parquet": ["negmas"]}
 """Tried first, so that no other reader is imported, or takes a packed file for text."""
 _KEPT = 2000
 """Past this many dialogues, the files are read again rather than held."""
 
 
-def roots(paths: Paths) -> list[str]:
-    """The paths, each of which exists and lies within no other."""
-    given = [str(Path(p)) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    for root in given:
-        if not os.path.exists(root):
-            raise InputError("there is no such file or folder", Place(root))
-    whole = {Path(os.path.abspath(root)): root for root in given}
-    return [root for path, root in whole.items() if not any(up in whole for up in path.parents)]
-
-
-def files(root: str, options: Options) -> Iterator[tuple[str, bool]]:
-    """Each file that may hold dialogues, and whether it was asked for by name."""
-    formats = (*FORMATS.installed.values(), options.get("format"))
-    suffixes = (
-        *_SUFFIXES,
-        *(s for each in formats if isinstance(each, Format) for s in each.suffixes),
-    )
-    if not os.path.isdir(root):
-        yield root, True
-    for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        names.sort()
-        for name in names:
-            if name.lower().endswith(suffixes) and not name.startswith((".", "~$")):
-                yield os.path.join(folder, name), False
-
-
 def _format(source: Source, named: bool, options: Options) -> Format | None:
     """A file's format; none for a file in a folder that only accompanies a log."""
     setup, forced = options.get("setup"), options.get("format")
-    if setup and not named and os.path.samefile(setup, source.path):
-        return None
+    with suppress(OSError):  # a link may lead nowhere, and the setup may have been a pipe
+        if setup and not named and os.path.samefile(setup, source.path):
+            return None
     if isinstance(forced, Format):
         return forced if named or forced.recognises(source) else None
     for name in (*FORMATS.installed, *_LIKELIEST.get(source.suffix, ()), *FORMATS.ours):
@@ -64,22 +38,45 @@ def _format(source: Source, named: bool, options: Options) -> Format | None:
             return format
     if forced:
         return FORMATS[forced]
-    if source.is_json:
+    if source.is_json and not source.is_lines:
         source.json  # noqa: B018 (broken JSON is the better explanation)
+    what = f"this {source.packing} file" if source.packing else "this"
     raise source.error(
-        "this is in no format that tracesem reads", f"those are {', '.join(FORMATS)}"
+        f"{what} is in no format that tracesem reads", f"those are {', '.join(FORMATS)}"
     )
 
 
-def file_entries(path: str, named: bool, options: Options, how: Reading) -> Iterator[Entry]:
+def file_entries(file: File, options: Options, how: Reading) -> Iterator[Entry]:
     """The dialogues in one file."""
-    source = Source(Path(path))
+    source = file.source()
     try:
-        if format := _format(source, named, options):
+        if file.fault:
+            raise source.error(file.fault)
+        if format := _format(source, file.named, options):
             for id, name, load in format.read(source, how):
-                yield Entry(id, name, partial(_adjusted, load, options, how))
+                if id not in file.copies:
+                    yield Entry(id, name, partial(_adjusted, load, options, how))
     except InputError as error:
         yield unreadable(source.id, str(source.path), error)
+
+
+def wanted_files(
+    tops: Sequence[Root],
+    options: Options,
+    how: Reading,
+    skips: Skips,
+    output: PathLike | None = None,
+) -> Iterator[File]:
+    """The files to read. What an earlier run left as the `output` is none of them."""
+    first = iter([skips])  # a later walk would tell of the same things again
+
+    def walk() -> Iterator[File]:
+        found = files(tops, options, next(first, Skips()))
+        if output is None or not os.path.exists(output):
+            return found
+        return (file for file in found if os.path.realpath(file.path) != os.path.realpath(output))
+
+    return originals(walk, partial(file_entries, options=options, how=how), skips)
 
 
 def _adjusted(load: Callable[[], Transcript], options: Options, how: Reading) -> Transcript:
@@ -114,26 +111,27 @@ class Ids:
             yield id if seen[id] < 2 else f"{id}/{seen[id]}"
 
 
-def no_dialogues(paths: Iterable[str]) -> InputError:
-    return InputError("there are no dialogues here", Place(", ".join(paths)))
+def no_dialogues(paths: Iterable[Root]) -> InputError:
+    return InputError("there are no dialogues here", Place(", ".join(map(str, paths))))
 
 
-def entries(paths: Paths, options: Options) -> Iterator[Entry]:
+def entries(paths: Paths, options: Options, output: PathLike | None = None) -> Iterator[Entry]:
     """Every dialogue under these paths, in order. Ids that collide become relative paths."""
     how = reading(options)
     tops, ids, names, kept = roots(paths), Ids(), list[tuple[str, str]](), list[Entry]()
 
-    def found() -> Iterator[Entry]:
-        every = (file for top in tops for file in files(top, options))
-        return (entry for file in every for entry in file_entries(*file, options, how))
+    def found(skips: Skips) -> Iterator[Entry]:
+        every = wanted_files(tops, options, how, skips, output)
+        return (entry for file in every for entry in file_entries(file, options, how))
 
-    for entry in found():
+    for entry in found(skips := Skips()):
         ids.add(*entry[:2])
         names.append(entry[:2])
         kept += [entry] if len(names) <= _KEPT else []
+    skips.tell()
     if not names:
         raise no_dialogues(tops)
-    again = kept if len(names) <= _KEPT else found()
+    again = kept if len(names) <= _KEPT else found(Skips())
     for entry, id in zip(again, ids.distinct(names), strict=False):
         yield Entry(id, entry.source, partial(_named, entry, id))
 

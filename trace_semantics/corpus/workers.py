@@ -4,15 +4,15 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from ..dialogue import Check, Measure
 from ..formats.options import Options
-from ..formats.source import Entry, Reading, Source
-from .discovery import file_entries, files
+from ..formats.source import Entry, Reading
+from .discovery import file_entries, wanted_files
 from .pools import in_order
 from .records import Record, failure, record
+from .walking import File, Root, Skips
 
 _SMALL = 2**18
 """A local worker opens a file of fewer bytes itself; a larger may hold many dialogues to share."""
@@ -20,7 +20,7 @@ _LARGEST_BATCH = 100
 
 
 class Job(NamedTuple):
-    roots: Sequence[str]
+    roots: Sequence[Root]
     options: Options
     reading: Reading
     with_agents: bool
@@ -29,24 +29,24 @@ class Job(NamedTuple):
     """Those of plug-ins, as are the checks."""
 
 
-File = tuple[str, bool]
 Task = File | Entry | Record
 
 
 def _opened(job: Job, file: File) -> Iterator[Entry | Record]:
     try:
-        yield from file_entries(*file, job.options, job.reading)
+        yield from file_entries(file, job.options, job.reading)
     except Exception as error:  # even a fault of ours should not cost the rest of a long run
-        yield failure(Source(Path(file[0])).id, file[0], error)
+        yield failure(file.source().id, os.fspath(file.path), error)
 
 
 def _tasks(job: Job, local: bool) -> Iterator[Task]:
-    for file in (file for root in job.roots for file in files(root, job.options)):
+    for file in wanted_files(job.roots, job.options, job.reading, skips := Skips()):
         with suppress(OSError):
-            if local and os.path.getsize(file[0]) < _SMALL:
+            if local and isinstance(file.path, str) and os.path.getsize(file.path) < _SMALL:
                 yield file
                 continue
         yield from _opened(job, file)
+    skips.tell()
 
 
 def _run(job: Job, tasks: Sequence[Task]) -> list[Record]:

@@ -70,6 +70,12 @@ def _pairs(given: Pairs, form: str, *, listed: bool = True) -> list[tuple[str, s
     return [(key.strip(), value.strip() if listed else value) for key, _, value in parts]
 
 
+def held(options: Options) -> Options:
+    """The options with their setup as a source, so that a pipe can serve more than once."""
+    setup = options.get("setup")
+    return {**options, "setup": Source.of(setup)} if setup else options
+
+
 def _decimal(given: str | None) -> str | None:
     marks = {".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
     if given is not None and str(given).lower() not in marks:

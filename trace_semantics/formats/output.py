@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_IMODE
 from typing import TextIO
 
 from ..syntax import InputError, Place
@@ -22,6 +23,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             scratch.touch()
+            if target.exists():
+                scratch.chmod(S_IMODE(target.stat().st_mode))
             yield scratch
             scratch.replace(target)
         finally:

@@ -30,6 +30,8 @@ class Source:
     """A file, or `-` for standard input. A pipe is read once, however many readers look at it."""
 
     path: Path
+    pipe: "Source | None" = field(default=None, compare=False)
+    """An earlier source for the same pipe, which holds its bytes."""
 
     @classmethod
     def of(cls, path: "str | os.PathLike[str]") -> "Source":
@@ -37,6 +39,8 @@ class Source:
 
     def __fspath__(self) -> str:
         return str(self.path)
+
+    __str__ = __fspath__
 
     def error(self, message: str, hint: str = "", line: int | None = None) -> InputError:
         return InputError(message, Place(str(self.path), line), hint)
@@ -55,8 +59,8 @@ class Source:
     @cached_property
     def file(self) -> str:
         """Where the bytes can be read, as often as need be: for a pipe, a temporary copy."""
-        if self.path != STDIN and (os.path.isfile(self.path) or not os.path.exists(self.path)):
-            return str(self.path)
+        if self.pipe or not is_pipe(self.path):
+            return self.pipe.file if self.pipe else str(self.path)
         from shutil import copyfileobj
         from tempfile import mkstemp
 
@@ -201,6 +205,13 @@ class Source:
             yield from (
                 (None, x) for x in (self.json if isinstance(self.json, list) else [self.json])
             )
+
+
+def is_pipe(path: Path) -> bool:
+    """Whether what is read from it may be gone, as from standard input or a device."""
+    if path == STDIN or str(path).startswith(("/dev/stdin", "/dev/fd/")):
+        return True
+    return not os.path.isfile(path) and os.path.exists(path) and not os.path.isdir(path)
 
 
 def require_text(text: str, source: str, line: int = 1) -> str:

@@ -21,6 +21,8 @@ from .lines import Envelope, Line, declaration_comments, read_envelope, read_lin
 VERSION = 1
 MAX_MOVES = 200_000
 MAX_AGENTS = 1000
+ORIGIN = "# Converted by tracesem from "
+"""The start of a first line that is about the file, and no comment on the dialogue."""
 _SOMEONE = "another agent"
 
 
@@ -73,7 +75,9 @@ def parse(
     texts = tuple(re.split(r"\r\n?|\n", text))
     if len(texts) - (not texts[-1]) > 5 * MAX_MOVES:  # a last line break starts no line
         raise InputError(f"this file is over the limit of {5 * MAX_MOVES:,} lines", Place(source))
-    lines, last_comments = read_lines(texts, source)
+    lines, last_comments = read_lines(
+        ("", *texts[1:]) if text.startswith(ORIGIN) else texts, source
+    )
     protocol = _protocol(lines, reading, default, Path(within or source).parent)
     keywords = (KEYWORDS - {"end"}).union(protocol.language.keywords)
     declared, spoken = [], []

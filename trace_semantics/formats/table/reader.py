@@ -14,8 +14,6 @@ from ...syntax import InputError
 from ..cells import PROPOSING, folded, text_of
 from ..setup import fields_read
 from ..source import Entry, Reading, Source
-from .ours import is_audit_rows as is_audit_rows
-from .ours import is_converted as is_converted
 from .records import Dialogue, Inferred
 from .rows import COLUMNS, Layout, Row, dialogues, layout
 
@@ -37,9 +35,6 @@ def recognises(source: Source) -> bool:
     if first.count('"') % 2 and (header := _HEADER.match(source.head.lstrip())):
         first = header[0].lower()
     return {"speaker", "act"} <= set(re.split(r'[,;|"\s]+', first)) and ":" not in first
-
-
-accompanies = is_audit_rows
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
