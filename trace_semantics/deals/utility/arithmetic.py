@@ -70,6 +70,7 @@ FUNCTIONS: Mapping[str, Callable[..., Number]] = {
     "min": min,
     "max": max,
     "abs": abs,
+    "floor": math.floor,
     "sqrt": lambda x: _approximate(_WORKING.sqrt, x),
     "exp": lambda x: _approximate(_WORKING.exp, x),
     "log": lambda x: _approximate(_WORKING.ln, x),
