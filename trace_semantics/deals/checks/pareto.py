@@ -121,6 +121,9 @@ def rivals(issues: Issues, parties: Sequence[Private], to: Object, now: int) -> 
     """Outcomes among which is the best of those that no party finds worse, if there are any."""
     for party in parties:
         party.require_declared(now)
+    if to is ND and not (parties := [party for party in parties if not party.needs_deal]):
+        yield Stamped(next(space.listed(issues)), now)
+        return
     if not space.is_additive(issues, parties):
         yield from (Stamped(terms, now) for terms in space.listed(issues))
         return
@@ -135,7 +138,7 @@ def _improvement(
     found, now, missing = Improvement(offer, [], {}), result.ending.time, None
     for party in result.parties:
         try:
-            if party.utility is None:
+            if party.utility is None or (party.needs_deal and result.outcome is ND):
                 sign = party.compare(offer, result.outcome, now)
             else:
                 if party.agent not in floors:

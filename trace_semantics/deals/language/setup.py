@@ -127,12 +127,15 @@ def _privates(
     for keyword, slot, scope in ("utility", "utility", issues), ("no-deal", "no_deal", {}):
         for scanner in lines[keyword]:
             private = privates[scanner.among("an agent", agents)]
-            if getattr(private, slot):
+            if getattr(private, slot) or (slot == "no_deal" and private.needs_deal):
                 raise scanner.error(f"{keyword} is already declared for {private.agent}", 0)
             if private.orders:
                 hint = "give either an order, with no-deal in it, or a utility and a no-deal value"
                 raise scanner.error(f"{private.agent} already has a private order", 0, hint)
             scanner.expect(":")
+            if slot == "no_deal" and scanner.keyword("worst"):
+                privates[private.agent] = private._replace(needs_deal=True)
+                continue
             formula = parse_formula(scanner, scope)
             privates[private.agent] = private._replace(**{slot: formula})  # type: ignore[arg-type]
     for scanner in lines["expects"]:
@@ -213,5 +216,7 @@ def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
         for keyword, formula in ("utility", private.utility), ("no-deal", private.no_deal):
             if formula:
                 yield f"{keyword} {name(agent)}: {formula.text}"
+        if private.needs_deal:
+            yield f"no-deal {name(agent)}: worst"
         for deal in private.expects:
             yield f"expects {name(agent)} at {deal.time}: {show(deal.proposal)}"

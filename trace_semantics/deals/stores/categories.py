@@ -165,7 +165,8 @@ def _tied_by_utility(private: Private, objects: Sequence[Object], now: int) -> l
     for index, item in enumerate(objects):
         try:
             if item is not FP:
-                positions[private.value(item, now)].append(index)
+                worst = item is ND and private.needs_deal
+                positions[-math.inf if worst else private.value(item, now)].append(index)
         except Missing:
             continue
     tiers: list[list[int]] = []

@@ -75,6 +75,8 @@ class Private(NamedTuple):
     utility: Formula | None = None
     no_deal: Formula | None = None
     expects: tuple[Stamped, ...] = ()
+    needs_deal: bool = False
+    """Any deal beats none, so no deal has a rank but no value."""
 
     def order(self, now: float) -> Order | None:
         for order in reversed(self.orders):
@@ -114,6 +116,8 @@ class Private(NamedTuple):
 
     def compare(self, a: Object, b: Object, now: int) -> int:
         """-1, 0 or 1, as it finds `a` worse than `b`, as good, or better; or `Missing`."""
+        if self.needs_deal and (a is ND or b is ND):
+            return (b is ND) - (a is ND)
         if self.utility is not None:
             return compare(self.value(a, now), self.value(b, now))
         self.require_declared(now)

@@ -53,7 +53,7 @@ class Outlook(NamedTuple):
         notes = []
         if isinstance(item, Stamped) and item.time > self.now:
             notes.append(f"expected at time {item.time}")
-        if self.private.utility:
+        if self.private.utility and not (item is ND and self.private.needs_deal):
             notes.append(f"worth {rounded(self.private.value(item, self.now))}")
         return f"{describe(item)} ({', '.join(notes)})" if notes else describe(item)
 
