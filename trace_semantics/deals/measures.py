@@ -75,7 +75,8 @@ def deal_possible(trace: Trace) -> bool | None:
         if first(named, suits):
             return True
         if issues:
-            return first(pareto.rivals(issues, everyone, ND, now), suits) is not None
+            found = first(pareto.rivals(issues, everyone, ND, now), suits) is not None
+            return None if found and protocol.setup.constrained else found
         return False if protocol.setup.proposals else None
     return None
 

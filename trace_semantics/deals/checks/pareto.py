@@ -114,7 +114,11 @@ def pareto_space(trace: Trace) -> Judgement | None:
     if not (issues := rules(trace).setup.issues) or not (result := trace.derived(conclusion)):
         return None
     offers = rivals(issues, result.parties, result.outcome, result.ending.time)
-    return Judgement("pareto-space", _beaten("pareto-space", result, offers), result.names)
+    findings = _beaten("pareto-space", result, offers)
+    if rules(trace).setup.constrained and any(f.verdict == "fails" for f in findings):
+        doubt = Missing("only some outcomes are allowed, and the better ones may not be")
+        findings = (result.unknown("pareto-space", doubt),)
+    return Judgement("pareto-space", findings, result.names)
 
 
 def rivals(issues: Issues, parties: Sequence[Private], to: Object, now: int) -> Iterable[Stamped]:

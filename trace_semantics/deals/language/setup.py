@@ -37,6 +37,8 @@ class Setup:
     monotonic: bool = False
     proposals: tuple[Proposal, ...] = ()
     """What the agents may propose when a dialogue is explored or played."""
+    constrained: bool = False
+    """Whether rules that are not given forbid some of the outcomes of the issues."""
 
     def private(self, agent: str) -> Private:
         return self.privates.get(agent) or Private(agent)
@@ -50,13 +52,17 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
     issues = _issues(lines["issue"])
     veto = [name for line in lines["veto"] for name in _veto(line, agents)]
     vote, monotonic = _only("vote", lines["vote"]), _only("monotonic", lines["monotonic"])
+    limits = [line for line in lines["proposals"] if line.keyword("allowed")]
+    allowed = _only("proposals allowed", limits)
+    listings = [line for line in lines["proposals"] if line is not allowed]
     return Setup(
         issues,
         _privates(lines, agents, issues),
         _vote(vote, len(agents)) if vote else "unanimous",
         tuple(dict.fromkeys(veto)),
         monotonic is not None and monotonic.choice("yes or no", ("yes", "no")) == "yes",
-        tuple(dict.fromkeys(p for line in lines["proposals"] for p in _proposals(line, issues))),
+        tuple(dict.fromkeys(p for line in listings for p in _proposals(line, issues))),
+        allowed is not None and allowed.choice("all or some", ("all", "some")) == "some",
     )
 
 
@@ -206,6 +212,8 @@ def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
         yield "monotonic: yes"
     for issue, domain in setup.issues.items():
         yield f"issue {quote(issue)}: {show_domain(domain)}"
+    if setup.constrained:
+        yield "proposals allowed: some"
     if setup.proposals:
         yield f"proposals: {', '.join(map(show, setup.proposals))}"
     for agent, private in setup.privates.items():
