@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -52,7 +53,7 @@ def test_a_deal(tmp_path):
         assert a.no_deal({}, 0) == Fraction(1, 5)
         assert transcript.fields["a.model"] == "Tough"
         assert result.outcome.status == "deal"
-        assert (result.checks["rational"], result.checks["pareto-space"]) == ("unknown", "holds")
+        assert (result.checks["rational"], result.checks["pareto-space"]) == ("holds", "holds")
 
 
 @pytest.mark.parametrize(
@@ -87,7 +88,7 @@ def test_unknown_utilities(tmp_path, b, why):
 
 @pytest.mark.parametrize(
     ("bad", "message"),
-    [(action("Offer", "a", 2.2), "action 1: 2.2 is not"), (action("Vote", "a"), "is a Vote")],
+    [(action("Offer", "a", None), "action 1: None is"), (action("Vote", "a"), "is a Vote")],
 )
 def test_bad_actions(tmp_path, bad, message):
     with pytest.raises(ts.InputError, match=message):
@@ -107,3 +108,25 @@ def test_a_value_keeps_its_worth_when_its_accent_is_a_character_of_its_own(tmp_p
     session(tmp_path, action("Offer", "a"))
     (path := tmp_path / "a.json").write_text(path.read_text().replace("small", "le\\u0301ger"))
     assert ts.load(tmp_path).protocol.game.setup.private("a").no_deal({}, 0) == Fraction(1, 5)
+
+
+def test_with_no_reservation_bid_any_deal_beats_none(tmp_path):
+    leaves = {"EndNegotiation": {"actor": "b"}}
+    read = session(tmp_path, action("Offer", "a"), leaves, b=profile(1, 0))
+    for transcript in read, ts.loads(ts.dumps(read)):
+        checks = ts.check(transcript).checks
+        assert [checks[c] for c in ("serious", "pareto-private", "pareto-space")] == ["fails"] * 3
+
+
+@pytest.mark.parametrize("bid", [{"van": "big", "days": 9}, {"van": "bus", "days": 2}, {"days": 2}])
+def test_a_stray_offer_costs_neither_the_session_nor_a_utility(tmp_path, bid):
+    stray = {"Offer": {"actor": "b", "bid": {"issuevalues": bid}, "utilities": {"a": 0, "b": 0}}}
+    read = session(tmp_path, stray, action("Offer", "a"), action("Accept", "b"), b=profile(1, 0))
+    [warning] = read.warnings
+    assert "lies outside" in warning
+    assert ts.check(ts.loads(ts.dumps(read))).checks["rational"] == "holds"
+
+
+def test_side_files_are_no_dialogues():
+    folder = Path(__file__).parents[1] / "faults" / "side-files-unreadable" / "a"
+    assert [len(list(ts.load_all(path))) for path in (folder, folder / "results")] == [1, 1]

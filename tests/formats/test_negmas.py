@@ -37,7 +37,9 @@ def ufun(negmas, kind, space, **more):
         "linear": lambda: negmas.LinearUtilityFunction(weights, **more),
         "mapping": lambda: negmas.MappingUtilityFunction(mapping, **more),
         "lambda": lambda: additive([lambda x: x % 3, table, lines[2]], weights, **more),
-        "discounted": lambda: negmas.ExpDiscountedUFun(additive(lines, **more), 0.9, **more),
+        "discounted": lambda: negmas.ExpDiscountedUFun(
+            additive(lines, **more), 0.9, "time", **more
+        ),
     }[kind]()
 
 
@@ -108,7 +110,7 @@ def test_continuous_and_categorical_issues(negmas, tmp_path):
         assert_same_utilities(ts.loads(ts.dumps(transcript)), made)
 
 
-@pytest.mark.parametrize(("kind", "why"), [("lambda", "LambdaFun"), ("discounted", "discounted")])
+@pytest.mark.parametrize(("kind", "why"), [("lambda", "LambdaFun"), ("discounted", "by time")])
 def test_what_cannot_be_expressed_is_unknown(negmas, tmp_path, kind, why):
     made = mechanism(negmas, kind, "affine")
     made.run()
@@ -123,8 +125,8 @@ def test_no_reserved_value(negmas, reserved):
     made = mechanism(negmas, "lines", "affine")
     made.negotiators[0].ufun.reserved_value = reserved
     transcript = ts.load(made)
-    assert transcript.protocol.game.setup.private("zoe").no_deal is None
-    assert "zoe's no-deal value is unknown" in transcript.warnings[0]
+    assert "no-deal zoe: worst" in ts.dumps(transcript)
+    assert not transcript.warnings
 
 
 def test_a_trace_alone(tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from ...deals.notation import to_proposal, to_value
+from ...deals.notation import observed, to_proposal, to_value
 from ...deals.proposal import Domain, Issues, Range, Terms, size, values
 from ...deals.utility.private import Private
 from ...dialogue import Move, Transcript
@@ -22,7 +22,9 @@ from .profiles import agrees, constant, formula, latest_offer, number, table, va
 MAX_VALUES = 10_000
 
 _ACTS = {"offer": "propose", "accept": "accept", "endnegotiation": "withdraw"}
-_SUMMARY = re.compile(r"(session_)?results_summary\.json|tournament_(results|steps)\w*\.(json|csv)")
+_SUMMARY = re.compile(
+    r"((session_)?results_summar(y|ies)|tournament_(results|steps))\w*\.(json|csv)"
+)
 _ROUNDING = 1e-7
 """GeniusWeb rounds an interpolated utility to eight places."""
 
@@ -36,11 +38,12 @@ def recognises(source: Source) -> bool:
 def accompanies(source: Source) -> bool:
     name = source.path.name
     if _SUMMARY.fullmatch(name):
-        return True
+        return not recognises(source)
     if name == "specials.json":
         return source.path.with_name("profileA.json").exists()
-    marks = ('"issuesValues"', '"issueUtilities"')
-    return source.suffix == ".json" and any(mark in source.head for mark in marks)
+    marks = ('"issuesValues"', '"issueUtilities"', '"SAOPSettings"', '"AllPermutationsSettings"')
+    marked = source.suffix == ".json" and any(mark in source.head for mark in marks)
+    return marked and not recognises(source)
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
@@ -120,7 +123,7 @@ def _private(party: str, profile: Any, issues: Issues, recorded: Any) -> Private
     if not agrees(utility, recorded, _ROUNDING):
         return "its profile does not give the utilities that the trace records"
     if not space.get("reservationBid"):
-        return Private(party, utility=utility)
+        return Private(party, utility=utility, needs_deal=True)
     # The bid may be partial, and an issue that it leaves out is worth nothing.
     worth = Fraction()
     for issue, value in space["reservationBid"]["issuevalues"].items():
@@ -140,7 +143,7 @@ def _transcript(state: Any, profiles: Mapping[str, Any], id: str, source: str) -
             recorded = {
                 move.content: action["utilities"][party]
                 for move, (_, action) in zip(moves, actions, strict=True)
-                if isinstance(move.content, Terms) and party in action.get("utilities", ())
+                if type(move.content) is Terms and party in action.get("utilities", ())
             }
             private = _private(party, profiles.get(party, "it has no profile"), issues, recorded)
             if isinstance(private, str):
@@ -161,11 +164,17 @@ def _transcript(state: Any, profiles: Mapping[str, Any], id: str, source: str) -
         return Transcript(protocol, tuple(moves), id, fields, "", source, tuple(warnings))
 
 
+def _bid(given: Mapping[str, Any], issues: Issues) -> Terms:
+    if not given:
+        raise InputError("the bid is empty")
+    return observed({composed(issue, issues): to_value(v) for issue, v in given.items()}, issues)
+
+
 def _move(time: int, kind: str, action: Any, issues: Issues) -> Move:
     if (act := _ACTS.get(kind.lower())) is None:
         raise InputError(f"action {time} is a {kind}, which the protocol SAOP does not have")
     try:
-        bid = None if act == "withdraw" else to_proposal(action["bid"]["issuevalues"], issues)
+        bid = None if act == "withdraw" else _bid(action["bid"]["issuevalues"], issues)
     except InputError as error:
         raise InputError(f"action {time}: {error.message}", hint=error.hint) from None
     return Move(time, action["actor"], act, bid)

@@ -1,234 +1,159 @@
 """Runs saved by NegMAS (Mohammad, Nakadai and Greenwald): a trace, with YAML files beside it."""
 
-import ast
-import csv
-import gzip
-import io
 import math
 import re
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
-from importlib import import_module
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from ...deals.proposal import Issues
-from ...deals.utility.expression import Formula
+from ...deals.proposal import Terms
 from ...dialogue import Transcript
-from ...syntax import InputError, Place
-from ..source import MAX_BYTES, Entry, Reading, Source, expecting
-from .negmas_run import ENDINGS, Negotiator, Offer, terms_of, transcript
-from .negmas_utilities import expressed, issues_of, kind, reserved
-from .profiles import Recorded, agrees, constant, formula
-
-Row = dict[str, Any]
+from ...syntax import InputError
+from ..source import Entry, Reading, Source, expecting
+from .negmas_files import Beside, Row, beside, header, is_side_file, literal, parsed, rows_of
+from .negmas_owners import Evidence, profiles
+from .negmas_run import ENDINGS, Close, Negotiator, Offer, terms_of, transcript
+from .negmas_utilities import issues_of
 
 _FULL = ("relative_time", "step", "negotiator", "offer", "responses", "state")
 _COLUMNS = (*_FULL, "time", "text", "data")
 _UUID = re.compile(r"-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
-_BROKEN = (OSError, EOFError, ValueError, zlib.error, csv.Error)
 
-
-def _extra(module: str, source: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError:
-        message = f"reading this needs {module.partition('.')[0]}"
-        raise InputError(message, Place(source), "pip install 'trace-semantics[negmas]'") from None
+accompanies = is_side_file
 
 
 def recognises(source: Source) -> bool:
+    if source.path.name.startswith("trace.") and source.path.with_name("run_info.yaml").exists():
+        return True
     try:
-        if source.suffix == ".parquet":
-            names = _extra("pyarrow.parquet", str(source.path)).read_schema(source.path).names
-        elif source.suffix == ".gz":
-            with gzip.open(source.path, "rt", encoding="utf-8-sig") as file:
-                names = next(csv.reader([file.readline(2**16)]))
-        elif "negotiator" in source.head and not source.is_json:
-            names = next(csv.reader([source.head.partition("\n")[0]]))
-        else:
-            return False
+        return set(_FULL) <= set(header(source))
     except InputError:
-        raise
-    except _BROKEN:
-        return _in_run_folder(source)  # so that `read` says what is wrong with it
-    return set(_FULL) <= set(names) or _in_run_folder(source)
-
-
-def _in_run_folder(source: Source) -> bool:
-    return source.path.name.startswith("trace.") and source.path.with_name("run_info.yaml").exists()
-
-
-def _rows(source: Source) -> list[Row]:
-    try:
-        if source.suffix == ".parquet":
-            with _extra("pyarrow.parquet", str(source.path)).ParquetFile(source.path) as file:
-                return list(file.read(use_threads=False).to_pylist())
-        if source.suffix == ".gz":
-            with gzip.open(source.path, "rt", encoding="utf-8-sig") as file:
-                if len(text := file.read(MAX_BYTES + 1)) > MAX_BYTES:
-                    raise source.error(f"this unpacks to over {MAX_BYTES // 2**20} MB, the limit")
-        else:
-            text = source.text
-        rows = csv.DictReader(io.StringIO(text.lstrip()), strict=True)
-        if not {"negotiator", "offer"} <= set(rows.fieldnames or ()):
-            hint = "keep the header and the commas that NegMAS writes by default"
-            raise source.error("this NegMAS trace has no columns negotiator and offer", hint)
-        return [row for row in rows if any(str(cell or "").strip() for cell in row.values())]
-    except InputError:
-        raise
-    except _BROKEN as error:
-        raise source.error(f"this NegMAS trace cannot be read: {error}") from None
+        if source.packing == "Parquet":
+            raise
+        return False
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
-    folder, beside = source.path.parent, list[Path]()
-    if source.path.name.startswith("trace."):
-        beside = [folder / "config.yaml", folder / "outcome_stats.yaml"]
-        beside += sorted(folder.glob("scenario/*.yml"))
-    texts = {path: Source(path).text for path in beside if path.is_file()}
-    id = source.id.removesuffix(".csv")
-    yield Entry(id, str(source.path), partial(_saved, _rows(source), texts, id, str(source.path)))
+    if not {"negotiator", "offer"} <= set(header(source)):
+        hint = "keep the header and the commas that NegMAS writes by default"
+        raise source.error("this NegMAS trace has no columns negotiator and offer", hint)
+    id, name = source.id.removesuffix(".csv"), str(source.path)
+    yield Entry(id, name, partial(_saved, rows_of(source), beside(source, id), id, name))
 
 
-@cache
-def _loader(yaml: Any) -> Any:
-    """The safe loader, but lists are tuples, since outcomes are keys. Python objects are unread."""
-    loader: Any = type("Loader", (yaml.SafeLoader,), {})
-    python = "tag:yaml.org,2002:python/"
-    for tag in f"{python}tuple", "tag:yaml.org,2002:seq":
-        loader.add_constructor(tag, lambda me, node: tuple(me.construct_sequence(node, True)))
-    loader.add_multi_constructor(python, lambda *_: ...)
-    return loader
-
-
-def _yaml(path: Path, text: str) -> Any:
-    yaml = _extra("yaml", str(path))
-    try:
-        return yaml.load(text, _loader(yaml))
-    except (yaml.YAMLError, RecursionError) as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-        place = Place(str(path), mark.line + 1 if mark else None)
-        raise InputError(f"this is not valid YAML: {problem}", place) from None
-
-
-def _outcome(cell: Any) -> Any:
-    """An offer from its repr, in which NumPy writes 3 as `np.int64(3)`."""
-    if not isinstance(cell, str) or not cell.strip():
-        return cell or None
-    try:
-        tree = ast.parse(cell.strip(), mode="eval").body
-        if isinstance(tree, ast.Tuple | ast.List):
-            tree.elts = [e.args[0] if _is_numpy(e) else e for e in tree.elts]  # type: ignore[attr-defined]
-        return ast.literal_eval(tree)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise InputError(f"the offer {cell:.60} is not a tuple of values") from None
-
-
-def _is_numpy(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func).startswith("np.")
-
-
-def _saved(rows: list[Row], texts: Mapping[Path, str], id: str, source: str) -> Transcript:
-    files = {path.name: _yaml(path, text) for path, text in texts.items()}
+def _saved(rows: list[Row], saved: Beside, id: str, source: str) -> Transcript:
+    files = {path.name: parsed(path, text) for path, text in saved.texts.items()}
     with expecting("this NegMAS run", source):
-        config, stats = files.pop("config.yaml", {}), files.pop("outcome_stats.yaml", {})
+        facts = saved.record | files.pop("config.yaml", {}) | files.pop("outcome_stats.yaml", {})
         space = next((file for file in files.values() if "issues" in file), None)
         ufuns = {name[:-4]: file for name, file in files.items() if "reserved_value" in file}
         issues = issues_of(space)
         if any(None in row or row.get("state", "") is None for row in rows):
             raise InputError("a row has too few or too many cells")
-        offers = [
-            Offer(
-                row["negotiator"], terms_of(_outcome(row["offer"]), issues), row.get("text") or ""
-            )
-            for row in rows
-        ]
+        offers = [_offer(row, terms_of(literal(row["offer"]), issues)) for row in rows]
         columns = [name for name in rows[0] if name and name not in _COLUMNS] if rows else []
         speakers = [offer.negotiator for offer in offers]
-        ids = config.get("negotiator_ids") or list(dict.fromkeys(columns + speakers))
+        ids = facts.get("negotiator_ids") or list(dict.fromkeys(columns + speakers))
         for stranger in set(speakers).difference(ids):
             raise InputError(f"{stranger!r} is not a negotiator in config.yaml")
-        names = config.get("negotiator_names") or [_UUID.sub("", each) for each in ids]
-        models = config.get("negotiator_types") or [""] * len(ids)
-        deal = terms_of(stats.get("agreement"), issues)
-        recorded = list[Recorded]()
-        for each, final in zip(ids, stats.get("utilities") or [None] * len(ids), strict=True):
-            cells = [(o.terms, row.get(each)) for o, row in zip(offers, rows, strict=True)]
-            given = [(t, float(u)) for t, u in [*cells, (deal, final)] if t and u not in (None, "")]
-            recorded.append({terms: u for terms, u in given if not math.isnan(u)})
-        profiles = _profiles(names, recorded, ufuns, space, issues)
-        people = zip(ids, names, models, profiles, strict=True)
-        negotiators = {i: Negotiator(str(name), str(model), *p) for i, name, model, p in people}
-        last = rows[-1] if rows else {}
-        ending = "agreement" if deal else _ending(stats, last)
+        names = facts.get("negotiator_names") or [_UUID.sub("", each) for each in ids]
+        models = [m.rpartition(".")[2] for m in facts.get("negotiator_types") or [""] * len(ids)]
+        deal = terms_of(facts.get("agreement"), issues)
         if deal and (not offers or offers[-1].terms != deal):
-            raise InputError("the trace does not end with the agreement in outcome_stats.yaml")
-        if ending and offers and not offers[-1].terms and not offers[-1].text:
+            raise InputError("the trace does not end with the agreement that the run records")
+        evidence = list(_evidence(ids, names, rows, offers, facts, deal, saved.numbered))
+        people = zip(ids, names, models, profiles(evidence, ufuns, space, issues), strict=True)
+        negotiators = {i: Negotiator(str(name), model, p) for i, name, model, p in people}
+        last = rows[-1] if rows else {}
+        ending = "agreement" if deal else _ending(facts, last)
+        close = Close(ending, offers[-1].step if offers else None)
+        if ending == "agreement" and offers:
+            blank = {i for i, each in zip(ids, evidence, strict=True) if not each.has_one}
+            close = _agreement(close, ids, speakers, str(last.get("responses") or ""), facts, blank)
+            offers[-1] = offers[-1]._replace(step=None)  # NegMAS gives it that of the agreement
+        elif ending and offers and not offers[-1].terms and not offers[-1].text:
             offers.pop()  # NegMAS blanks the last offer of a run with no agreement
-        answers = last.get("responses")
-        absent = [i for i in ids if answers and i != speakers[-1] and repr(i) not in answers]
-        return transcript(negotiators, issues, offers, ending, absent, id, source)
+        times = [(_number(row.get("step")), _number(row.get("relative_time"))) for row in rows]
+        relative = [(int(step), time) for step, time in times if step is not None and time]
+        return transcript(negotiators, space, offers, close, relative, id, source)
 
 
-def _ending(stats: Mapping[str, Any], last: Row) -> str:
+def _number(cell: Any) -> float | None:
+    return None if cell in (None, "") or math.isnan(found := float(cell)) else found
+
+
+def _offer(row: Row, terms: Terms | None) -> Offer:
+    step = _number(row.get("step"))
+    return Offer(
+        row["negotiator"], terms, row.get("text") or "", None if step is None else int(step)
+    )
+
+
+def _evidence(
+    ids: Sequence[str],
+    names: Sequence[str],
+    rows: Sequence[Row],
+    offers: Sequence[Offer],
+    facts: Mapping[str, Any],
+    deal: Terms | None,
+    numbered: bool,
+) -> Iterator[Evidence]:
+    finals, floors = (facts.get(k) or [None] * len(ids) for k in ("utilities", "reserved_values"))
+    place = 0  # among those that have a utility function
+    for each, name, final, floor in zip(ids, names, finals, floors, strict=True):
+        cells = [(offer.terms, row.get(each)) for offer, row in zip(offers, rows, strict=True)]
+        cells += [(deal, final), (None, floor)]
+        given = {terms: u for terms, cell in cells if (u := _number(cell)) is not None}
+        has_one = bool(given) or not ((deal and "utilities" in facts) or (rows and each in rows[0]))
+        places = (str(place), f"{place}_") if numbered else ()
+        offered = {terms: u for terms, u in given.items() if terms}
+        yield Evidence(has_one, offered, given.get(None), str(name), places)
+        place += has_one
+
+
+def _ending(facts: Mapping[str, Any], last: Row) -> str:
     state = last.get("state", "continuing")
     if state not in ("continuing", "agreement", "ended", *ENDINGS.values()):
         raise InputError(f"{state!r} is not a state of a negotiation")
-    flagged = (word for flag, word in ENDINGS.items() if stats.get(flag))
+    flagged = (word for flag, word in ENDINGS.items() if facts.get(flag))
     return next(flagged, "" if state == "continuing" else state)
 
 
-def _profiles(
-    names: Sequence[str],
-    recorded: list[Recorded],
-    ufuns: Mapping[str, Any],
-    space: Any,
-    issues: Issues,
-) -> Iterator[tuple[Formula | str, Formula | str]]:
-    """Each negotiator's utility and no-deal value.
-
-    Nothing that is saved says whose each file is, so the recorded utilities decide, then the name.
-    """
-    utilities = {file: expressed(ufun, space, issues) for file, ufun in ufuns.items()}
-    exact = [
-        [
-            file
-            for file, u in utilities.items()
-            if seen and not isinstance(u, str) and agrees(u, seen)
-        ]
-        for seen in recorded
-    ]
-    taken = {files[0] for files in exact if len(files) == 1}
-    for position, (name, seen, files) in enumerate(zip(names, recorded, exact, strict=True)):
-        fits = {file: utilities[file] for file in files}
-        if not fits:
-            fits = {
-                f: _biased(ufuns[f], u, seen, issues)
-                for f, u in utilities.items()
-                if f not in taken
-            }
-            if len(seen) > 1:
-                fits = {f: u for f, u in fits.items() if not isinstance(u, str)} or fits
-        labels = (str(name), str(position), f"{position}_{name}")
-        fits = {file: u for file, u in fits.items() if file in labels} or fits
-        unsure = "the run records no utility to confirm its scale"
-        found = [(u, reserved(ufuns[file]) if seen else unsure) for file, u in fits.items()]
-        hopeless = all(isinstance(u, str) for u in fits.values())
-        if found and (hopeless or all(other == found[0] for other in found)):
-            yield found[0]
-        else:
-            yield "nothing shows which saved one it is" if fits else "it was not saved", ""
+def _agreement(
+    close: Close,
+    ids: Sequence[str],
+    speakers: Sequence[str],
+    responses: str,
+    facts: Mapping[str, Any],
+    blank: set[str],
+) -> Close:
+    """Who agreed. NegMAS gives their number rightly, but names whoever is next in turn."""
+    single = facts.get("one_offer_per_step", (close.step or 0) >= len(speakers))
+    offering_counts = facts.get("offering_is_accepting", repr(speakers[-1]) not in responses)
+    close = close._replace(one_turn_a_step=single, proposer_accepts=not offering_counts)
+    if facts.get("left_negotiators") is not None:
+        return close._replace(left=frozenset(facts["left_negotiators"]))
+    answers = sum(repr(each) in responses for each in ids)
+    if not answers or (gone := len(ids) - answers - offering_counts) <= 0:
+        return close
+    at = ids.index(speakers[-1])
+    others = [*ids[at + 1 :], *ids[:at]]
+    # The run stops at an acceptance, so the last in turn either gave it or had left before.
+    if offering_counts and not _passed_over(others[-1], ids, speakers):
+        others.pop()
+    # One who leaves loses a utility function that the mechanism gave it.
+    if len(unvalued := blank.intersection(others)) == gone and not blank - unvalued:
+        return close._replace(left=frozenset(unvalued))
+    if len(others) == gone:
+        return close._replace(left=frozenset(others))
+    return close._replace(unsure=tuple(others), stayed=len(others) - gone)
 
 
-def _biased(ufun: Any, utility: Formula | str, seen: Recorded, issues: Issues) -> Formula | str:
-    """NegMAS saves a linear additive utility without its bias, which the records give back."""
-    if isinstance(utility, str) or not seen:
-        return utility
-    if kind(ufun) == "LinearAdditiveUtilityFunction" and all(map(math.isfinite, seen.values())):
-        terms, recorded = next(iter(seen.items()))
-        bias = round(recorded - float(utility(terms.values, 0)), 12)
-        if agrees(shifted := formula(f"{utility.text} + {constant(bias)}", issues), seen):
-            return shifted
-    return "the saved one does not give the utilities that the trace records"
+def _passed_over(who: str, ids: Sequence[str], speakers: Sequence[str]) -> bool:
+    """Whether its turn has come and gone since its last offer, or since the start."""
+    turn, passed = 0, False
+    for speaker in speakers:
+        at = ids.index(speaker)
+        skipped = (ids.index(who) - turn) % len(ids) < (at - turn) % len(ids)
+        turn, passed = at + 1, speaker != who and (passed or skipped)
+    return passed

@@ -12,8 +12,11 @@ from ...syntax import InputError
 from .profiles import constant, formula, number, table, variable
 
 MAX_TABLE = 5000
+MAX_STEPPED = 100_000
+DISCOUNTED = ("ExpDiscountedUFun", "LinDiscountedUFun")
 
 _LISTED = ("Categorical", "DiscreteCardinal", "DiscreteOrdinal", "Singleton")
+_WHOLE = ("CartesianOutcomeSpace", "DiscreteCartesianOutcomeSpace", "SingletonOutcomeSpace")
 _POLYNOMIALS = {
     "ConstFun": ("bias",),
     "IdentityFun": (0, 1),
@@ -42,6 +45,8 @@ def value(raw: Any) -> Value:
     """An issue's value. One that is neither a name nor a number is named as Python prints it."""
     if isinstance(raw, list | tuple):
         return str(tuple(raw))
+    if isinstance(raw, float) and not math.isfinite(raw):
+        return str(raw)
     return repr(raw) if raw is None or raw == "" else to_value(raw)
 
 
@@ -53,31 +58,57 @@ def issues_of(space: Any) -> Issues:
     return issues
 
 
+def constrained(space: Any) -> bool:
+    """Whether it may forbid some combinations of its issues' values."""
+    limited = part(space, "constraints") or kind(space) not in _WHOLE
+    return bool(part(space, "issues") and limited)
+
+
 def _domain(issue: Any) -> Domain:
     name, given = kind(issue).removesuffix("Issue"), part(issue, "values")
     if name in ("Contiguous", "Continuous"):
-        low, high = map(number, given)
-        return Range(low, high, name == "Continuous")
+        # A step is saved after the two ends, and a live issue holds it apart.
+        low, high, step = map(number, (*given, part(issue, "step") or 1)[:3])
+        if step == 1 or name == "Continuous":
+            return Range(low, high, name == "Continuous")
+        if not 0 < len(stepped := range(int(low), int(high) + 1, int(step))) <= MAX_STEPPED:
+            raise InputError(f"a range with a step may have from 1 to {MAX_STEPPED:,} values")
+        return tuple(stepped)
     if name in _LISTED:
         return tuple(dict.fromkeys(map(value, given)))
     raise InputError(f"the issue {part(issue, 'name')} is a {kind(issue)}, which is not supported")
 
 
 def expressed(ufun: Any, space: Any, issues: Issues) -> Formula | str:
-    """The same function as a formula, or why there is none."""
+    """The same function before any discount, as a formula; or why there is none."""
     try:
-        return formula(_utility(ufun, space, issues), issues)
+        return formula(f"float({_utility(ufun, space, issues)})", issues)
     except InputError as error:
         return error.message
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         return f"its {kind(ufun)} does not give every outcome a value"
 
 
-def reserved(ufun: Any) -> Formula | str:
-    """The no-deal value, or why there is none."""
+def layers(ufun: Any) -> list[Any]:
+    """The discounts from the outside in, and last the function that they discount."""
+    found = [ufun]
+    while kind(found[-1]) in DISCOUNTED:
+        found.append(part(found[-1], "ufun"))
+    return found
+
+
+def reserved(ufun: Any) -> Formula | str | None:
+    """The no-deal value before any discount, or why it is unknown. `None` is below every deal."""
     given = part(ufun, "reserved_value")
+    if kind(ufun) in DISCOUNTED and part(ufun, "dynamic_reservation"):
+        inner = part(part(ufun, "ufun"), "reserved_value")
+        if given not in (None, -math.inf, inner):
+            return f"its reserved value is {given}, but that of what it discounts is {inner}"
+        given = inner
+    if given in (None, -math.inf):
+        return None
     try:
-        return formula(constant(given), {})
+        return formula(f"float({constant(given)})", {})
     except InputError:
         return f"its reserved value is {given}"
 
@@ -88,9 +119,7 @@ def _utility(ufun: Any, space: Any, issues: Issues) -> str:
         raise InputError("the outcomes are not divided into issues")
     if part(ufun, "constraints"):
         raise InputError("it has constraints")
-    if name in ("ExpDiscountedUFun", "LinDiscountedUFun"):
-        if part(ufun, "cost") or part(ufun, "discount") not in (None, 0, 1):
-            raise InputError("it is discounted by NegMAS's clock, which does not count moves")
+    if name in DISCOUNTED:
         return _utility(part(ufun, "ufun"), space, issues)
     if name == "ConstUtilityFunction":
         return constant(part(ufun, "value"))
@@ -109,7 +138,7 @@ def _utility(ufun: Any, space: Any, issues: Issues) -> str:
 
 
 def _own_values(raw: Any, domain: Domain) -> list[Any]:
-    return list(values(domain) if isinstance(domain, Range) else part(raw, "values"))
+    return list(values(domain) if kind(raw) == "ContiguousIssue" else part(raw, "values"))
 
 
 def _value_function(fun: Any, raw: Any, issue: str, domain: Domain) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from ...deals.language.moves import DealLanguage
 from ...deals.language.setup import Setup, Vote
 from ...deals.notation import to_value
-from ...deals.proposal import Issues, Terms, Value, show_value
+from ...deals.proposal import Issues, Stray, Terms, Value, show_value
 from ...deals.utility.arithmetic import Undefined
 from ...deals.utility.expression import Formula
 from ...deals.utility.formula import parse_formula
@@ -51,6 +51,7 @@ def agrees(utility: Formula, recorded: Recorded, tolerance: float = 1e-9) -> boo
         return all(
             math.isclose(utility(terms.values, 0), value, rel_tol=1e-9, abs_tol=tolerance)
             for terms, value in recorded.items()
+            if not (type(terms) is Stray and utility.lacks(terms.values))
         )
     except Undefined:
         return False
@@ -64,7 +65,12 @@ def declared(agents: tuple[str, ...], lines: Iterable[tuple[str, str]]) -> Proto
 
 
 def latest_offer(
-    agents: Iterable[str], issues: Issues, privates: Iterable[Private], vote: Vote = "unanimous"
+    agents: Iterable[str],
+    issues: Issues,
+    privates: Iterable[Private],
+    vote: Vote = "unanimous",
+    *,
+    constrained: bool = False,
 ) -> Protocol:
     agents = tuple(agents)
     for name in (*agents, *issues):
@@ -72,5 +78,5 @@ def latest_offer(
             raise InputError(f"{name!r:.60} cannot be the name of an agent or an issue")
     known = {private.agent: private for private in privates if private.utility}
     return PROTOCOLS["latest-offer"].speaking(
-        DealLanguage("latest-offer", agents, Setup(issues, known, vote))
+        DealLanguage("latest-offer", agents, Setup(issues, known, vote, constrained=constrained))
     )
