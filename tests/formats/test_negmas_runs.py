@@ -156,7 +156,7 @@ def compared(transcript, heard):
 
 def test_random_runs_have_negmas_own_values_at_each_move(negmas, tmp_path):
     live_moves = saved_moves = 0
-    for seed in range(60):
+    for seed in [*range(60), 105, 144, 253, 347]:  # in the last four, an offer goes round twice
         made, heard = random_run(negmas, seed)
         live = ts.load(made)
         saved = ts.load(made.save(tmp_path, str(seed), storage_format="csv"))

@@ -136,24 +136,8 @@ def _agreement(
     answers = sum(repr(each) in responses for each in ids)
     if not answers or (gone := len(ids) - answers - offering_counts) <= 0:
         return close
-    at = ids.index(speakers[-1])
-    others = [*ids[at + 1 :], *ids[:at]]
-    # The run stops at an acceptance, so the last in turn either gave it or had left before.
-    if offering_counts and not _passed_over(others[-1], ids, speakers):
-        others.pop()
+    others = [each for each in ids if each != speakers[-1]]
     # One who leaves loses a utility function that the mechanism gave it.
-    if len(unvalued := blank.intersection(others)) == gone and not blank - unvalued:
-        return close._replace(left=frozenset(unvalued))
-    if len(others) == gone:
-        return close._replace(left=frozenset(others))
+    if len(blank) == gone and speakers[-1] not in blank:
+        return close._replace(left=frozenset(blank))
     return close._replace(unsure=tuple(others), stayed=len(others) - gone)
-
-
-def _passed_over(who: str, ids: Sequence[str], speakers: Sequence[str]) -> bool:
-    """Whether its turn has come and gone since its last offer, or since the start."""
-    turn, passed = 0, False
-    for speaker in speakers:
-        at = ids.index(speaker)
-        skipped = (ids.index(who) - turn) % len(ids) < (at - turn) % len(ids)
-        turn, passed = at + 1, speaker != who and (passed or skipped)
-    return passed

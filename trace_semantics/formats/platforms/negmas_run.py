@@ -77,6 +77,15 @@ def _last_turns(ids: Sequence[str], proposer: str, close: Close) -> list[tuple[s
     return [(ids[turn % count], last // pace - turn // pace) for turn in turns]
 
 
+def _soonest(ids: Sequence[str], offers: Sequence[Offer], close: Close) -> int:
+    """The step of the last proposer's first turn after the offer before."""
+    step, before = (
+        (offers[-2].step or 0, ids.index(offers[-2].negotiator)) if offers[1:] else (0, 0)
+    )
+    turns = (ids.index(offers[-1].negotiator) - before) % len(ids)
+    return step + (turns if close.one_turn_a_step else (before + turns) // len(ids))
+
+
 def transcript(
     negotiators: Mapping[str, Negotiator],
     space: Any,
@@ -104,10 +113,12 @@ def transcript(
             accepts += [(name, 0) for name in stand_ins]
             warnings.append(f"the run does not say who left, so {either!r} accepts")
         said += [(name, "accept", None, "") for name, _ in accepts]
-        if steps[-1] is None and close.step is not None:
-            steps[-1] = max(0, close.step - early)
-        steps += [close.step and max(0, close.step - back) for _, back in accepts]
         gone = {*close.left, *close.unsure}
+        if steps[-1] is None and close.step is not None:
+            made = max(0, close.step - early)
+            # A leaver can send the offer round again, and then counting back is not enough.
+            steps[-1] = None if gone and made != _soonest([*names], offers, close) else made
+        steps += [close.step and max(0, close.step - back) for _, back in accepts]
         needed = 1 + len(accepts) if gone else 0
         if left := [names[who] for who in names if who in close.left]:
             warnings.append(f"{listing(left)} left before the agreement")
