@@ -1,0 +1,57 @@
+"""Telling the tables that `audit` and `convert` wrote from a user's own."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from ...syntax import InputError
+from ..source import Source
+from .rows import COLUMNS
+
+_HEADS = (
+    ["id", "source", "outcome", "deal", "moves"],
+    ["id", "source", "agent", "role", "model", "outcome"],
+)
+"""How an audit's row starts, for a dialogue and for an agent."""
+_NONE_READ = (["id", "source", "outcome", "warnings", "error"], [*_HEADS[0], "error"])
+
+
+def is_audit_rows(source: Source) -> bool:
+    if header := _header(source):
+        return header in _NONE_READ or _is_audited(header)
+    failures = False
+    for row in _objects(source):
+        if list(row) != ["id", "source", "error"]:
+            return _is_audited(list(row))
+        failures = True
+    return failures
+
+
+def is_converted(source: Source) -> bool:
+    first = next(_objects(source), {})
+    return _header(source) == list(COLUMNS) or {"tracesem", "declarations"} <= first.keys()
+
+
+def _is_audited(names: list[str]) -> bool:
+    return {"vacuous", "rules"} <= {*names} and any(names[: len(head)] == head for head in _HEADS)
+
+
+def _header(source: Source) -> list[str]:
+    """The first line's cells. A spreadsheet may have saved them again, in its own way."""
+    with suppress(InputError):
+        if not source.is_json:
+            header = source.head.partition("\n")[0]
+            if header.startswith(("id", '"id"', "dialogue", '"dialogue"')):
+                return [cell.strip('"') for cell in re.split("[,;\t]", header)]
+    return []
+
+
+def _objects(source: Source) -> Iterator[dict[str, Any]]:
+    """The first rows of JSON Lines, as far as they are objects."""
+    with suppress(InputError, ValueError, RecursionError):
+        for line in re.finditer(".+", source.head if source.is_lines else ""):
+            if not isinstance(row := json.loads(line[0]), dict):
+                return
+            yield row
