@@ -114,13 +114,20 @@ def pareto_space(trace: Trace) -> Judgement | None:
     if not (issues := rules(trace).setup.issues) or not (result := trace.derived(conclusion)):
         return None
     offers = rivals(issues, result.parties, result.outcome, result.ending.time)
-    return Judgement("pareto-space", _beaten("pareto-space", result, offers), result.names)
+    findings = _beaten("pareto-space", result, offers)
+    if rules(trace).setup.constrained and any(f.verdict == "fails" for f in findings):
+        doubt = Missing("only some outcomes are allowed, and the better ones may not be")
+        findings = (result.unknown("pareto-space", doubt),)
+    return Judgement("pareto-space", findings, result.names)
 
 
 def rivals(issues: Issues, parties: Sequence[Private], to: Object, now: int) -> Iterable[Stamped]:
     """Outcomes among which is the best of those that no party finds worse, if there are any."""
     for party in parties:
         party.require_declared(now)
+    if to is ND and not (parties := [party for party in parties if not party.needs_deal]):
+        yield Stamped(next(space.listed(issues)), now)
+        return
     if not space.is_additive(issues, parties):
         yield from (Stamped(terms, now) for terms in space.listed(issues))
         return
@@ -135,7 +142,7 @@ def _improvement(
     found, now, missing = Improvement(offer, [], {}), result.ending.time, None
     for party in result.parties:
         try:
-            if party.utility is None:
+            if party.utility is None or (party.needs_deal and result.outcome is ND):
                 sign = party.compare(offer, result.outcome, now)
             else:
                 if party.agent not in floors:

@@ -37,6 +37,8 @@ class Setup:
     monotonic: bool = False
     proposals: tuple[Proposal, ...] = ()
     """What the agents may propose when a dialogue is explored or played."""
+    constrained: bool = False
+    """Whether rules that are not given forbid some of the outcomes of the issues."""
 
     def private(self, agent: str) -> Private:
         return self.privates.get(agent) or Private(agent)
@@ -50,13 +52,17 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
     issues = _issues(lines["issue"])
     veto = [name for line in lines["veto"] for name in _veto(line, agents)]
     vote, monotonic = _only("vote", lines["vote"]), _only("monotonic", lines["monotonic"])
+    limits = [line for line in lines["proposals"] if line.keyword("allowed")]
+    allowed = _only("proposals allowed", limits)
+    listings = [line for line in lines["proposals"] if line is not allowed]
     return Setup(
         issues,
         _privates(lines, agents, issues),
         _vote(vote, len(agents)) if vote else "unanimous",
         tuple(dict.fromkeys(veto)),
         monotonic is not None and monotonic.choice("yes or no", ("yes", "no")) == "yes",
-        tuple(dict.fromkeys(p for line in lines["proposals"] for p in _proposals(line, issues))),
+        tuple(dict.fromkeys(p for line in listings for p in _proposals(line, issues))),
+        allowed is not None and allowed.choice("all or some", ("all", "some")) == "some",
     )
 
 
@@ -127,12 +133,15 @@ def _privates(
     for keyword, slot, scope in ("utility", "utility", issues), ("no-deal", "no_deal", {}):
         for scanner in lines[keyword]:
             private = privates[scanner.among("an agent", agents)]
-            if getattr(private, slot):
+            if getattr(private, slot) or (slot == "no_deal" and private.needs_deal):
                 raise scanner.error(f"{keyword} is already declared for {private.agent}", 0)
             if private.orders:
                 hint = "give either an order, with no-deal in it, or a utility and a no-deal value"
                 raise scanner.error(f"{private.agent} already has a private order", 0, hint)
             scanner.expect(":")
+            if slot == "no_deal" and scanner.keyword("worst"):
+                privates[private.agent] = private._replace(needs_deal=True)
+                continue
             formula = parse_formula(scanner, scope)
             privates[private.agent] = private._replace(**{slot: formula})  # type: ignore[arg-type]
     for scanner in lines["expects"]:
@@ -203,6 +212,8 @@ def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
         yield "monotonic: yes"
     for issue, domain in setup.issues.items():
         yield f"issue {quote(issue)}: {show_domain(domain)}"
+    if setup.constrained:
+        yield "proposals allowed: some"
     if setup.proposals:
         yield f"proposals: {', '.join(map(show, setup.proposals))}"
     for agent, private in setup.privates.items():
@@ -213,5 +224,7 @@ def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
         for keyword, formula in ("utility", private.utility), ("no-deal", private.no_deal):
             if formula:
                 yield f"{keyword} {name(agent)}: {formula.text}"
+        if private.needs_deal:
+            yield f"no-deal {name(agent)}: worst"
         for deal in private.expects:
             yield f"expects {name(agent)} at {deal.time}: {show(deal.proposal)}"
