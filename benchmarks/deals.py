@@ -11,6 +11,7 @@ from trace_semantics.deals.checks.pareto import pareto_space
 from trace_semantics.deals.stores.categories import reversals
 from trace_semantics.deals.utility import space
 from trace_semantics.deals.utility.shape import shape
+from trace_semantics.deals.utility.survey import survey
 
 from .measure import ROOT, TRACESEM, Figure, against, best_times, peak_megabytes, run
 
@@ -121,7 +122,7 @@ def additive(issues):
 
 def afresh(search):
     """The search with nothing remembered from an earlier one."""
-    return lambda: (space._survey.cache_clear(), space._best.cache_clear(), search())
+    return lambda: (survey.cache_clear(), space._best.cache_clear(), search())
 
 
 def pareto(_):
@@ -160,6 +161,27 @@ def pareto(_):
     )
 
 
+def linear(domain, middle):
+    """50 issues and six parties, the last opposed to the rest, with a deal midway on each issue."""
+    rng, issues = random.Random(1), [f"x{n}" for n in range(50)]
+    slopes = [[rng.randint(-50, 50) for _ in issues] for _ in range(5)]
+    slopes.append([rng.randint(-10, 10) - sum(column) for column in zip(*slopes, strict=True)])
+    lines = [f"issue {issue}: {domain}" for issue in issues]
+    for party, row in enumerate(slopes):
+        terms = (f"({slope}) * {issue}" for slope, issue in zip(row, issues, strict=True))
+        lines.append(f"utility a{party}: {' + '.join(terms)}")
+    deal = ", ".join(f"{issue}: {middle}" for issue in issues)
+    return "\n".join([*lines, f"a0: propose {{{deal}}}", *(f"a{n}: accept" for n in range(1, 6))])
+
+
+def programs(scratch):
+    for kind, domain, middle in ("continuous", "0.0..1.0", 0.5), ("integer", "0..100000", 50_000):
+        (path := scratch / f"{kind}.dlg").write_text(linear(domain, middle))
+        assert ts.check(ts.load(path)).checks["pareto-space"] == "fails"
+        [seconds] = best_times(partial(run, *TRACESEM, "check", path), rounds=2)
+        yield Figure(f"`check`: 50 {kind} issues, 6 parties", seconds, " s", "", most=5)
+
+
 def startup(_):
     check = partial(run, *TRACESEM, "check", ROOT / "dialogues" / "dinner.dlg")
     ours, theirs = best_times(
@@ -174,4 +196,4 @@ def startup(_):
     )
 
 
-BENCHMARKS = (replay, scaling, pareto, startup)
+BENCHMARKS = (replay, scaling, pareto, programs, startup)

@@ -20,6 +20,7 @@ EXAMPLES = {
     "zeuthen": "concession",
     "dutch": "dutch-auction",
     "english": "english-auction",
+    "bids": "lamp-auction",
     "agree-to-disagree": "car-insurance",
     "persuasion": "paul-and-olga",
     "ppd": "paul-and-olga-ppd",
@@ -35,7 +36,7 @@ EXAMPLES = {
     "toniolo": "road-repair",
 }
 ENDLESS = {"persuasion", "ppd"}
-NO_TOPIC = {"dutch", "english", "prakken-2005"}
+NO_TOPIC = {"dutch", "english", "bids", "prakken-2005"}
 HOSPITAL, OLGA = "dialogues/field-hospital.dlg", "dialogues/paul-and-olga.dlg"
 
 
@@ -43,7 +44,7 @@ def refused(result, *words):
     return result.exit_code == 2 and all(word in result.stderr for word in ("error: ", *words))
 
 
-EMPTY = ("english", "agree-to-disagree", "persuasion", "prakken-2005", "mhp", "kok")
+EMPTY = ("english", "bids", "agree-to-disagree", "persuasion", "prakken-2005", "mhp", "kok")
 CASES = [*((name, "whole") for name in PROTOCOLS), *((name, "empty") for name in EMPTY)]
 
 

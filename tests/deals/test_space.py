@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import trace_semantics as ts
 from trace_semantics.deals.proposal import Range
+from trace_semantics.deals.utility import space as search
 from trace_semantics.deals.utility.space import listed
 
 EXAMPLES = int(os.environ.get("SPACE_EXAMPLES", "60"))
@@ -149,7 +150,9 @@ def agrees(market):
         gains = [float(gain) for gain in market.gains(better)]
         assert min(gains) > -1e-8
         assert list(finding.details["gains"].values()) == pytest.approx(gains, abs=1e-6)
-        assert sum(gains) == pytest.approx(float(max(totals)), abs=1e-6)
+        most = finding.details.get("most", sum(gains))
+        assert most == pytest.approx(float(max(totals)), abs=1e-6)
+        assert sum(gains) == pytest.approx(most, rel=1e-4, abs=1e-6)
 
 
 @settings(max_examples=EXAMPLES * 2)
@@ -174,6 +177,15 @@ def test_continuous_issues(market):
 @given(markets("table table", "short table", "short short table", additive=False))
 def test_utilities_that_are_not_additive(market):
     agrees(market)
+
+
+@pytest.mark.parametrize("seed", range(EXAMPLES * 2))
+def test_the_solver_agrees_with_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(search, "_QUICK_STEPS", -1)
+    monkeypatch.setattr(search, "MAX_STEPS", -1)
+    rng = Random(f"solver {seed}")
+    layouts = "real real,real table real,short real,long table,short short table table,short short"
+    agrees(Market(rng, rng.choice(layouts.split(",")).split()))
 
 
 def haggle(issues, ann, bob, deal):

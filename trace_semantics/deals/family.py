@@ -8,7 +8,7 @@ from ..dialogue import Check, Family, Protocol
 from ..dialogue.check import AtEnding
 from .checks import laws, pareto
 from .checks.bargaining import Consistent, Rationalisable, Serious, Sincere
-from .games import auctions, general, offers, unvoted
+from .games import auctions, bids, general, offers, unvoted
 from .language.moves import DealLanguage
 from .measures import MEASURES, utilities
 from .stores.categories import stores_json
@@ -78,5 +78,6 @@ _GAMES = {
     "zeuthen": unvoted.Zeuthen,
     "dutch": auctions.Dutch,
     "english": auctions.English,
+    "bids": bids.Bids,
 }
 PROTOCOLS = [Protocol(game(DealLanguage(name)), DEALS) for name, game in _GAMES.items()]

@@ -58,6 +58,9 @@ def left_on_table(result: Result) -> float | None:
     widest = next((c for c in reversed(result.details) if c.name in _PARETO), None)
     if widest is None or widest.verdict == "unknown":
         return None
+    for finding in widest.findings:
+        if "most" in (details := finding.details or {}):
+            return float(details["most"])
     gains = [gain for f in widest.findings for gain in (f.details or {}).get("gains", {}).values()]
     return sum(map(float, gains)) if gains or not widest.findings else None
 
@@ -75,7 +78,8 @@ def deal_possible(trace: Trace) -> bool | None:
         if first(named, suits):
             return True
         if issues:
-            return first(pareto.rivals(issues, everyone, ND, now), suits) is not None
+            rivals = pareto.rivals(issues, everyone, ND, now, strict=False)
+            return first((Stamped(found.outcome, now) for found in rivals), suits) is not None
         return False if protocol.setup.proposals else None
     return None
 

@@ -13,7 +13,7 @@ from .source import Source
 
 _FAMILIES = {
     **dict.fromkeys(("general", "monotonic", "latest-offer", "alternating", "zeuthen"), "deals"),
-    **dict.fromkeys(("dutch", "english"), "deals"),
+    **dict.fromkeys(("dutch", "english", "bids"), "deals"),
     "agree-to-disagree": "beliefs",
     "persuasion": "persuasion",
     "ppd": "persuasion.ppd",

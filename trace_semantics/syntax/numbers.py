@@ -1,12 +1,90 @@
-"""Numbers: decimals are exact, and binary floats tie within 1e-9."""
+"""Numbers: decimals are exact, and what was rounded ties with whatever it might equal."""
 
 from decimal import Context, Decimal
 from fractions import Fraction
+from typing import Any, Self
 
 Number = int | Fraction | float
 
 MAX_DIGITS = 100
-TOLERANCE = 1e-9
+_FLOAT_TIE, _FLOAT_SHARE = 1e-9, 1e-13
+
+
+class Approximate(Fraction):
+    """A rounded root or logarithm, or a result of one, with a bound on how far out it is.
+
+    >>> third = Approximate(Fraction(333, 1000), Fraction(1, 1000))
+    >>> compare(3 * third - 1, 0), compare(third, Fraction(33, 100))
+    (0, 1)
+    """
+
+    __slots__ = ("error",)
+    error: Number
+
+    def __new__(cls, value: Number, error: Number) -> Self:
+        number = super().__new__(cls, *value.as_integer_ratio())
+        number.error = error
+        return number
+
+    def __reduce__(self) -> Any:
+        return Approximate, (Fraction(self), self.error)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+    def __add__(self, other: Any) -> Any:
+        return blurred(Fraction.__add__(self, other), self.error + error(other))
+
+    def __mul__(self, other: Any) -> Any:
+        spread = self.error * magnitude(other)
+        if error(other):
+            spread += other.error * (magnitude(self) + self.error)
+        return blurred(Fraction.__mul__(self, other), spread)
+
+    def __sub__(self, other: Any) -> Any:
+        return self + -other
+
+    def __rsub__(self, other: Any) -> Any:
+        return -self + other
+
+    def __neg__(self) -> "Approximate":
+        return Approximate(Fraction.__neg__(self), self.error)
+
+    def __abs__(self) -> "Approximate":
+        return -self if self < 0 else self
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def blurred(value: Number, error: Number) -> Number:
+    """A value that may be out by so much. Floats have a tolerance of their own."""
+    return Approximate(value, error) if error and type(value) is not float else value
+
+
+def error(number: Number) -> Number:
+    return number.error if type(number) is Approximate else 0
+
+
+def centre(number: Number) -> Number:
+    """The number without its error."""
+    return Fraction(number) if type(number) is Approximate else number
+
+
+def magnitude(number: Number) -> Number:
+    return -centre(number) if number < 0 else centre(number)
+
+
+def settled(number: Number) -> Number:
+    """0 for what is only rounding away from it; otherwise the number without its error."""
+    return 0 if type(number) is Approximate and abs(number) <= number.error else centre(number)
+
+
+def tolerance(number: Number) -> float:
+    """How near to a number a float ties with it: 1e-9, or 13 figures if that is wider."""
+    return max(_FLOAT_TIE, _FLOAT_SHARE * min(magnitude(number), 1e308))
 
 
 def simplest(number: Fraction) -> int | Fraction:
@@ -34,13 +112,16 @@ def difference(a: Number, b: Number) -> Number:
 
 def compare(a: Number, b: Number) -> int:
     """-1, 0 or 1, as `a` is less than, tied with or greater than `b`."""
-    if (type(a) is float or type(b) is float) and -TOLERANCE <= difference(a, b) <= TOLERANCE:
-        return 0
+    if type(a) is float or type(b) is float:
+        if magnitude(difference(a, b)) <= tolerance(max(magnitude(a), magnitude(b))):
+            return 0
+    elif type(a) is Approximate or type(b) is Approximate:
+        a, b = settled(a - b), 0
     return 0 if a == b else 1 if a > b else -1
 
 
 def _decimal(number: Number, digits: int) -> Decimal:
-    context, ratio = Context(prec=digits), Fraction(number)
+    context, ratio = Context(prec=digits), Fraction(settled(number))
     return context.normalize(context.divide(ratio.numerator, ratio.denominator))
 
 
@@ -63,6 +144,6 @@ def plain(number: Number) -> int | float | str:
     """A number for JSON; as text where no float can hold it."""
     if not -1e300 < number < 1e300:
         return rounded(number)
-    if isinstance(number, Fraction):
+    if isinstance(number := settled(number), Fraction):
         return number.numerator if number.denominator == 1 else float(number)
     return number

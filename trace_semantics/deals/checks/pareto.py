@@ -1,17 +1,20 @@
 """The checks on how a dialogue ended: `rational` and the three Pareto checks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from ...dialogue import Finding, Judgement, Observer, Referee, Trace
+from ...syntax import quote
 from ...syntax.numbers import Number, compare, plain, rounded
 from ...syntax.wording import listing
 from ..games.state import Ending
-from ..proposal import ND, Issues, Object, Proposal, Stamped, show, to_json
+from ..proposal import ND, Issues, Object, Proposal, Stamped, Value, show, show_issue, to_json
 from ..stores.categories import rules
 from ..stores.statements import Statements
 from ..utility import space
 from ..utility.private import Missing, Private, describe
+from ..utility.readable import is_short
 from ..utility.serious import Outlook
 from .bargaining import Stated
 
@@ -22,6 +25,8 @@ class Conclusion(NamedTuple):
     ending: Ending
     line: int | None
     parties: Sequence[Private]
+    one_sided: bool = False
+    """Whether the other side is no agent, so that nothing can be called better all round."""
 
     @property
     def outcome(self) -> Object:
@@ -42,7 +47,8 @@ def conclusion(trace: Trace) -> Conclusion | None:
     if end is None or (step := trace.step_at(end.time)) is None:
         return None
     took_part = (a for a in game.agents if a in state.present or a in dict(state.left))
-    return Conclusion(end, step.move.line, list(map(game.setup.private, end.parties or took_part)))
+    parties = list(map(game.setup.private, end.parties or took_part))
+    return Conclusion(end, step.move.line, parties, game.one_sided(end))
 
 
 class Improvement(NamedTuple):
@@ -79,6 +85,8 @@ class ParetoPublic(Observer):
     def close(self, trace: Trace) -> Judgement | None:
         if not (result := trace.derived(conclusion)) or (deal := result.ending.deal) is None:
             return None
+        if result.one_sided:
+            return None
         return outranked_in_public(result, deal, self.stated.including(trace.steps[-1].move))
 
 
@@ -102,7 +110,7 @@ def outranked_in_public(
 
 def pareto_private(trace: Trace) -> Judgement | None:
     """No proposal that was made is privately as good for all parties and better for one."""
-    if not (result := trace.derived(conclusion)):
+    if not (result := trace.derived(conclusion)) or result.one_sided:
         return None
     others = [offer for offer in trace.state().last_made() if offer.proposal != result.ending.deal]
     findings = _beaten("pareto-private", result, others)
@@ -113,20 +121,36 @@ def pareto_space(trace: Trace) -> Judgement | None:
     """Nor is any outcome that the issues allow."""
     if not (issues := rules(trace).setup.issues) or not (result := trace.derived(conclusion)):
         return None
-    offers = rivals(issues, result.parties, result.outcome, result.ending.time)
-    return Judgement("pareto-space", _beaten("pareto-space", result, offers), result.names)
+    if result.one_sided:
+        return None
+    most: list[Number] = []
+
+    def offers() -> Iterator[Stamped]:
+        for found in rivals(issues, result.parties, result.outcome, result.ending.time):
+            most[:] = [] if found.most is None else [found.most]
+            yield Stamped(found.outcome, result.ending.time)
+
+    findings = _beaten("pareto-space", result, offers())
+    if most and findings and (details := findings[0].details):
+        findings = (findings[0]._replace(details={**details, "most": plain(most[0])}),)
+    return Judgement("pareto-space", findings, result.names)
 
 
-def rivals(issues: Issues, parties: Sequence[Private], to: Object, now: int) -> Iterable[Stamped]:
-    """Outcomes among which is the best of those that no party finds worse, if there are any."""
+def rivals(
+    issues: Issues, parties: Sequence[Private], to: Object, now: int, *, strict: bool = True
+) -> Iterator[space.Found]:
+    """Outcomes among which is the best of those that no party finds worse, if there are any.
+
+    If `strict`, one that merely ties for everyone may be left out.
+    """
     for party in parties:
         party.require_declared(now)
     if not space.is_additive(issues, parties):
-        yield from (Stamped(terms, now) for terms in space.listed(issues))
+        yield from map(space.Found, space.listed(issues))
         return
     floors = tuple(party.value(to, now) for party in parties)
-    if best := space.best_improvement(issues, parties, floors, now):
-        yield Stamped(best, now)
+    if best := space.best_improvement(issues, parties, floors, now, strict=strict):
+        yield best
 
 
 def _improvement(
@@ -176,14 +200,30 @@ def _beaten(check: str, result: Conclusion, offers: Iterable[Stamped]) -> tuple[
     return (result.unknown(check, missing),) if missing else ()
 
 
+def briefly(outcome: Proposal) -> str:
+    """An outcome for a sentence. It may hold a fraction that no short decimal can replace."""
+    if isinstance(outcome, str) or all(map(is_short, outcome.values.values())):
+        return show(outcome)
+    parts = (
+        show_issue(issue, value) if is_short(value) else f"{quote(issue)}: {_inexact(value)}"
+        for issue, value in outcome.values.items()
+    )
+    return f"{{{', '.join(parts)}}}"
+
+
+def _inexact(value: Value) -> str:
+    return str(value) if len(str(value)) <= 20 else f"about {rounded(Fraction(value))}"
+
+
 def _finding(check: str, result: Conclusion, best: Improvement) -> Finding:
     (better, made), time = best.offer, result.ending.time
     winners = (f"{a} (+{rounded(best.gains[a])})" if a in best.gains else a for a in best.winners)
     rest = [name for name in result.names if name not in best.winners]
     others = f", and as good for {listing(rest)}" if rest else ""
     was_made = check == "pareto-private"
+    named = f"{show(better)}, proposed at time {made}," if was_made else briefly(better)
     message = (
-        f"{show(better)}{f', proposed at time {made},' if was_made else ''} beats "
+        f"{named} beats "
         f"{'' if result.ending.deal is None else 'the deal, '}{describe(result.outcome)}: "
         f"it is better for {listing(winners)}{others}."
     )

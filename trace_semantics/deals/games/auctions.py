@@ -1,23 +1,13 @@
 """The paper's two auctions, in which the seller names the prices."""
 
-from contextlib import suppress
 from typing import ClassVar
 
 from ...dialogue import Breach
-from ...syntax.numbers import Number, compare, exact
+from ...syntax.numbers import compare
+from ..prices import price
 from ..proposal import Proposal, show
 from .state import Ending, Offer, State, including, times, without
 from .unvoted import Unvoted
-
-
-def price(proposal: Proposal) -> Number | None:
-    """The issue called price, else the only numeric issue, else a name that is a number."""
-    if isinstance(proposal, str):
-        with suppress(ValueError, ZeroDivisionError):
-            return exact(proposal)
-        return None
-    numbers = {k.lower(): v for k, v in proposal.values.items() if not isinstance(v, str)}
-    return numbers.get("price", next(iter(numbers.values())) if len(numbers) == 1 else None)
 
 
 class _Auction(Unvoted):

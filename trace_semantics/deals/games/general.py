@@ -71,6 +71,10 @@ class General(Searchable[DealLanguage, State]):
         """How the dialogue has ended, if the input stops at this time."""
         return state.ending
 
+    def one_sided(self, ending: Ending) -> bool:
+        """Whether those whom an ending concerns were dealing with someone who is no agent."""
+        return False
+
     def moves(
         self, state: State, time: int, ranked: Container[Proposal] | None = None
     ) -> Iterable[Move]:

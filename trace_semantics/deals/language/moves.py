@@ -12,6 +12,8 @@ from ..notation import misfit, parse_offer, show_offer, to_proposal
 from ..proposal import Issues, Stamped, Stray, show
 from .setup import KEYWORDS, Setup, parse_setup, show_setup
 
+_PROSPECTS = re.compile(r"fp|future[-_ ]?prospects?", re.I)
+
 
 @dataclass(frozen=True)
 class DealLanguage(Language):
@@ -30,13 +32,22 @@ class DealLanguage(Language):
 
     def doubts(self, moves: Sequence[Move]) -> Iterable[str]:
         """Bare names that count as two proposals, but were probably meant as one."""
+        for agent, private in self.setup.privates.items():
+            keys = (key for order in private.orders for key in order.no_better.objects)
+            for name in dict.fromkeys(key for key in keys if isinstance(key, str)):
+                if _PROSPECTS.fullmatch(name) and all(move.content != name for move in moves):
+                    yield (
+                        f"{show(name)} in {agent}'s order counts as a proposal, not as future "
+                        "prospects; rank the deal that is expected, with its time, as in "
+                        f"`private {self.quoted(agent)}: no-deal < pizza < curry^9`"
+                    )
         if self.setup.issues:  # they catch such slips themselves
             return
         seen: dict[str, str] = {}
         written = (k.proposal if isinstance(k, Stamped) else k for k in _written(self.setup, moves))
         for name in dict.fromkeys(name for name in written if isinstance(name, str)):
             bare = re.sub(r"(?<=\D)[-_ ]+(?=\D)", "", name.casefold())
-            if bare == "nodeal":
+            if bare == "nodeal" or (name == "ND" and all(m.content != name for m in moves)):
                 hint = "for no deal, write no-deal without quotes"
                 yield f"{show(name)} counts as a proposal; {hint}"
             elif (other := seen.setdefault(bare, name)) != name:

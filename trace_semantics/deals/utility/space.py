@@ -4,10 +4,7 @@ With additive utilities the search goes issue by issue, and keeps only the parti
 no other beats and that could still leave every party whole. Issues in which every utility is a
 straight line are solved for, not listed.
 
-The frontier is what nothing beats for both parties:
-
->>> undominated([((3, 1), "a"), ((1, 1), "b"), ((1, 3), "c")])
-[((3, 1), 'a'), ((1, 3), 'c')]
+Larger problems go to `program`.
 
 A deal is off the frontier if a trade between issues would leave nobody worse off:
 
@@ -26,56 +23,41 @@ A deal is off the frontier if a trade between issues would leave nobody worse of
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
 from operator import add, ge
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ...dialogue.budget import Budget
-from ...syntax import quote
-from ...syntax.numbers import TOLERANCE, Number, simplest
-from ..proposal import Domain, Issues, Range, Stamped, Terms, Value, size, values
+from ...syntax.numbers import Number, centre, simplest
+from ..proposal import Domain, Issues, Range, Terms, Value, size, values
 from .linear import interval, maximise_first
 from .private import Missing, Private
+from .readable import shortened
 from .shape import shape
+from .survey import EASE, Best, Gains, Line, Menu, Scenario, Survey, survey, undominated
 
 MAX_STEPS = 2_000_000
 MAX_LISTED = 50_000
+_QUICK_STEPS = 150_000
+_MOST_COLUMNS = 5_000
 _SHORT_RANGE = 100
+_FEW_LINES = 2
 
-T = TypeVar("T")
-Gains = tuple[Number, ...]
 Choice = tuple[Value, ...]
-Menu = list[tuple[Gains, Value]]
 
 
 def too_long() -> Missing:
     return Missing(f"the search for a better outcome passed its limit of {MAX_STEPS:,} steps")
 
 
-class Line(NamedTuple):
-    """An issue along which each party gains a fixed amount for each unit."""
+class Found(NamedTuple):
+    """An outcome; and the greatest total gain, if it gave up a little of that to be readable."""
 
-    issue: str
-    domain: Range
-    slopes: Gains
-
-
-class Scenario(NamedTuple):
-    issues: tuple[tuple[str, Domain], ...]
-    parties: tuple[Private, ...]
-    now: int
-
-
-class Survey(NamedTuple):
-    """What one outcome is worth, and what each change from it gains. `spent` is in steps."""
-
-    origin: dict[str, Value]
-    base: Gains
-    lines: list[Line]
-    menus: dict[str, Menu]
-    spent: float
+    outcome: Terms
+    most: Number | None = None
 
 
 def listed(issues: Issues) -> Iterator[Terms]:
@@ -116,19 +98,27 @@ def is_additive(issues: Issues, parties: Sequence[Private]) -> bool:
 
 
 def best_improvement(
-    issues: Issues, parties: Sequence[Private], floors: Gains, now: int
-) -> Terms | None:
-    """The outcome of greatest total utility that leaves no party below its floor."""
-    return _best(_scenario(issues, parties, now), floors)
+    issues: Issues, parties: Sequence[Private], floors: Gains, now: int, *, strict: bool
+) -> Found | None:
+    """The outcome of greatest total utility that leaves no party below its floor.
+
+    If `strict`, one that merely ties for everyone need not be found.
+    """
+    return _best(_scenario(issues, parties, now), strict, *floors)
 
 
 def efficient(
     issues: Issues, parties: Sequence[Private], now: int, budget: Budget
 ) -> tuple[list[Gains], list[Line]]:
     """The utilities that nothing beats while each line stays at its low end, and those lines."""
-    _, base, lines, menus, _ = _survey(_scenario(issues, parties, now))
-    found = _frontier(base, [*menus.values()], (math.inf,) * len(base), budget)
-    return [gains for gains, _ in found], lines
+    scenario = _scenario(issues, parties, now)
+    try:
+        found = _surveyed(scenario, _few_lines(scenario), Budget(_QUICK_STEPS, too_long))
+    except Missing:
+        long = [k for k, d in _straight(scenario).items() if (size(d) or math.inf) > _SHORT_RANGE]
+        found = _surveyed(scenario, long, Budget(MAX_STEPS, too_long))
+    best = _frontier(found.base, [*found.menus.values()], (math.inf,) * len(parties), budget)
+    return [gains for gains, _ in best], found.lines
 
 
 def _scenario(issues: Issues, parties: Sequence[Private], now: int) -> Scenario:
@@ -136,75 +126,96 @@ def _scenario(issues: Issues, parties: Sequence[Private], now: int) -> Scenario:
     return Scenario(tuple(issues.items()), tuple(parties), 0 if timeless else now)
 
 
-# The dialogues of a corpus tend to share a few scenarios, and to end in a few ways.
-@lru_cache(maxsize=64)
-def _survey(scenario: Scenario) -> Survey:
-    issues, parties, now = dict(scenario.issues), scenario.parties, scenario.now
-    origin = {issue: d.low if isinstance(d, Range) else d[0] for issue, d in issues.items()}
-
-    def utilities(outcome: dict[str, Value]) -> Gains:
-        offer = Stamped(Terms(outcome), now)
-        return tuple(party.value(offer, now) for party in parties)
-
-    base, budget = utilities(origin), Budget(MAX_STEPS, too_long)
-
-    def effect(issue: str, value: Value) -> Gains:
-        budget.spend(10 * len(parties))
-        return tuple(a - b for a, b in zip(utilities({**origin, issue: value}), base, strict=True))
-
-    lines = []
-    for issue, domain in _straight(issues, parties).items():
-        width = domain.high - domain.low
-        slopes = (Fraction(gain) / width if width else 0 for gain in effect(issue, domain.high))
-        lines.append(Line(issue, domain, tuple(slopes)))
-    listed_issues = [issue for issue in issues if all(issue != line.issue for line in lines)]
-    for issue in listed_issues:
-        if (size(issues[issue]) or 0) > MAX_STEPS:
-            raise Missing(f"{quote(issue)} has too many values to search beside the other issues")
-    menus = {
-        issue: undominated([*{effect(issue, v): v for v in values(issues[issue])[::-1]}.items()])
-        for issue in listed_issues
-    }
-    return Survey(origin, base, lines, menus, budget.spent)
+def _listing(scenario: Scenario, straight: Sequence[str]) -> int:
+    """How many values there are to list, apart from those of these issues."""
+    return sum(size(domain) or 0 for issue, domain in scenario.issues if issue not in straight)
 
 
-@lru_cache(maxsize=512)
-def _best(scenario: Scenario, floors: Gains) -> Terms | None:
-    origin, base, lines, menus, spent = _survey(scenario)
-    budget = Budget(MAX_STEPS, too_long, spent)
-    # Just inside the tolerance, so that rounding cannot turn what is found here into a loss.
-    # A party with exact values gets none, and its sums stay exact.
-    slacks = [
-        TOLERANCE * (1 - 1e-4) if float in map(type, pair) else 0
-        for pair in zip(base, floors, strict=True)
-    ]
-    start = tuple(a - b + slack for a, b, slack in zip(base, floors, slacks, strict=True))
-    stepped = not all(line.domain.continuous for line in lines)
-    best: tuple[Number, dict[str, Value]] | None = None
+def _surveyed(scenario: Scenario, straight: Sequence[str], budget: Budget) -> Survey:
+    budget.spend(10 * len(scenario.parties) * _listing(scenario, straight))
+    return survey(scenario, tuple(straight))
+
+
+# The dialogues of a corpus tend to end in a few ways.
+@lru_cache(maxsize=512, typed=True)
+def _best(scenario: Scenario, strict: bool, *floors: Number) -> Found | None:
+    lines, best = _searched(scenario, floors, strict=strict)
+    if best is None:
+        return None
+    if not (strict and any(line.domain.continuous for line in lines)):
+        return Found(Terms(best[1]))
+    short = shortened(scenario, floors, lines, best[1])
+    return Found(Terms(short), None if short == best[1] else best[0])
+
+
+def _searched(scenario: Scenario, floors: Gains, *, strict: bool) -> tuple[list[Line], Best | None]:
+    """Issue by issue if that is quick, else by the solver, else issue by issue at length."""
+    few, straight = _few_lines(scenario), list(_straight(scenario))
+
+    def by_issues(steps: int) -> tuple[list[Line], Best | None]:
+        found = _surveyed(scenario, few, budget := Budget(steps, too_long))
+        return found.lines, _by_issues(found, floors, budget, strict=strict)
+
+    if len(few) <= _FEW_LINES:
+        with suppress(Missing):
+            return by_issues(_QUICK_STEPS)
+    if _listing(scenario, straight) <= _MOST_COLUMNS:
+        from .program import Program
+
+        found = survey(scenario, tuple(straight))
+        with suppress(Missing):
+            return found.lines, Program(found, floors, strict=strict).best()
+    return by_issues(MAX_STEPS)
+
+
+def _by_issues(found: Survey, floors: Gains, budget: Budget, *, strict: bool) -> Best | None:
+    origin, base, lines, menus, _ = found
+    slacks = found.slacks(floors)
+    start = tuple(a - centre(b) + s for a, b, s in zip(base, floors, slacks, strict=True))
+    best: Best | None = None
     for gains, choice in _frontier(start, [*menus.values()], _reach(lines, len(base)), budget):
         # A loss within the slack counts as none, but the slack buys no movement along a line.
         level = tuple(0 if 0 <= g < s else g - s for g, s in zip(gains, slacks, strict=True))
-        found = _along(lines, level, budget)
-        if any(slacks) and lines and (not found or found[0] <= TOLERANCE or stepped):
-            # Rounding may have closed a region that has no width, or cut off a whole step.
-            eased = tuple(g + s / 1000 if s else g for g, s in zip(level, slacks, strict=True))
-            found = _along(lines, eased, budget)
-            if found and found[0] <= TOLERANCE:
-                continue  # only rounding, which a party with exact values would take for a gain
-        if found and (best is None or found[0] > best[0]):
-            best = found[0], {**origin, **dict(zip(menus, choice, strict=True)), **found[1]}
-    return Terms(best[1]) if best else None
+        if lines and any(slacks):
+            end = _despite_rounding(lines, level, slacks, budget, strict=strict)
+        else:
+            end = _along(lines, level, budget)
+        if end and (best is None or end[0] > best[0]):
+            best = end[0], {**origin, **dict(zip(menus, choice, strict=True)), **end[1]}
+    return best
 
 
-def _straight(issues: Issues, parties: Sequence[Private]) -> dict[str, Range]:
-    """The issues to solve for: the continuous ones or, failing those, the longest integer one."""
-    curved = {issue for party in parties if party.utility for issue in shape(party.utility).curved}
-    ranges = {k: v for k, v in issues.items() if isinstance(v, Range) and k not in curved}
-    if continuous := {issue: domain for issue, domain in ranges.items() if domain.continuous}:
+def _despite_rounding(
+    lines: Sequence[Line], gains: Gains, slacks: Gains, budget: Budget, *, strict: bool
+) -> Best | None:
+    """`_along`, where rounding may have closed a region with no width, or cut off a whole step."""
+
+    def eased(times: int) -> Best | None:
+        pairs = zip(map(Fraction, gains), map(Fraction, slacks), strict=True)
+        return _along(lines, tuple(gain + times * EASE * slack for gain, slack in pairs), budget)
+
+    if not (once := eased(1)) or not lines[0].domain.continuous:
+        return once
+    # A gain that grows in step with the easing is only rounding, though an exact party feels it.
+    if strict and (twice := eased(2)) and once[0] <= 4 * (twice[0] - once[0]):
+        return None
+    return plain if (plain := eased(0)) and 2 * plain[0] >= once[0] else once
+
+
+def _straight(scenario: Scenario) -> dict[str, Range]:
+    """The issues in which every utility is a straight line."""
+    utilities = (party.utility for party in scenario.parties if party.utility)
+    curved = {issue for utility in utilities for issue in shape(utility).curved}
+    return {k: v for k, v in scenario.issues if isinstance(v, Range) and k not in curved}
+
+
+def _few_lines(scenario: Scenario) -> list[str]:
+    """What `_along` solves for: the continuous issues or, failing those, the longest range."""
+    ranges = _straight(scenario)
+    if continuous := [issue for issue, domain in ranges.items() if domain.continuous]:
         return continuous
     long = {issue: n for issue, domain in ranges.items() if (n := size(domain) or 0) > _SHORT_RANGE}
-    longest = max(long, key=long.__getitem__, default=None)
-    return {longest: ranges[longest]} if longest else {}
+    return [max(long, key=long.__getitem__)] if long else []
 
 
 def _reach(lines: Sequence[Line], parties: int) -> Gains:
@@ -231,24 +242,11 @@ def _frontier(
                 total = tuple(map(add, gains, extra))
                 if total not in viable and all(map(ge, total, need)):
                     viable[total] = (*choice, value)
-        partial = undominated(list(viable.items()))
+        partial = undominated(viable.items())
     return partial
 
 
-def undominated(points: list[tuple[Gains, T]]) -> list[tuple[Gains, T]]:
-    """Drop points that another is as good as throughout. With two parties, all of them."""
-    points.sort(key=lambda point: point[0], reverse=True)
-    kept: list[tuple[Gains, T]] = []
-    for point in points:
-        # In this order the last kept is the one rival for two parties, and a likely one for more.
-        if not kept or not all(map(ge, kept[-1][0], point[0])):
-            kept.append(point)
-    return kept
-
-
-def _along(
-    lines: Sequence[Line], gains: Gains, budget: Budget
-) -> tuple[Number, dict[str, Value]] | None:
+def _along(lines: Sequence[Line], gains: Gains, budget: Budget) -> Best | None:
     """The best total from here along the lines, and where; `None` if someone must lose."""
     if not lines:
         return (sum(gains), {}) if min(gains) >= 0 else None

@@ -13,11 +13,12 @@ from ...syntax import InputError
 from ...syntax.wording import listing
 from ...viewing import Focus, Plot, Point, Series
 from ..checks import pareto
-from ..proposal import ND, Domain, Issues, Object, Range, Stamped, Terms, Value, show, size, to_json
+from ..proposal import ND, Domain, Issues, Object, Range, Stamped, Terms, Value, size, to_json
 from ..stores.categories import rules
 from ..utility import space
 from ..utility.private import Missing, Private
 from ..utility.shape import shape
+from ..utility.survey import Gains, undominated
 
 MOST_AGENTS, MOST_OUTCOMES = 8, 1000
 _FRONTIER_STEPS, _STOPS = 200_000, 160
@@ -106,12 +107,13 @@ def _ends(plotter: _Plotter, trace: Trace, result: pareto.Conclusion) -> Iterato
             continue
         # The finding has rounded its numbers for JSON.
         rivals = pareto.rivals(issues, result.parties, deal, plotter.now)
-        better = next(r for r in rivals if to_json(r.proposal) == finding.details["better"])
+        terms = next(r.outcome for r in rivals if to_json(r.outcome) == finding.details["better"])
+        better = Stamped(terms, plotter.now)
         yield _named("beats no deal" if deal is ND else "beats the deal", better), "better", better
 
 
 def _named(name: str, outcome: Stamped) -> str:
-    terms = show(outcome.proposal)
+    terms = pareto.briefly(outcome.proposal)
     return f"{name}: {terms}" if len(terms) <= 160 else name
 
 
@@ -173,7 +175,7 @@ def _space(plotter: _Plotter, issues: Issues) -> Iterator[Series]:
             frontier = [Point(float(x), float(y)) for x, y in _frontier(plotter, issues)]
     name = "Pareto frontier"
     if frontier is None:
-        frontier = [point for _, point in space.undominated([(p[:2], p) for p in cloud.points])]
+        frontier = [point for _, point in undominated([(p[:2], p) for p in cloud.points])]
         if not whole:
             name = "frontier of the sample"
             plotter.note("The frontier is from that sample, so the true one may lie beyond it.")
@@ -195,7 +197,7 @@ def _sample(issues: Issues) -> Iterator[Terms]:
         yield Terms({issue: pick(domain) for issue, domain in issues.items()})
 
 
-def _frontier(plotter: _Plotter, issues: Issues) -> list[space.Gains]:
+def _frontier(plotter: _Plotter, issues: Issues) -> list[Gains]:
     """Points that no outcome beats: all of them or, along lines, the corners and even stops."""
     budget = Budget(_FRONTIER_STEPS, space.too_long)
     starts, lines = space.efficient(issues, plotter.parties, plotter.now, budget)
@@ -211,7 +213,7 @@ def _frontier(plotter: _Plotter, issues: Issues) -> list[space.Gains]:
     if not trades:
         return starts
 
-    def best(start: space.Gains, least: Fraction) -> Iterator[space.Gains]:
+    def best(start: Gains, least: Fraction) -> Iterator[Gains]:
         """The best for the second agent that gives the first at least this, as (second, first)."""
         x, y = (Fraction(utility) for utility in start)
         for gain, cost, length, continuous in trades:
