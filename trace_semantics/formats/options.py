@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TypedDict
 
 from ..deals.language.moves import strays
+from ..deals.prices import unpriced
 from ..dialogue import Protocol, Transcript
 from ..dialogue.registry import Registry
 from ..syntax import InputError, suggestion
@@ -114,7 +115,8 @@ def adjusted(transcript: Transcript, options: Options, how: Reading | None = Non
     warnings = [f"--{flag} is for tables and chats, and changes nothing here" for flag in idle]
     if options.get("as_printed") and not protocol.game.amended:
         warnings.append(f"--as-printed changes nothing under {protocol.name}")
-    doubts = strays(issues_of(protocol.language), transcript.moves)
+    doubts = [*strays(issues_of(protocol.language), transcript.moves)]
+    doubts += unpriced(protocol.language, transcript.moves)
     warnings += (doubt for doubt in doubts if doubt not in transcript.warnings)
     if protocol is transcript.protocol and not warnings:
         return transcript
