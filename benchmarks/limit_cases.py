@@ -58,11 +58,12 @@ def curved(values):
 
 
 def opposed(issues):
-    """Whatever one gains the other loses, and few sums are equal, so little can be pruned."""
+    """One's gain is another's loss, so a third can gain only by a subset of just the same sum."""
     chance = Random(1)
-    gain = " + ".join(f"i{n}{{p: 0, q: {chance.randrange(10**9)}}}" for n in range(issues))
+    gain = " + ".join(f"i{n}{{p: 0, q: {chance.randrange(10**15)}}}" for n in range(issues))
     deal = ", ".join(f"i{n}: {'pq'[n % 2]}" for n in range(issues))
-    return utility(gain, each("issue i{n}: p, q", issues), deal, f"10^12 - ({gain})")
+    text = utility(gain, each("issue i{n}: p, q", issues), deal, f"10^18 - ({gain})")
+    return f"utility c: i0{{p: 0, q: 1}}\n{text}\nc: accept"
 
 
 def believing(beliefs, more=""):
@@ -210,7 +211,7 @@ LIMITS = (
     at("a computed power of ten", lambda n: utility(f"10^{n}"), 10_000, "10000"),
     at("a time", lambda n: f"agents: a, b\nPROPOSE({n}, a, x)", 10**15, "time"),
     at("outcomes to list", curved, 50_000, status=0),
-    Limit("opposed issues", opposed, 16, 30, "2,000,000", status=0),
+    Limit("opposed issues", opposed, 12, 30, "2,000,000", status=0),
     at("facts and rules believed", lambda n: believing(each("p{n}:t", n, ", ")), 10_000),
     at("names in a term", lambda n: believing(f"p({each('c{n}', n - 1, ', ')}):t"), 100),
     Limit("facts to pair in conclusions", conclusions, 222, 224, "50,000"),
