@@ -36,7 +36,7 @@ EXAMPLES = {
     "toniolo": "road-repair",
 }
 ENDLESS = {"persuasion", "ppd"}
-NO_TOPIC = {"dutch", "english", "bids", "prakken-2005"}
+NO_TOPIC = {"dutch", "english", "prakken-2005"}
 HOSPITAL, OLGA = "dialogues/field-hospital.dlg", "dialogues/paul-and-olga.dlg"
 
 

@@ -45,7 +45,7 @@ def basis(
     """With fractions allowed: the variables, then each gain, by how surely they are in the best
     basis; and those that are at their upper bounds."""
     import numpy
-    from scipy.optimize import linprog
+    from scipy.optimize import linprog  # type: ignore[import-untyped, unused-ignore]
 
     origin, units = [low for low, _ in box], [high - low for low, high in box]
     matrix, constants = _scaled([objective, *gains, *choices], origin, units)

@@ -47,9 +47,9 @@ class Program:
             for i, (base, floor) in enumerate(zip(survey.base, floors, strict=True))
         ]
         totals = {
-            j: sum((g.get(j, 0) for g in self.gains), _ZERO) for j in range(ONE, len(columns))
+            j: sum((g.get(j, _ZERO) for g in self.gains), _ZERO) for j in range(ONE, len(columns))
         }
-        self.total = {j: a for j, a in totals.items() if a}
+        self.total: Row = {j: a for j, a in totals.items() if a}
         self._gain_box = [
             (_ZERO, abs(g[ONE]) + sum(abs(a) * self.box[j][1] for j, a in g.items() if j != ONE))
             for g in self.gains
@@ -78,7 +78,7 @@ class Program:
     def _noise(self) -> Fraction:
         """The gain that easing the floors could buy by itself, going by their shadow prices."""
         costs, eases = self.tableau.objective, enumerate(self.eases, len(self.box))
-        prices = (e * (1 + (abs(costs.get(j, 0)) if self.fluid else 0)) for j, e in eases)
+        prices = (e * (1 + (abs(costs.get(j, _ZERO)) if self.fluid else 0)) for j, e in eases)
         return 4 * sum(prices, _ZERO)
 
     def _fractional(self, point: Point) -> list[int]:

@@ -191,7 +191,7 @@ def _despite_rounding(
     """`_along`, where rounding may have closed a region with no width, or cut off a whole step."""
 
     def eased(times: int) -> Best | None:
-        pairs = zip(map(Fraction, gains), map(Fraction, slacks), strict=True)
+        pairs = ((Fraction(g), Fraction(s)) for g, s in zip(gains, slacks, strict=True))
         return _along(lines, tuple(gain + times * EASE * slack for gain, slack in pairs), budget)
 
     if not (once := eased(1)) or not lines[0].domain.continuous:
