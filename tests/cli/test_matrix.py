@@ -68,7 +68,9 @@ def test_every_command(run, example, tmp_path):
 
     checked = json.loads(run("check", path, "--json", "--as-printed").stdout)
     assert (checked["protocol"], checked["moves"]) == (name, len(dialogue.moves))
-    assert bool(checked["warnings"]) == (family not in ("deals", "beliefs") and name != "pwa")
+    warnings = [text for text in checked["warnings"] if "--as-printed" in text]
+    assert len(checked["warnings"]) - len(warnings) == (name == "dutch" and bool(dialogue.moves))
+    assert bool(warnings) == (family not in ("deals", "beliefs") and name != "pwa")
     if not dialogue.moves:
         assert (checked["outcome"]["status"], checked["outcome"]["time"]) == ("open", None)
         assert done("check").startswith("it: still open")

@@ -72,7 +72,7 @@ LOGS = {
     "jsonl": {"log.jsonl": list(csv.DictReader(SALES.splitlines()))[:4], **SETUP},
     "jsonl-converted": {"log.jsonl": CONVERTED},
     "chat": {"log.json": test_chat.CHAT},
-    "chat-lines": {"log.jsonl": [json.loads(EXAMPLES["chat.json"]), test_chat.MESSAGES]},
+    "chat-lines": {"log.jsonl": [test_chat.CHAT, test_chat.MESSAGES]},
     "casino": {"log.json": [test_casino.record(7)]},
     "negotiation-arena": {"game_state.json": arena(SALE)},
     "llm-deliberation": {
@@ -92,7 +92,7 @@ LOGS = {
         "trace.csv": test_negmas.TRACE,
         "config.yaml": {"negotiator_ids": ["a", "b"], "negotiator_names": ["zoe", "al"]},
         "outcome_stats.yaml": {"agreement": [1, "y"], "utilities": [0.5, 0.5], "broken": False},
-        "scenario/domain.yml": {"issues": ISSUES},
+        "scenario/domain.yml": {"type": "DiscreteCartesianOutcomeSpace", "issues": ISSUES},
         "scenario/zoe.yml": ufun(-0.1, 0.4, 0, 0.2),
         "scenario/al.yml": ufun(0.1, 0, 0.6, 0.4),
     },

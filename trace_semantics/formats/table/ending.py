@@ -58,6 +58,8 @@ def ending(
         return "doubtful" if bare and act in _BARE_ACTS else "torn"
     if column in ("act", "speaker", "text", "comment") or seen[-2:] == [last, last]:
         return "whole"
+    if column != "dialogue" and last[-1:].isalpha() and last in seen:  # a word that is known
+        return "whole"
     if column != "dialogue" and _opens(cells, names, above):
         return "doubtful"  # other dialogues are no measure of this one
     if column == "time":
