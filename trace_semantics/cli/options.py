@@ -26,11 +26,22 @@ reading = _together(
         "--setup", metavar="FILE.dlg", help="Declarations for a table, a chat or a translation."
     ),
     click.option(
-        "--columns", multiple=True, metavar="OURS=THEIRS,…", help="A table's other headers."
+        "--columns",
+        multiple=True,
+        metavar="OURS=THEIRS,…",
+        help="A table's other headers, or a tool's arguments.",
     ),
-    click.option("--acts", multiple=True, metavar="THEIRS=OURS,…", help="A table's other acts."),
+    click.option(
+        "--acts",
+        multiple=True,
+        metavar="THEIRS=OURS,…",
+        help="A table's other acts, or the tools that make them.",
+    ),
     click.option(
         "--pattern", multiple=True, metavar="ACT=REGEX", help="Finds a move in a chat; repeatable."
+    ),
+    click.option(
+        "--speakers", multiple=True, metavar="THEIRS=OURS,…", help="A log's other speakers."
     ),
     click.option("--decimal", metavar="point|comma", help="The decimal mark in a log's amounts."),
 )

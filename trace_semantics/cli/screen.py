@@ -153,10 +153,18 @@ def _finding(finding: Finding, trace: Trace) -> Iterator[str]:
     for move in moves:
         mark = ">" if move.time == finding.time else "|"
         gutter = _dim(f" {move.line or '':>{width}} {mark} t={move.time:<{len(str(times[-1]))}}")
-        yield f"{gutter}  {_clipped(_source(move, transcript))}"
+        yield f"{gutter}  {_quoted(move, transcript)}"
     if (instead := (finding.details or {}).get("instead")) is not None:
         yield f"{'':{width}}  {_dim('=')} open instead:{'' if instead else ' no move'}"
         yield from (f"{'':{width}}      {_clipped(text)}" for text in instead)
+
+
+def _quoted(move: Move, transcript: Transcript) -> str:
+    """A span is the proof of its move, so it is never cut short."""
+    if not move.span:
+        return _clipped(_source(move, transcript))
+    said = _clipped(show_move(move, transcript.protocol.language))
+    return f"{said}  -- {_dim(f'message {move.message}:')} {safe(' '.join(move.span.split()))}"
 
 
 def _source(move: Move, transcript: Transcript) -> str:

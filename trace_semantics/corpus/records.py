@@ -147,7 +147,7 @@ def _agents(result: Result, asked: _Asked) -> tuple[Part, ...]:
     parts = []
     for agent, mine in own.items():
         fields = common | mine
-        role, model = fields.pop("role", agent), fields.pop("model", None)
+        role, model = fields.pop("role", agent), fields.pop("model", None) or None
         head = {"agent": agent, "role": role, "model": model, "outcome": result.outcome.status}
         checks = [_own(check, agent) for check in result.details if check.name in names]
         values = {m.name: m.value(result, agent) for m in asked.measures if m.per == "agent"}

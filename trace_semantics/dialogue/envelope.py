@@ -27,13 +27,13 @@ def with_listener(move: Move, agents: Sequence[str], *, needed: bool) -> Move:
 
 def show_move(move: Move, language: Language, text: str = "") -> str:
     """A move's envelope and content, without its time or words. `text` replaces the content."""
-    derived = " (derived)" if move.derived else ""
+    marks = " (derived)" * move.derived + " (unread)" * move.unread
     if move.speaker is None:
-        return f"{move.act}{derived}:"
+        return f"{move.act}{marks}:"
     listener = f" -> {language.quoted(move.listener)}" if move.listener else ""
     target = f" [{move.target}]" if move.target else ""
     text = text or language.show(move)
-    return f"{language.quoted(move.speaker)}{listener}{target}{derived}: {text}"
+    return f"{language.quoted(move.speaker)}{listener}{target}{marks}: {text}"
 
 
 def make_move(

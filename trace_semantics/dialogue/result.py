@@ -68,7 +68,32 @@ def judge(trace: Trace, checks: Sequence[Check], *, every_step: bool = False) ->
     referee = Referee(trace.protocol, checks, every_step=every_step)
     for step in trace.steps:
         referee.hear(step)
-    return Result(trace, tuple(filter(None, [each.close(trace) for each in referee.observers])))
+    judgements = filter(None, [each.close(trace) for each in referee.observers])
+    return Result(
+        trace, tuple(_quoting(each, trace) if each.findings else each for each in judgements)
+    )
+
+
+def _quoting(judgement: Judgement, trace: Trace) -> Judgement:
+    """Each finding with the spans on which its moves rest, where they were found in messages."""
+
+    def quoted(finding: Finding) -> Finding:
+        times = sorted({*finding.evidence, finding.time or 0})
+        moves = (step.move for step in map(trace.step_at, times) if step and step.move.span)
+        spans = [{"time": m.time, "message": m.message, "span": m.span} for m in moves]
+        return (
+            finding._replace(details={**(finding.details or {}), "spans": spans})
+            if spans
+            else finding
+        )
+
+    if not trace.derived(_has_spans):
+        return judgement
+    return judgement._replace(findings=tuple(map(quoted, judgement.findings)))
+
+
+def _has_spans(trace: Trace) -> bool:
+    return any(move.span for move in trace.transcript.moves)
 
 
 def remarks(trace: Trace) -> list[str]:

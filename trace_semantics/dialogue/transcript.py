@@ -26,6 +26,12 @@ class Move(NamedTuple):
     comment: str = ""
     line: int | None = None
     derived: bool = False
+    message: int | None = None
+    """Which message of a chat it was found in, from 1."""
+    span: str = ""
+    """The part of that message on which it rests."""
+    unread: bool = False
+    """Whether this `say` seems to have been some other move, which could not be read."""
 
 
 def tidy(words: str) -> str:

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from ..deals.language.moves import strays
 from ..deals.prices import unpriced
@@ -28,12 +28,12 @@ _MODULES = {
     "llm-deliberation": "platforms.llm_deliberation",
     "negmas": "platforms.negmas",
     "geniusweb": "platforms.geniusweb",
-    "chat": "chat",
+    "chat": "chat.reader",
     "table": "table.reader",
     "dlg": "dlg.reader",
 }
 """In the order in which they are tried, after those of plug-ins."""
-_FOR_LOGS = ("setup", "columns", "acts", "pattern", "decimal")
+_FOR_LOGS = ("setup", "columns", "acts", "pattern", "decimal", "speakers", "reader")
 
 
 @cache
@@ -57,6 +57,8 @@ class Options(TypedDict, total=False):
     acts: Pairs
     pattern: Pairs
     decimal: str | None
+    speakers: Pairs
+    reader: Callable[..., Iterable[Sequence[Any]]] | None
 
 
 def _pairs(given: Pairs, form: str, *, listed: bool = True) -> list[tuple[str, str]]:
@@ -97,6 +99,8 @@ def reading(options: Options) -> Reading:
         tuple(_pairs(options.get("acts", ()), "THEIRS=OURS")),
         tuple(_pairs(options.get("pattern", ()), "ACT=REGEX", listed=False)),
         _decimal(options.get("decimal")),
+        dict(_pairs(options.get("speakers", ()), "THEIRS=OURS")),
+        options.get("reader"),
     )
     if how.setup:
         how.setup.text  # noqa: B018 (read now, so that it goes with each dialogue to a worker)

@@ -74,11 +74,16 @@ def _agents_in(text: str) -> frozenset[str]:
 
 
 def agents_meant(reading: Reading, names: Iterable[str]) -> dict[str, str]:
-    """The agent that each name in a log stands for: `Buyer` is `buyer`, if only that one fits."""
+    """The agent that each name in a log stands for: by `--speakers`, and `Buyer` for `buyer`."""
     fitting: dict[str, list[str]] = {}
     for agent in _agents_in(reading.setup.text) if reading.setup else ():
         fitting.setdefault(folded(agent), []).append(agent)
-    return {n: fit[0] if len(fit := fitting.get(folded(n), [])) == 1 else n for n in names}
+    given = {folded(theirs): ours for theirs, ours in reading.speakers.items()}
+    renamed = {name: given.get(folded(name), name) for name in names}
+    return {
+        name: fit[0] if len(fit := fitting.get(folded(ours), [])) == 1 else ours
+        for name, ours in renamed.items()
+    }
 
 
 def fields_meant(reading: Reading, fields: Mapping[str, str]) -> dict[str, str]:

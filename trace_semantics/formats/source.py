@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -254,8 +254,16 @@ class Reading:
 
     decimal: str | None = None
     """The decimal mark in amounts, `.` or `,`, where the user has said which."""
+    speakers: Mapping[str, str] = field(default_factory=dict)
+    """The log's name for a speaker or a tool, and the agent's."""
+    reader: Callable[..., Iterable[Sequence[Any]]] | None = None
+    """The user's own function from messages to moves."""
 
     def __post_init__(self) -> None:
+        if self.reader is not None and not callable(self.reader):
+            raise InputError(
+                f"reader is a function from messages to moves, not {self.reader!r:.60}"
+            )
         for act, pattern in self.patterns:
             try:
                 re.compile(pattern)

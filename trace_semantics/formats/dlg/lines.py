@@ -27,7 +27,7 @@ class Envelope(NamedTuple):
     call: str | None = None
     listener: str | None = None
     target: int | None = None
-    derived: bool = False
+    marks: tuple[str, ...] = ()
 
 
 class Line(NamedTuple):
@@ -89,10 +89,12 @@ def read_envelope(scanner: Scanner, language: Language, keywords: frozenset[str]
     if "target" in language.envelope and scanner.take("["):
         target = scanner.time()
         scanner.expect("]")
-    if derived := scanner.take("("):
-        if not scanner.keyword("derived"):
-            message = "only (derived) may follow a speaker in round brackets"
+    marks = []
+    while scanner.take("("):
+        if not (mark := scanner.keyword("derived", "unread")):
+            message = "only (derived) or (unread) may follow a speaker in round brackets"
             raise scanner.error(message, hint=_bracket_hint(scanner, language))
+        marks.append(mark)
         scanner.expect(")")
     if not scanner.take(":") and not (speaker is None and scanner.done):
         if meant := _meant(word, keywords, 0.7):
@@ -100,7 +102,7 @@ def read_envelope(scanner: Scanner, language: Language, keywords: frozenset[str]
         raise scanner.expected("':' after the speaker", _speaker_hint(scanner, language))
     if speaker and scanner.peek() not in language.acts and (meant := _meant(word, keywords, 0.75)):
         raise scanner.error(f"{word} is not a declaration", at, f"did you mean {meant}?")
-    return Envelope(scanner, given, speaker, at, None, listener, target, derived)
+    return Envelope(scanner, given, speaker, at, None, listener, target, tuple(marks))
 
 
 def _meant(word: str, keywords: frozenset[str], cutoff: float) -> str | None:
@@ -128,7 +130,7 @@ def _speaker_hint(scanner: Scanner, language: Language) -> str:
 
 
 def read_move(envelope: Envelope, line: Line, language: Language, previous: int) -> Move:
-    scanner, time, speaker, _, call, listener, target, derived = envelope
+    scanner, time, speaker, _, call, listener, target, marks = envelope
     if time is not None and time <= previous:
         raise scanner.error(f"time {time} does not come after time {previous}", 0)
     words = ""
@@ -154,9 +156,11 @@ def read_move(envelope: Envelope, line: Line, language: Language, previous: int)
         words = _words(scanner)
     words, comment = "\n".join([words.strip(), *line.words]), "\n".join(line.comments)
     time = previous + 1 if time is None else time
-    move = Move(
-        time, speaker, act, content, words, listener, target, comment, scanner.line, derived
-    )
+    move = Move(time, speaker, act, content, words, listener, target, comment, scanner.line)
+    if "unread" in marks and act != "say":
+        raise scanner.error("only a say can be (unread)", envelope.speaker_at, "take the mark away")
+    if marks:
+        move = move._replace(derived="derived" in marks, unread="unread" in marks)
     try:
         return language.addressed(move) if language.envelope else move
     except InputError as error:

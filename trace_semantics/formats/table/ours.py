@@ -31,7 +31,10 @@ def is_audit_rows(source: Source) -> bool:
 
 def is_converted(source: Source) -> bool:
     first = next(_objects(source), {})
-    return _header(source) == list(COLUMNS) or {"tracesem", "declarations"} <= first.keys()
+    return (
+        _header(source)[: len(COLUMNS)] == list(COLUMNS)
+        or {"tracesem", "declarations"} <= first.keys()
+    )
 
 
 def _is_audited(names: list[str]) -> bool:

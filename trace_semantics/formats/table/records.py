@@ -22,7 +22,7 @@ from ..dlg import reader as dlg
 from ..setup import DEFAULT, agents_meant, declared, fields_meant
 from ..source import Reading
 from .merged import splitting
-from .rows import COLUMNS, VERSION, Layout, Row
+from .rows import COLUMNS, ORIGINS, VERSION, Layout, Row
 
 T = TypeVar("T")
 Record = tuple[int, dict[str, Any]]
@@ -50,6 +50,7 @@ class Dialogue:
             raise dlg.too_many_moves(Place(table.source, rows[-1][0]))
         self.records = list(table.records(rows))
         self.exact = any("tracesem" in record for _, record in self.records)
+        self.origins = {line: _origin(record) for line, record in self.records if self.exact}
         self.marks = Marks(reading.decimal, table.delimiter == ";")
         self.warnings: list[str] = [doubt for line, doubt in rows if not line]
         self.named, self.offered = bool(table.ids), set[Any]()
@@ -237,6 +238,8 @@ class Dialogue:
             raise self.error(line, "derived", "this is neither true nor false")
         words, comment = words if self.exact else tidy(words), self.text(record.get("comment"))
         move = Move(time, speaker, act, content, words, listener, target, comment, line, derived)
+        if origin := self.origins.get(line):
+            move = move._replace(**origin)
         if not language.envelope:
             return move
         return self.cell(row, language.envelope[0], lambda _: language.addressed(move))
@@ -283,6 +286,15 @@ class Dialogue:
         """Whether the table has a place for these issues, as against a header that differs."""
         names = set(map(self.table.name, self.table.header))
         return not self.table.delimiter or "content" in names or names.issuperset(columns)
+
+
+def _origin(record: dict[str, Any]) -> dict[str, Any]:
+    """Take from a row where its move was found. A user's own column `message` holds no number."""
+    if not (message := text_of(record.get("message", "0")).removesuffix(".0")).isdecimal():
+        return {}
+    cell = {name: record.pop(name, "") for name in ORIGINS}
+    unread = _TRUTH.get(folded(cell["unread"]), True) and record.get("act") == "say"
+    return {"message": int(message[:9]) or None, "span": str(cell["span"]), "unread": unread}
 
 
 def _deals(language: Language) -> bool:

@@ -23,6 +23,8 @@ COLUMNS = (
     *("dialogue", "time", "speaker", "act", "content", "text"),
     *("listener", "target", "derived", "comment", "declarations", "tracesem"),
 )
+ORIGINS = ("message", "span", "unread")
+"""Where a move was found. These are ours only in a table that `convert` wrote."""
 
 UNITS = ("dialogue", "dialog", "conversation", "negotiation", "session", "episode", "game")
 _ALSO = {

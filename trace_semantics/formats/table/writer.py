@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from ...dialogue import Transcript
 from ..dlg import writer as dlg_writer
 from ..spreadsheet import guarded
-from .rows import COLUMNS, VERSION
+from .rows import COLUMNS, ORIGINS, VERSION
 
 
 def rows(transcript: Transcript, folder: Path | None = None) -> Iterator[dict[str, Any]]:
@@ -28,6 +28,7 @@ def rows(transcript: Transcript, folder: Path | None = None) -> Iterator[dict[st
             "target": move.target,
             "derived": move.derived,
             "comment": move.comment,
+            **{name: getattr(move, name) for name in ORIGINS},
         }
         row = {"dialogue": transcript.id, "time": move.time, "speaker": move.speaker}
         yield {**row, "act": move.act, **{k: v for k, v in given.items() if v}, **opening}
@@ -47,8 +48,8 @@ def write_delimited(
     transcripts: Iterable[Transcript], file: TextIO, delimiter: str, folder: Path | None = None
 ) -> None:
     writer = csv.writer(file, delimiter=delimiter)
-    writer.writerow(COLUMNS)
+    writer.writerow(columns := (*COLUMNS, *ORIGINS))
     for transcript in transcripts:
         writer.writerows(
-            [guarded(row.get(name)) for name in COLUMNS] for row in rows(transcript, folder)
+            [guarded(row.get(name)) for name in columns] for row in rows(transcript, folder)
         )

@@ -28,7 +28,8 @@ class Line(NamedTuple):
 
     time: int
     text: str
-    words: str
+    words: tuple[str, str, str]
+    """Before, within and after the span that the move rests on."""
     talk: bool
     broken: Sequence[str]
 

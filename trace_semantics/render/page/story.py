@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from ...dialogue import Change, Check, Judgement, Step, Trace
+from ...dialogue import Change, Check, Judgement, Move, Step, Trace
 from ...dialogue.envelope import show_move
 from ...dialogue.result import checks_under, judge, remarks
+from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place
 from ...syntax.wording import listing, sentence
 from ...viewing import Frame, drawings
@@ -63,7 +64,14 @@ def _line(trace: Trace, step: Step) -> Line:
     move = step.move
     text, talk = show_move(move, trace.protocol.language), move.act == "say"
     text = text.removesuffix(" say") if talk else text
-    return Line(move.time, text, move.words, talk, broken(trace, step))
+    return Line(move.time, text, _marked(move), talk, broken(trace, step))
+
+
+def _marked(move: Move) -> tuple[str, str, str]:
+    """A span that is no part of the words, such as a tool's call, follows them."""
+    if (span := tidy(move.span)) and span in move.words:
+        return move.words.partition(span)
+    return move.words + " " * bool(move.words and span), span, ""
 
 
 def _changes(trace: Trace) -> dict[int, list[str]]:
