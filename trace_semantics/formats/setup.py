@@ -57,7 +57,7 @@ def _operand(match: re.Match[str]) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _agents_in(text: str) -> frozenset[str]:
+def agents_in(text: str) -> frozenset[str]:
     """Those listed under `agents:`, or else those whom a line is about, as in `utility ann:`."""
     named = set[str]()
     for scanner in map(Scanner, text.split("\n")):
@@ -76,7 +76,7 @@ def _agents_in(text: str) -> frozenset[str]:
 def agents_meant(reading: Reading, names: Iterable[str]) -> dict[str, str]:
     """The agent that each name in a log stands for: by `--speakers`, and `Buyer` for `buyer`."""
     fitting: dict[str, list[str]] = {}
-    for agent in _agents_in(reading.setup.text) if reading.setup else ():
+    for agent in agents_in(reading.setup.text) if reading.setup else ():
         fitting.setdefault(folded(agent), []).append(agent)
     given = {folded(theirs): ours for theirs, ours in reading.speakers.items()}
     renamed = {name: given.get(folded(name), name) for name in names}
