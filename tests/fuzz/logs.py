@@ -1,7 +1,6 @@
 """A small log in each format: its files, with the one to read first, as text or as JSON values."""
 
 import csv
-import json
 
 from tests.conftest import ROOT
 from tests.formats import test_casino, test_chat, test_geniusweb, test_negmas

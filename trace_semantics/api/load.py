@@ -1,11 +1,11 @@
 """Getting transcripts: from files, from text, or from a program's own values."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Protocol, Unpack, runtime_checkable
 
 from ..corpus.discovery import entries
+from ..corpus.walking import Paths, roots
 from ..dialogue import Transcript
 from ..dialogue.envelope import make_move
 from ..formats.dlg import reader as dlg
@@ -17,7 +17,7 @@ from ..syntax.scanner import composed
 
 
 def select(
-    paths: PathLike | Iterable[PathLike],
+    paths: Paths,
     id: str | None,
     options: Options,
     output: PathLike | None = None,
@@ -48,26 +48,26 @@ class Mechanism(Protocol):
 
 
 def load(
-    path: PathLike | Mechanism, *, id: str | None = None, **options: Unpack[Options]
+    path: Paths | Mechanism, *, id: str | None = None, **options: Unpack[Options]
 ) -> Transcript:
-    """Read one dialogue, in any format, or a live NegMAS mechanism. `id` picks from a corpus."""
+    """Read one dialogue, from a file, memory or a live NegMAS mechanism. `id` picks among many."""
     if isinstance(path, Mechanism):
         from ..formats.platforms.negmas_run import live
 
         reading(options)  # refuses a bad option
         return adjusted(live(path), options)
-    found = select(path, id, options)
+    found = select(tops := roots(path), id, options)
     first = next(found)
     if second := next(found, None):
         hint = f"pick one with --id, such as {first.id} or {second.id}"
-        raise InputError("there is more than one dialogue here", Place(os.fspath(path)), hint)
+        raise InputError(
+            "there is more than one dialogue here", Place(", ".join(map(str, tops))), hint
+        )
     return first.load()
 
 
-def load_all(
-    paths: PathLike | Iterable[PathLike], **options: Unpack[Options]
-) -> Iterator[Transcript]:
-    """Read each dialogue in these files and folders."""
+def load_all(paths: Paths, **options: Unpack[Options]) -> Iterator[Transcript]:
+    """Read each dialogue in these files and folders, or in these values."""
     return (entry.load() for entry in entries(paths, options))
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from ..dialogue import Transcript
+from ..formats.memory import Transcripts
 from ..formats.options import FORMATS, Options, PathLike, adjusted, reading
 from ..formats.source import Entry, Format, Reading, Source, unreadable
 from ..syntax import InputError, Place
@@ -22,7 +23,30 @@ _KEPT = 2000
 """Past this many dialogues, the files are read again rather than held."""
 
 
-def _format(source: Source, named: bool, options: Options) -> Format | None:
+def _unmarked(source: Source, named: bool, how: Reading) -> Format | None:
+    """The format of text that bears no format's mark, where the options have a say."""
+    from ..formats.chat import text
+
+    if named or source.suffix != ".txt":
+        return FORMATS["text" if text.is_talk(source, how) else "dlg"]
+    if text.is_surely_talk(source, how):
+        return FORMATS["text"]
+    return FORMATS["dlg"] if text.is_surely_dlg(source, how) else None
+
+
+def _wanted_format(source: Source, named: bool, options: Options, how: Reading) -> Format | None:
+    """Most `.txt` files in a folder are no logs, so one is read only if it surely is."""
+    if named or source.suffix != ".txt":
+        return _format(source, named, options, how)
+    with suppress(InputError):
+        if isinstance(forced := options.get("format"), Format):
+            return _format(source, named, options, how)
+        found = _format(source, named, {**options, "format": None}, how)
+        return found if found and forced in (None, found.name) else None
+    return None
+
+
+def _format(source: Source, named: bool, options: Options, how: Reading) -> Format | None:
     """A file's format; none for a file in a folder that only accompanies a log."""
     setup, forced = options.get("setup"), options.get("format")
     with suppress(OSError):  # a link may lead nowhere, and the setup may have been a pipe
@@ -34,6 +58,8 @@ def _format(source: Source, named: bool, options: Options) -> Format | None:
         format = FORMATS[name]
         if not named and format.accompanies and format.accompanies(source):
             return None
+        if not forced and name == "text" and FORMATS["dlg"].recognises(source):
+            return _unmarked(source, named, how)
         if not forced and format.recognises(source):
             return format
     if forced:
@@ -52,10 +78,14 @@ def file_entries(file: File, options: Options, how: Reading) -> Iterator[Entry]:
     try:
         if file.fault:
             raise source.error(file.fault)
-        if format := _format(source, file.named, options):
-            for id, name, load in format.read(source, how):
-                if id not in file.copies:
-                    yield Entry(id, name, partial(_adjusted, load, options, how))
+        found: Iterable[Entry] = ()
+        if isinstance(source, Transcripts):
+            found = source.entries(how)
+        elif format := _wanted_format(source, file.named, options, how):
+            found = format.read(source, how)
+        for id, name, load in found:
+            if id not in file.copies:
+                yield Entry(id, name, partial(_adjusted, load, options, how))
     except InputError as error:
         yield unreadable(source.id, str(source.path), error)
 

@@ -7,18 +7,31 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..formats.memory import Records, Transcripts, sources
 from ..formats.options import FORMATS, Options, PathLike
 from ..formats.source import STDIN, Format, Source, is_pipe
 from ..syntax import InputError, Place
 from ..syntax.wording import listing
 
-Paths = PathLike | Iterable[PathLike]
+Paths = PathLike | Iterable[PathLike] | Any
+"""Or messages, chats, transcripts or a data frame, whose libraries we do not import."""
 Root = str | Source
-"""A path; or a pipe's source, which keeps its bytes for as long as it is itself kept."""
+"""A path; or the source of a pipe or of values, which keeps them while it is itself kept."""
 
-_SUFFIXES = (".dlg", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".csv.gz", ".parquet")
+_SUFFIXES = (
+    ".dlg",
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".csv",
+    ".tsv",
+    ".csv.gz",
+    ".parquet",
+    ".eval",
+    ".txt",
+)
 _UNREAD = (".xlsx", ".xls", ".ods", ".zip", ".gz", ".tgz", ".bz2", ".xz", ".zst")
 """Files that may well hold dialogues, in a form that is not read."""
 _HIDDEN = (".", "~$", "__MACOSX")
@@ -50,13 +63,19 @@ class File(NamedTuple):
 
     def source(self) -> Source:
         """A new one each time, so that nothing holds on to the text."""
-        return Source(Path(self.path), self.path if isinstance(self.path, Source) else None)
+        if isinstance(self.path, Transcripts):
+            return self.path
+        kind = Records if isinstance(self.path, Records) else Source
+        return kind(Path(self.path), self.path if isinstance(self.path, Source) else None)
 
 
 def roots(paths: Paths) -> list[Root]:
-    """The paths, each of which exists."""
+    """The paths, each of which exists, and sources for what is in memory."""
     found: list[Root] = []
-    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+    for given in sources(paths):
+        if isinstance(given, Records | Transcripts):
+            found.append(given)
+            continue
         if (path := Path(given)) != STDIN and not os.path.exists(path):
             raise InputError("there is no such file or folder", Place(str(path)))
         found.append(Source.of(given) if is_pipe(path) else str(path))

@@ -71,4 +71,4 @@ def batches(job: Job, jobs: int, scheduler: str | None) -> Iterator[list[Record]
     if jobs == 1 and not scheduler:
         yield from (_run(job, batch) for batch in work)
     else:
-        yield from in_order(_run, job, work, jobs, scheduler)
+        yield from in_order(_run, job._replace(roots=()), work, jobs, scheduler)

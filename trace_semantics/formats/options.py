@@ -30,6 +30,7 @@ _MODULES = {
     "geniusweb": "platforms.geniusweb",
     "chat": "chat.reader",
     "table": "table.reader",
+    "text": "chat.text",
     "dlg": "dlg.reader",
 }
 """In the order in which they are tried, after those of plug-ins."""

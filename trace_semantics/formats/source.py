@@ -20,7 +20,8 @@ from ..syntax.numbers import MAX_DIGITS
 MAX_BYTES = 256 * 2**20
 STDIN = Path("-")
 _HEAD = 2**16
-_JSON = re.compile(r"\s*[\[{]")
+# Typed talk may start with a bracket too: `[10:02] Ann: hello`.
+_JSON = re.compile(r'\s*(?:\{|\[(?![^\[\]{}"\n]++\][ \t]*[^\s,\]]))')
 _PACKED = {"PAR1\x15": "Parquet", "\x1f\udc8b": "gzip", "PK\x03\x04": "zip"}
 _ONE_TO_A_FOLDER = ("game_state", "results_trace", "trace")
 
@@ -62,15 +63,21 @@ class Source:
         if self.pipe or not is_pipe(self.path):
             return self.pipe.file if self.pipe else str(self.path)
         from shutil import copyfileobj
-        from tempfile import mkstemp
 
         with self._failing():
-            handle, name = mkstemp()
-            weakref.finalize(self, os.remove, name)
+            handle, name = self.scratch()
             given = nullcontext(sys.stdin.buffer) if self.path == STDIN else open(self.path, "rb")  # noqa: SIM115
             with open(handle, "wb") as copy, given as pipe:
                 copyfileobj(pipe, copy)
         return name
+
+    def scratch(self) -> tuple[int, str]:
+        """An open temporary file and its name, which lasts as long as this source."""
+        from tempfile import mkstemp
+
+        handle, name = mkstemp()
+        weakref.finalize(self, os.remove, name)
+        return handle, name
 
     @contextmanager
     def _failing(self) -> Iterator[None]:
@@ -193,7 +200,7 @@ class Source:
         if self.packing == "Parquet":
             with self._parquet() as file:
                 for batch in file.iter_batches(256, use_threads=False):
-                    yield from ((None, row) for row in batch.to_pylist())
+                    yield from ((None, row) for row in _rows(batch))
         elif self.is_lines:
             with self.opened() as lines:
                 for line, text in ((n, text) for n, text in enumerate(lines, 1) if text.strip()):
@@ -205,6 +212,14 @@ class Source:
             yield from (
                 (None, x) for x in (self.json if isinstance(self.json, list) else [self.json])
             )
+
+
+def _rows(batch: Any) -> Iterator[dict[str, Any]]:
+    """A short float is the decimal that it prints as, and not its nearest long one."""
+    columns = (c.cast("string").cast("double") if c.type == "float" else c for c in batch.columns)
+    names = batch.schema.names
+    for cells in zip(*(column.to_pylist() for column in columns), strict=True):
+        yield dict(zip(names, cells, strict=True))
 
 
 def is_pipe(path: Path) -> bool:

@@ -15,8 +15,15 @@ _BARE_ACTS = frozenset({"accept", "reject", "withdraw", "enter", "say", "end"})
 _CUT_CHARACTER = re.compile("[\udcc2-\udcf4][\udc80-\udcbf]{0,2}$")
 
 
+def telling(names: Cells) -> int:
+    """The column whose few values tell a row from other text: the act, or else the speaker."""
+    return names.index("act" if "act" in names else "speaker")
+
+
 def known_acts(names: Cells, above: Collection[Cells], mapped: Collection[str]) -> set[str]:
-    at = names.index("act")
+    at = telling(names)
+    if "act" not in names:
+        return {folded(row[at]) for row in above if row[at:]}
     return {"propose", *_BARE_ACTS, *mapped, *(folded(row[at]) for row in above if row[at:])}
 
 
@@ -47,11 +54,16 @@ def ending(
         return "torn"
     reaching = [other for other in above if len(other) >= len(cells)]
     seen = [folded(other[len(cells) - 1]) for other in reaching]
+    if "act" not in names and column != "speaker":
+        known_whole = not missing and (column == "text" or last in seen)
+        return "torn" if "text" in missing else "whole" if known_whole else "doubtful"
     if column in ("act", "speaker"):
         known = acts if column == "act" else seen
         if last not in known and any(name.startswith(last) for name in known):
             return "torn"
     if missing:
+        if "act" not in names:
+            return "torn" if "text" in missing else "doubtful"
         if any(len(other) < len(names) for other in above):  # typed without the empty cells
             return "doubtful"
         bare = not "".join(cells[names.index("act") + 1 :]).strip()

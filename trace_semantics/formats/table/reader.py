@@ -1,10 +1,9 @@
-"""Plain tables, as CSV, TSV or JSON Lines: one row for each move."""
+"""Plain tables, as CSV, TSV, JSON Lines or Parquet: one row for each move, or each message."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -15,7 +14,7 @@ from ..cells import PROPOSING, folded, text_of
 from ..setup import fields_read
 from ..source import Entry, Reading, Source
 from .records import Dialogue, Inferred
-from .rows import COLUMNS, Layout, Row, dialogues, layout
+from .rows import COLUMNS, SPOKEN, Layout, Row, dialogues, layout
 
 _SAMPLE = 200
 """How many dialogues show which columns are issues, where none is declared."""
@@ -24,9 +23,9 @@ _DECLARES = re.compile(r"^\s*issue\b", re.I | re.M)
 
 
 def recognises(source: Source) -> bool:
-    if source.suffix in (".csv", ".tsv"):
+    if source.suffix in (".csv", ".tsv") or source.packing == "Parquet":
         return True
-    if source.suffix in (".dlg", ".gz", ".parquet"):
+    if source.suffix in (".dlg", ".gz"):
         return False
     first = source.head.lstrip().partition("\n")[0].strip().lower()
     if source.is_json:
@@ -34,7 +33,9 @@ def recognises(source: Source) -> bool:
         return lines and first.startswith("{") and first != "{"
     if first.count('"') % 2 and (header := _HEADER.match(source.head.lstrip())):
         first = header[0].lower()
-    return {"speaker", "act"} <= set(re.split(r'[,;|"\s]+', first)) and ":" not in first
+    cells = {cell.strip(' "') for cell in re.split(r"[,;|\t]", first)}
+    talk = all(cells.intersection(SPOKEN[name]) for name in ("speaker", "text"))
+    return (talk or {"speaker", "act"} <= set(re.split(r'[,;|"\s]+', first))) and ":" not in first
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
@@ -43,7 +44,7 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
     if not (sample := list(islice(found, _SAMPLE))):
         raise source.error("this table has a header and no rows")
     inferred = Inferred()
-    if not (reading.setup and _DECLARES.search(reading.setup.text)):
+    if not table.talk and not (reading.setup and _DECLARES.search(reading.setup.text)):
         inferred = _inferred(list(_sampled(sample, table, reading)), fields_read(reading))
     for id, rows in chain(sample, found):
         yield Entry(id, table.source, partial(_transcript, id, rows, table, inferred, reading))
@@ -52,7 +53,11 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
 def _transcript(
     id: str, rows: list[Row], table: Layout, inferred: Inferred, reading: Reading
 ) -> Transcript:
-    return replace(Dialogue(rows, table, inferred, reading).transcript(), id=id)
+    if table.talk:
+        from .talk import Talk
+
+        return Talk(id, rows, table, inferred, reading).transcript()
+    return Dialogue(id, rows, table, inferred, reading).transcript()
 
 
 class _Seen(NamedTuple):

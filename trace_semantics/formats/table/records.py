@@ -21,7 +21,7 @@ from ..cells import PROPOSING, folded, text_of
 from ..dlg import reader as dlg
 from ..setup import DEFAULT, agents_meant, declared, fields_meant
 from ..source import Reading
-from .merged import splitting
+from .merged import Said, splitting
 from .rows import COLUMNS, ORIGINS, VERSION, Layout, Row
 
 T = TypeVar("T")
@@ -43,9 +43,9 @@ class Dialogue:
     """The rows of one dialogue. Those that `convert` wrote are `exact`, and are not tidied."""
 
     def __init__(
-        self, rows: Sequence[Row], table: Layout, inferred: Inferred, reading: Reading
+        self, id: str, rows: Sequence[Row], table: Layout, inferred: Inferred, reading: Reading
     ) -> None:
-        self.table, self.inferred, self.reading = table, inferred, reading
+        self.id, self.table, self.inferred, self.reading = id, table, inferred, reading
         if len(rows) > dlg.MAX_MOVES:
             raise dlg.too_many_moves(Place(table.source, rows[-1][0]))
         self.records = list(table.records(rows))
@@ -74,7 +74,7 @@ class Dialogue:
     def who(self, record: dict[str, Any], column: str = "speaker") -> str:
         return self.meant[self.text(record.get(column))]
 
-    def transcript(self) -> Transcript:
+    def require_sound(self) -> None:
         for line, record in self.records:
             for column in self.table.ids:
                 if not text_of(record.get(column)):
@@ -82,6 +82,9 @@ class Dialogue:
             if text_of(record.get("tracesem", VERSION)) not in (f"{VERSION}", f"{VERSION}.0"):
                 message = f"this tracesem reads version {VERSION}"
                 raise self.error(line, "tracesem", message, "upgrade it")
+
+    def transcript(self) -> Transcript:
+        self.require_sound()
         spoken = [r for r in self.records if "declarations" not in r[1] or "act" in r[1]]
         timed = self.timed(spoken)
         speakers = dict.fromkeys(self.who(row[1]) for _, _, row in timed)
@@ -94,19 +97,25 @@ class Dialogue:
         used = {*issues, *language.envelope}
         fields = {k: v for k, v in fields.items() if k.rpartition(".")[2] not in used}
         said = [(move, row[1]) for move, (_, _, row) in zip(moves, timed, strict=True)]
-        if others := list(splitting(said, used)):
-            self.doubt_merged(others)
-        elif not self.named:
-            self.doubt_whole({*used, *(name.rpartition(".")[2] for name in fields)})
+        self.doubt_grouping(said, used, fields)
         self.warnings += cells.amounts_as_names(language, moves)
         return replace(
             start,
+            id=self.id,
             moves=moves,
             fields={**start.fields, **fields},
             source=self.table.source,
             warnings=(*start.warnings, *self.warnings),
             lines=(),
         )
+
+    def doubt_grouping(
+        self, said: Sequence[Said], used: Collection[str], fields: Collection[str]
+    ) -> None:
+        if others := list(splitting(said, used)):
+            self.doubt_merged(others)
+        elif not self.named:
+            self.doubt_whole({*used, *(name.rpartition(".")[2] for name in fields)})
 
     def doubt_merged(self, others: Sequence[str]) -> None:
         ids = "+".join(map(self.table.theirs, (*self.table.ids, *others)))

@@ -6,7 +6,7 @@ import marshal
 import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from ..dlg.reader import MAX_MOVES
 from ..source import Reading, Source, json_line, require_text
 from ..spreadsheet import unguarded
 from ..torn import is_torn_json, left_out
-from .ending import ending, known_acts
+from .ending import ending, known_acts, telling
 
 VERSION = 1
 COLUMNS = (
@@ -31,6 +31,16 @@ _ALSO = {
     "dialogue": [unit + end for unit in UNITS for end in ("", "_id", " id", "id")],
     "time": ["turn", "step", "timestamp"],
 }
+SPOKEN = {
+    "speaker": (
+        *("speaker", "speaker_id", "speaker_name", "sender", "author", "from", "agent", "name"),
+        *("role", "who", "participant", "player", "party", "user"),
+    ),
+    "text": ("text", "message", "content", "utterance", "msg", "body", "value", "words"),
+    "dialogue": (*_ALSO["dialogue"], "chat", "chat_id", "thread", "thread_id"),
+}
+"""The usual headers in a table of talk, the likeliest first."""
+_LIKE_ACTS = frozenset({"action", "move", "move_type", "act_type", "performative"})
 _MOST_TITLE_ROWS, _LONGEST_CELL = 30, 2**28
 _ROWS_ABOVE = 50
 _BAD_BYTES = re.compile("[\udc80-\udcff]+")
@@ -54,6 +64,8 @@ class Layout(NamedTuple):
     """Our names for the columns that name the dialogue."""
     acts: tuple[str, ...] = ()
     """The names in `--acts`."""
+    talk: bool = False
+    """Whether its rows are messages, in which the moves are yet to be found."""
 
     def id(self, record: Mapping[str, Any]) -> str:
         """A row's dialogue; nothing if a part of its id is missing."""
@@ -89,7 +101,7 @@ class Layout(NamedTuple):
             yield line, {k: v for k, v in cells if k and v not in (None, "") and v == v}
 
 
-def _renamed(header: Collection[str], columns: Mapping[str, str]) -> dict[str, str]:
+def _renamed(header: Collection[str], columns: Mapping[str, str], talk: bool) -> dict[str, str]:
     """Our name for each header that has another. A pair may be written either way round."""
     present, renamed = {folded(name) for name in header}, {}
     for ours, theirs in ((folded(a), folded(b)) for a, b in columns.items()):
@@ -101,7 +113,7 @@ def _renamed(header: Collection[str], columns: Mapping[str, str]) -> dict[str, s
         renamed[theirs] = ours
         if theirs in present or (ours == "dialogue" and "+" in theirs):
             renamed.setdefault(ours, f"{ours} column")
-    for ours, others in _ALSO.items():
+    for ours, others in {**_ALSO, **(SPOKEN if talk else {})}.items():
         if ours not in present and ours not in renamed.values():
             found = (name for name in others if name in present and name not in renamed)
             renamed.update(dict.fromkeys(islice(found, 1), ours))
@@ -110,6 +122,9 @@ def _renamed(header: Collection[str], columns: Mapping[str, str]) -> dict[str, s
 
 def _headers(source: Source) -> Iterator[tuple[int, str, list[str]]]:
     """What might be the header: its last line, its delimiter and its cells."""
+    if source.packing == "Parquet":
+        yield 0, "", list(source.columns)
+        return
     lines = source.head.split("\n")
     if _is_json(source):
         keys: dict[str, Any] = {}
@@ -140,13 +155,16 @@ def _reader(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Ite
 
 
 def layout(source: Source, reading: Reading) -> Layout:
-    """Find the header, which is the first row that names a speaker and an act."""
+    """Find the header, which is the first row that names a speaker and an act, or else text."""
     nearest: tuple[tuple[int, int], list[str], list[str]] = ((-1, 0), [], [])
-    for line, delimiter, header in _headers(source):
-        renamed = _renamed(header, reading.columns)
+    tries = ((talk, each) for talk in (False, True) for each in _headers(source))
+    for talk, (line, delimiter, header) in tries:
+        renamed = _renamed(header, reading.columns, talk)
         found = Layout(str(source.path), delimiter, tuple(header), renamed, line + 1)
         names = [name for name in map(found.name, header) if name]
-        if missing := [name for name in ("speaker", "act") if name not in names]:
+        if talk and not _is_talk(names, reading):
+            continue
+        if not talk and (missing := [name for name in ("speaker", "act") if name not in names]):
             if (score := (2 - len(missing), len(names))) > nearest[0]:
                 nearest = score, missing, header
             continue
@@ -165,11 +183,20 @@ def layout(source: Source, reading: Reading) -> Layout:
             if absent and (delimiter or ours in COLUMNS[:2]):
                 message = f"--columns names {absent[0]}, which is no column here"
                 raise InputError(message, place, hint)
-        return found._replace(ids=ids, acts=tuple(map(folded, chain(*reading.acts))))
+        return found._replace(ids=ids, talk=talk, acts=tuple(map(folded, chain(*reading.acts))))
     _, missing, header = nearest
     missing = missing or ["speaker", "act"]
     hint = f"it has {_shown(header)[:200]}; name one with --columns {missing[0]}=HEADER"
+    if "act" in missing:
+        hint += ", or a column of talk with --columns text=HEADER"
     raise source.error(f"this table has no {' or '.join(missing)} column", hint)
+
+
+def _is_talk(names: Collection[str], reading: Reading) -> bool:
+    """A table of moves whose act column has another name must not pass for talk."""
+    asked = reading.patterns or reading.reader or "text" in reading.columns
+    moves = (reading.acts or _LIKE_ACTS.intersection(names)) and not asked
+    return "speaker" in names and "text" in names and "act" not in names and not moves
 
 
 def _shown(header: Sequence[str]) -> str:
@@ -193,7 +220,7 @@ def _delimited(file: Iterator[str], table: Layout) -> Iterator[tuple[str, Row]]:
 
     def swallowed_rows() -> bool:
         """Whether an open quotation took in later rows, and not just more of its own text."""
-        at, acts = names.index("act"), known_acts(names, above, table.acts)
+        at, acts = telling(names), known_acts(names, above, table.acts)
         rows = (text.split(table.delimiter) for text in taken[1:])
         return any(len(row) > max(at, 1) and folded(row[at]) in acts for row in rows)
 
@@ -259,12 +286,28 @@ def _damaged(id: str, other: str) -> bool:
     return other.startswith(start) and other.endswith(rest[0])
 
 
+def _lines(source: Source) -> AbstractContextManager[Iterator[str]]:
+    """Parquet comes as JSON Lines, so that one set of rules serves both."""
+    if source.packing != "Parquet":
+        return source.opened(newline="")
+    from ..values import as_json
+
+    def cell(value: Any) -> Any:
+        is_map = value and isinstance(value, list) and isinstance(value[0], tuple)
+        return dict(value) if is_map else value
+
+    return closing(
+        as_json({k: cell(v) for k, v in row.items() if not k.startswith("__index_level_")})
+        for _, row in source.records()
+    )
+
+
 def _runs(
     source: Source, table: Layout, doubts: list[tuple[str, Row]]
 ) -> Iterator[tuple[bytes, bytes]]:
     """Neighbouring rows of one dialogue. A row that names none counts against the one above."""
     last, run = source.id, list[Row]()
-    with source.opened(newline="") as file:
+    with _lines(source) as file:
         for id, row in (_delimited if table.delimiter else _json_lines)(file, table):
             if not row[0]:
                 doubts.append((id, row))
