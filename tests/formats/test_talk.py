@@ -100,6 +100,13 @@ def test_moves_in_parquet_and_frames(tmp_path, how, kind):
         assert found.id == "1"
 
 
+def test_messages_under_several_ids_are_several_chats(how):
+    rows = [{"conversation_id": id, **message} for message in MESSAGES for id in "ab"]
+    first, second = ts.load_all(rows, **how)
+    assert (first.id, second.id) == ("a", "b")
+    assert_story(second)
+
+
 class Dumped:
     def __init__(self, message):
         self.model_dump = lambda: message

@@ -34,6 +34,12 @@ def _unmarked(source: Source, named: bool, how: Reading) -> Format | None:
     return FORMATS["dlg"] if text.is_surely_dlg(source, how) else None
 
 
+def _is_table(source: Source, how: Reading) -> bool:
+    from ..formats.table.reader import outgrows_a_chat
+
+    return outgrows_a_chat(source, how)
+
+
 def _wanted_format(source: Source, named: bool, options: Options, how: Reading) -> Format | None:
     """Most `.txt` files in a folder are no logs, so one is read only if it surely is."""
     if named or source.suffix != ".txt":
@@ -61,7 +67,7 @@ def _format(source: Source, named: bool, options: Options, how: Reading) -> Form
         if not forced and name == "text" and FORMATS["dlg"].recognises(source):
             return _unmarked(source, named, how)
         if not forced and format.recognises(source):
-            return format
+            return FORMATS["table"] if name == "chat" and _is_table(source, how) else format
     if forced:
         return FORMATS[forced]
     if source.is_json and not source.is_lines:

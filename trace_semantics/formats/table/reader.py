@@ -38,6 +38,24 @@ def recognises(source: Source) -> bool:
     return (talk or {"speaker", "act"} <= set(re.split(r'[,;|"\s]+', first))) and ":" not in first
 
 
+def outgrows_a_chat(source: Source, reading: Reading) -> bool:
+    """Whether rows that pass for one chat's messages have ids or fields that only a table reads."""
+    if source.is_lines or source.packing == "Parquet":
+        with suppress(InputError):
+            rows = (row for _, row in source.records() if isinstance(row, dict))
+            first = next(rows, {})
+            if any(isinstance(cell, list | dict) for cell in first.values()):
+                return False
+            table = layout(source, reading)
+            names = {key: table.name(key) for key in table.header}
+            read = {name.rpartition(".")[2] for name in fields_read(reading)} - {"model"}
+            if read & {*names.values()} or reading.columns.keys() & COLUMNS:
+                return True
+            keys = [key for key, name in names.items() if name in table.ids]
+            return any(row.get(key) != first.get(key) for row in rows for key in keys)
+    return False
+
+
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
     table = layout(source, reading)
     found = dialogues(source, table)
