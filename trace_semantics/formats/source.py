@@ -76,7 +76,7 @@ class Source:
         from tempfile import mkstemp
 
         handle, name = mkstemp()
-        weakref.finalize(self, os.remove, name)
+        weakref.finalize(self, _remove, name, os.getpid())
         return handle, name
 
     @contextmanager
@@ -212,6 +212,11 @@ class Source:
             yield from (
                 (None, x) for x in (self.json if isinstance(self.json, list) else [self.json])
             )
+
+
+def _remove(name: str, owner: int) -> None:
+    if os.getpid() == owner:  # a forked worker has a copy of each source
+        os.remove(name)
 
 
 def _rows(batch: Any) -> Iterator[dict[str, Any]]:
