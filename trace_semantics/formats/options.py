@@ -23,6 +23,8 @@ Pairs = Mapping[str, str] | Iterable[str]
 """A mapping, or its items written as on the command line."""
 
 _MODULES = {
+    "craigslist": "platforms.craigslist",
+    "deal-or-no-deal": "platforms.deal_or_no_deal",
     "negotiation-arena": "platforms.negotiation_arena",
     "casino": "platforms.casino",
     "llm-deliberation": "platforms.llm_deliberation",
