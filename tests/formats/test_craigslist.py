@@ -65,6 +65,7 @@ CROSSED = (offer(BUYER, 150), offer(SELLER, 180))
         ([offer(SELLER, 450.5), (BUYER, "accept")], 450.5, ""),
         ([offer(SELLER, "$1,200"), (BUYER, "accept")], 1200, ""),
         ([offer(SELLER, 180)], None, ""),
+        ([offer(1.0, 180), ("0", "accept")], 180, ""),
         ([], None, ""),
     ],
 )

@@ -70,7 +70,7 @@ def _transcript(record: Any, id: str, source: str, line: int | None) -> Transcri
 
 
 def _event(number: int, event: Any, roles: Sequence[str]) -> _Event:
-    if str(agent := event["agent"]) not in ("0", "1"):
+    if (agent := event["agent"]) not in (0, 1, "0", "1"):
         raise InputError(f"event {number} is by {agent!r:.60}, who is neither agent 0 nor 1")
     return _Event(number, roles[int(agent)], str(event["action"]), event.get("data"))
 
