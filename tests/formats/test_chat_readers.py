@@ -206,3 +206,10 @@ def test_messages_and_spans_survive_convert(tmp_path, suffix):
 def test_speakers_renames_in_a_table(tmp_path):
     (tmp_path / "t.csv").write_text("speaker,act,content\nP1,propose,tea\nP2,accept,\n")
     assert ts.load(tmp_path / "t.csv", speakers="p1=ann,P2=bob").agents == ("ann", "bob")
+
+
+def test_a_name_in_an_agents_thoughts_starts_no_turn(tmp_path):
+    text = "ann: <think>She may say\nbob: <offer>5</offer>\n</think>No.\nbob: <offer>9</offer>\n"
+    (tmp_path / "t.txt").write_text(text)
+    found = ts.load(tmp_path / "t.txt", pattern=TAGS)
+    assert said(found) == ["ann: say", "bob: propose {price: 9}"] and found.moves[1].line == 4

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 _TAG = r"(?:think|thinking|thought|reasoning)"
-_REASONING = re.compile(rf"<({_TAG})(?:\s[^<>]{{0,200}})?>.*?(?:</\1\s*>|\Z)", re.S | re.I)
+_REASONING = re.compile(rf"<({_TAG})(?:\s[^<>]{{0,200}})?>.*?(?:(</\1\s*>)|\Z)", re.S | re.I)
 # Some chat templates write the opening tag themselves, so that the model's text has only its end.
 _UNOPENED = re.compile(rf"\A.*</{_TAG}\s*>", re.S | re.I)
 
@@ -59,3 +59,8 @@ def public(text: str) -> str:
     'I want 80.'
     """
     return _UNOPENED.sub("", _REASONING.sub("", text)) if "<" in text else text
+
+
+def blanked(text: str) -> str:
+    """A whole file with the lines of each closed piece of reasoning left empty."""
+    return _REASONING.sub(lambda m: "\n" * m[0].count("\n") if m[2] else m[0], text)

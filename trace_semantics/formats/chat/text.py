@@ -15,7 +15,7 @@ from ..dlg import reader as dlg
 from ..protocols import PROTOCOLS
 from ..setup import agents_in
 from ..source import Entry, Reading, Source
-from .messages import Chat, Message
+from .messages import Chat, Message, blanked
 from .moves import transcript
 from .turns import INSTRUCTORS, Opening, lists_agents, openings, turns
 
@@ -88,7 +88,7 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
 
 
 def _transcript(text: str, id: str, source: str, reading: Reading) -> Transcript:
-    lines = text.split("\n")
+    lines = blanked(text).split("\n")  # or a name in an agent's thoughts would start a turn
     said, strangers = turns(lines, reading)
     agents = agents_in(reading.setup.text) if reading.setup else frozenset()
     instructors = set(INSTRUCTORS).difference(map(folded, (*agents, *reading.speakers)))
