@@ -1,6 +1,7 @@
 """Auditing: real corpora against bare JSON parsing, and a generated corpus at two sizes."""
 
 import csv
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -85,4 +86,37 @@ def corpus(scratch: Path) -> Iterator[Figure]:
         yield Figure(f"Two jobs' speed-up, as {form}", one / two, "×", against(two, one), least=1.6)
 
 
-BENCHMARKS = (corpora, corpus)
+def _chats(scratch: Path, count: int, suffix: str) -> tuple[object, ...]:
+    (setup := scratch / "setup.dlg").write_text(_SETUP.format("$cost", "$budget"))
+    chats = [
+        {
+            "cost": cost,
+            "budget": budget,
+            "messages": [{"role": s, "content": f"<{act}>{price}"} for s, act, price in moves],
+        }
+        for cost, budget, moves in _sales(count)
+    ]
+    path = scratch / f"chats-{count}{suffix}"
+    if suffix == ".parquet":
+        import pyarrow.parquet
+
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(chats), path)
+    else:
+        path.write_text("".join(json.dumps(chat) + "\n" for chat in chats))
+    patterns = (r"propose=<propose>(?P<price>\d+)", "accept=<accept>", "withdraw=<withdraw>")
+    return path, "--setup", setup, *(f"--pattern={pattern}" for pattern in patterns)
+
+
+def chats(scratch: Path) -> Iterator[Figure]:
+    for form, suffix in ("JSON Lines", ".jsonl"), ("Parquet", ".parquet"):
+        small, large = (
+            peak_megabytes(
+                *TRACESEM, "audit", *_chats(scratch, count, suffix), "-o", scratch / "rows.csv"
+            )
+            for count in (10_000, 100_000)
+        )
+        what = f"Peak memory for 100,000 chats over 10,000, as {form}"
+        yield Figure(what, large / small, "×", f"{large:.0f} MB against {small:.0f} MB", most=1.5)
+
+
+BENCHMARKS = (corpora, corpus, chats)

@@ -38,12 +38,20 @@ def _format(source: Source, named: bool, options: Options) -> Format | None:
             return format
     if forced:
         return FORMATS[forced]
-    if source.is_json and not source.is_lines:
-        source.json  # noqa: B018 (broken JSON is the better explanation)
     what = f"this {source.packing} file" if source.packing else "this"
-    raise source.error(
-        f"{what} is in no format that tracesem reads", f"those are {', '.join(FORMATS)}"
-    )
+    message, hint = f"{what} is in no format that tracesem reads", f"those are {', '.join(FORMATS)}"
+    if source.is_json or source.packing == "Parquet":
+        _, first = next(source.records(), (None, []))  # broken JSON is the better explanation
+        if isinstance(first, InputError):
+            raise first
+        keys = list(source.columns or (first if isinstance(first, dict) else ()))
+        names = ", ".join(key[:40] for key in keys[:8]) + ", …" * (len(keys) > 8)
+        found = f"the {'columns' if source.packing else 'keys'} {names}" if keys else "no keys"
+        message += (
+            ": expected messages (role and content), chats (messages or conversations), "
+            f"or moves (speaker and act), and found {found}"
+        )
+    raise source.error(message, hint)
 
 
 def file_entries(file: File, options: Options, how: Reading) -> Iterator[Entry]:

@@ -1,98 +1,276 @@
-"""Chat logs: lists of messages, in which `--pattern` finds the moves."""
+"""Chat logs in JSON, JSON Lines and Parquet: taking a file apart into its chats."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, groupby, islice, pairwise
 from typing import Any
 
 from ...dialogue import Transcript
 from ...syntax import InputError, Place
 from ..cells import text_of
-from ..source import Entry, Reading, Source, unreadable
+from ..source import Entry, Reading, Source, expecting, unreadable
 from ..table import reader as table
 from ..torn import ends_torn, left_out
+from . import inspect_logs, telemetry
+from .history import Histories, Request
 from .messages import Chat, Message
 from .moves import transcript
+from .shapes import Listed, is_message, listed
+from .turns import Numbered, Turns
 
-_NOT_AGENTS = ("system", "developer", "tool", "function")
-_IDS = ("id", "dialogue", "dialogue_id", "conversation_id")
+_CONVERSATION = ("dialogue", "dialogue_id", "conversation_id", "chat_id", "thread_id", "session_id")
+_IDS = ("id", *_CONVERSATION[:3])
+_SAMPLE = 100
+"""So many records are looked at to tell a file's shape."""
 
-Numbered = Sequence[tuple[int | None, Any]]
-"""Messages, each with its line if the file is JSON Lines."""
+Row = tuple[int | None, Any]
+
+
+def messages_in(record: Any, turns: Turns | None = None) -> list[Message]:
+    """The messages in one record of any shape: a dict, or an object with `model_dump()`.
+
+    Give one `Turns` for all of a chat, to have them numbered, results named, and doubts kept.
+
+    >>> [(each.speaker, each.text) for each in messages_in({"from": "gpt", "value": "No."})]
+    [('assistant', 'No.')]
+    """
+    return (turns or Turns()).read(record)
 
 
 def recognises(source: Source) -> bool:
-    if source.suffix in (".dlg", ".csv", ".tsv", ".gz", ".parquet") or not source.is_json:
+    if source.packing == "zip":
+        return inspect_logs.is_archive(source)
+    if source.suffix in (".dlg", ".csv", ".tsv", ".gz"):
         return False
-    keys = set(re.findall(r'"(role|name|content|messages|act)"\s*:', source.head))
-    listed = "content" in keys and bool(keys & {"role", "name"})
-    return listed and ("messages" in keys or "act" not in keys)
+    if not source.is_json and source.packing != "Parquet":
+        return False
+    try:
+        sample = [record for _, record in islice(_records(source), _SAMPLE)]
+    except InputError:
+        if source.packing:
+            raise
+        return False
+    rows = [row for each in sample for row in (each if isinstance(each, list) else [each])]
+    moves = any(isinstance(row, dict) and "act" in row for row in rows)
+    return any(map(_holds_chats, rows)) or (not moves and any(map(is_message, rows)))
 
 
-def _is_message(record: Any) -> bool:
-    return isinstance(record, dict) and "messages" not in record and "content" in record
+def _holds_chats(record: Any) -> bool:
+    if telemetry.is_telemetry(record) or inspect_logs.is_log(record):
+        return True
+    chat = listed(record)
+    return bool(chat and (chat.reply or any(map(_has_speech, chat.sent))))
+
+
+def _has_speech(record: Any) -> bool:
+    return is_message(record) or (
+        isinstance(record, dict)
+        and "act" not in record
+        and not record.keys().isdisjoint(("speaker", "sender", "source"))
+        and not record.keys().isdisjoint(("content", "text"))
+    )
+
+
+def _records(source: Source) -> Iterator[Row]:
+    records = source.records()
+    try:
+        firsts = list(islice(records, 2))
+    except InputError:
+        if source.packing or not (firsts := [*telemetry.printed(source)]):
+            raise
+    only = firsts[0][1] if source.is_lines and len(firsts) == 1 else None
+    if only and isinstance(only, list):  # all of a document, on one line
+        firsts = [(firsts[0][0], record) for record in only]
+    return chain(firsts, records)
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
-    if reading.columns and not reading.patterns and source.is_lines:
+    if source.packing == "zip":
+        yield from _samples(inspect_logs.archived(source), source, reading)
+        return
+    records = _records(source)
+    firsts = list(islice(records, _SAMPLE))
+    sample, records = [record for _, record in firsts], chain(firsts, records)
+    if any(map(inspect_logs.is_log, sample)):
+        logs = (log for _, log in records)
+        with expecting("this Inspect log", str(source.path)):
+            pairs = [(log, each) for log in logs for each in log.get("samples") or ()]
+        yield from _samples(pairs, source, reading)
+    elif any(map(telemetry.is_telemetry, sample)):
+        yield from _traced(records, source, reading)
+    elif not any(map(is_message, sample)) or sum(map(_is_whole_chat, sample)) * 2 > len(sample):
+        yield from _chats(records, source, reading, alone=len(firsts) == 1)
+    elif source.is_lines and not reading.patterns and {"speaker", "act"} & reading.columns.keys():
         yield from table.read(source, reading)  # a table with columns called role and content
-        return
-    name, lines = str(source.path), source.is_lines
-    records = source.records()
-    firsts = list(islice(records, 2))
-    only = firsts[0][1] if lines and len(firsts) == 1 else None
-    if only and isinstance(only, list) and not any(map(_is_message, only)):
-        firsts = [(firsts[0][0], record) for record in only]  # a list of chats, on one line
-    if any(_is_message(record) for _, record in firsts):
-        messages = [*firsts, *records]
-        torn = isinstance(messages[-1][1], InputError) and ends_torn(source)
-        doubts = [left_out(messages.pop()[0])] if torn else []
-        load = partial(_transcript, messages, {}, source.id, name, reading, doubts)
-        yield Entry(source.id, name, load)
-        return
-    for position, (line, record) in enumerate(chain(firsts, records), 1):
-        chat: dict[str, Any] = record if isinstance(record, dict) else {"messages": record}
-        key = next((key for key in _IDS if text_of(chat.get(key))), None)
-        id = source.id if len(firsts) == 1 else f"{source.id}-{position}"
-        id = text_of(chat[key]) if key else id
+    else:
+        yield from _rows(records, sample, source, reading)
+
+
+def _is_whole_chat(record: Any) -> bool:
+    return bool((chat := listed(record)) and chat.sent)
+
+
+def _chats(records: Numbered, source: Source, reading: Reading, alone: bool) -> Iterator[Entry]:
+    """A chat in each record. Requests with their responses may carry on one another."""
+    name = str(source.path)
+    histories = Histories(name)
+    for position, (line, record) in enumerate(records, 1):
+        id = source.id if alone else f"{source.id}-{position}"
+        chat = listed(record)
+        data = chat.data if chat else record if isinstance(record, dict) else {}
+        if key := next((key for key in _IDS if _label(data.get(key))), None):
+            id = _label(data[key])
+            data = {k: v for k, v in data.items() if k != key}
         if isinstance(record, InputError):
             yield unreadable(id, name, record)
-        elif not isinstance(chat.get("messages"), list):
+        elif chat is None:
             message = f"chat {position} has no list of messages"
             hint = 'a chat is a list of messages, or {"messages": […]}'
             yield unreadable(id, name, InputError(message, Place(name, line), hint))
+        elif chat.sent and chat.reply and not alone:
+            conversation = _conversation(chat.data, _CONVERSATION)
+            request = Request(conversation or id, chat._replace(data=data), line, conversation)
+            yield from _heard([request], histories, reading)
         else:
-            messages = [(line, message) for message in chat["messages"]]
-            data = {k: v for k, v in chat.items() if k not in ("messages", key)}
-            yield Entry(id, name, partial(_transcript, messages, data, id, name, reading))
+            yield _entry(id, name, chat._replace(data=data), line, reading)
+    yield from _finished(histories.rest(), reading)
 
 
-def _text(content: Any) -> str:
-    """A message's words, from a string or a list of parts. Pictures and calls have none."""
-    if isinstance(content, list):
-        parts = (part.get("text") if isinstance(part, dict) else part for part in content)
-        return "\n".join(part for part in parts if isinstance(part, str))
-    if isinstance(content, dict):
-        if not isinstance(content.get("text"), str):
-            raise InputError("its content is neither text nor a list of parts")
-        return _text([content])
-    return text_of(content)
+def _rows(
+    records: Numbered, sample: Sequence[Any], source: Source, reading: Reading
+) -> Iterator[Entry]:
+    """A message in each record. A column may say which chat it belongs to."""
+    name, column = str(source.path), reading.columns.get("dialogue")
+    keys = [k for k in ([column] if column else _CONVERSATION) if any(_has(r, k) for r in sample)]
+    if column and not keys:
+        raise source.error(f"these messages have no {column}")
+    groups: Iterable[tuple[str, list[Row]]] = _runs(records, keys[:1])
+    if keys and _scattered(id for id, _ in _runs(_records(source), keys[:1])):
+        gathered = dict[str, list[Row]]()
+        for id, rows in groups:
+            gathered.setdefault(id, []).extend(rows)
+        groups = gathered.items()
+    for id, rows in groups:
+        line, last = rows[-1]
+        torn = isinstance(last, InputError) and line == _torn_line(source)
+        doubts = [left_out(rows.pop()[0])] if torn else []
+        data = _constant([row for _, row in rows], keys[0]) if keys else {}
+        id = id or source.id
+        yield Entry(id, name, partial(_transcript, rows, data, id, name, reading, doubts))
 
 
-def _turn(message: Any) -> tuple[str, str] | None:
-    """Who spoke and what they said, unless it was no agent's turn."""
-    if not isinstance(message, dict):
-        raise InputError("this is not an object with a role or name, and content")
-    role = text_of(message.get("role"))
-    if role.lower() in _NOT_AGENTS:
+def _torn_line(source: Source) -> int | None:
+    if not ends_torn(source):
         return None
-    if not (speaker := text_of(message.get("name")) or role):
-        raise InputError("this has no role or name")
-    if "content" not in message and not message.keys() & {"tool_calls", "function_call"}:
-        raise InputError("this has no content")
-    text = _text(message.get("content"))
-    return (speaker, text) if text or isinstance(message.get("content"), str) else None
+    with source.opened() as lines:
+        return max(number for number, text in enumerate(lines, 1) if text.strip())
+
+
+def _has(record: Any, key: str) -> bool:
+    return isinstance(record, dict) and bool(_label(record.get(key)))
+
+
+def _label(value: Any) -> str:
+    return text_of(_plain(value))
+
+
+def _conversation(record: Any, keys: Sequence[str]) -> str:
+    return next((_label(record[key]) for key in keys if _has(record, key)), "")
+
+
+def _runs(records: Numbered, keys: Sequence[str]) -> Iterator[tuple[str, list[Row]]]:
+    """A row with no id, such as one that cannot be read, stays with those before it."""
+    latest = ""
+
+    def id(row: Row) -> str:
+        nonlocal latest
+        latest = _conversation(row[1], keys) or latest
+        return latest
+
+    return ((key, list(rows)) for key, rows in groupby(records, id))
+
+
+def _scattered(ids: Iterable[str]) -> bool:
+    return any(a == b for a, b in pairwise(sorted(array("q", map(hash, ids)))))
+
+
+def _constant(rows: Sequence[Any], id: str) -> dict[str, Any]:
+    """The columns that describe a whole chat, since each of its rows repeats them."""
+    if not rows or not all(isinstance(row, dict) for row in rows):
+        return {}
+    own = (id, "role", "name", "content", "from", "value", "text", "type", "source")
+    firsts = ((key, value) for key, value in rows[0].items() if key not in own)
+    return {key: value for key, value in firsts if all(row.get(key) == value for row in rows)}
+
+
+def _samples(
+    samples: Iterable[tuple[Any, Any]], source: Source, reading: Reading
+) -> Iterator[Entry]:
+    name, position = str(source.path), 0
+    for position, (header, sample) in enumerate(samples, 1):
+        try:
+            with expecting(f"sample {position}", name):
+                id, chat, doubts = inspect_logs.sample_chat(header, sample)
+            yield _entry(id, name, chat, None, reading, doubts)
+        except InputError as error:
+            yield unreadable(f"{source.id}-{position}", name, error)
+    if not position:
+        raise source.error("this Inspect log has no samples", "run it without --no-log-samples")
+
+
+def _traced(records: Numbered, source: Source, reading: Reading) -> Iterator[Entry]:
+    name, found = str(source.path), False
+    spans, histories = telemetry.Spans(source), Histories(name)
+    streamed = source.is_lines or source.packing
+    batches = ((n, [r]) for n, r in records) if streamed else [(None, [r for _, r in records])]
+    for line, batch in batches:
+        try:
+            if isinstance(batch[0], InputError):
+                raise batch[0]
+            requests = spans.requests(batch, line)
+        except InputError as error:
+            placed = InputError(error.message, Place(name, line), error.hint)
+            yield unreadable(f"{source.id}-{line}" if line else source.id, name, placed)
+            found = True
+        else:
+            found = found or bool(requests)
+            yield from _heard(requests, histories, reading)
+    if not (requests := spans.rest()) and not found:
+        hint = "have the instrumentation capture message content, as gen_ai.input.messages"
+        raise source.error("these OpenTelemetry spans hold no GenAI messages", hint)
+    yield from _heard(requests, histories, reading)
+    yield from _finished(histories.rest(), reading)
+
+
+def _heard(requests: Iterable[Request], histories: Histories, reading: Reading) -> Iterator[Entry]:
+    for request in requests:
+        try:
+            yield from _finished(histories.add(request), reading)
+        except InputError as error:
+            yield unreadable(request.id, histories.source, error)
+
+
+def _finished(chats: Iterable[Chat], reading: Reading) -> Iterator[Entry]:
+    for chat in chats:
+        load = partial(transcript, chat._replace(data=_plain(chat.data)), reading)
+        yield Entry(chat.id, chat.source, load)
+
+
+def _entry(
+    id: str, name: str, chat: Listed, line: int | None, reading: Reading, doubts: Sequence[str] = ()
+) -> Entry:
+    rows = [(line, record) for record in (*chat.sent, *chat.reply)]
+    return Entry(id, name, partial(_transcript, rows, chat.data, id, name, reading, doubts))
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """Parquet also has dates, decimals and bytes."""
+    if isinstance(value, dict):
+        return {k: _plain(v, depth + 1) for k, v in value.items()} if depth < 8 else None
+    if isinstance(value, list):
+        return None
+    return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
 def _transcript(
@@ -103,16 +281,6 @@ def _transcript(
     reading: Reading,
     doubts: Sequence[str] = (),
 ) -> Transcript:
-    messages = []
-    for number, (line, record) in enumerate(records, 1):
-        if isinstance(record, InputError):
-            raise record
-        try:
-            if turn := _turn(record):
-                role, model = text_of(record.get("role")).lower(), text_of(record.get("model"))
-                messages.append(Message(*turn, number=number, line=line, role=role, model=model))
-        except InputError as error:
-            raise InputError(
-                f"message {number}: {error.message}", Place(source, line), error.hint
-            ) from None
-    return transcript(Chat(id, source, messages, data, doubts), reading)
+    turns = Turns()
+    messages = turns.all(records, source)
+    return transcript(Chat(id, source, messages, _plain(data), [*doubts, *turns.doubts()]), reading)
