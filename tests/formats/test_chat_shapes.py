@@ -168,13 +168,28 @@ def test_other_forms(save, form):
     assert (moves(chat), chat.warnings) == (STORY, ())
 
 
+def test_a_table_of_moves_may_keep_its_prompts(save):
+    rows = [
+        {"speaker": who, "act": "propose", "price": 5, "prompt": PLAIN}
+        for who in ("user", "assistant")
+    ]
+    table = ts.load(save(lines(*rows), "c.jsonl"), setup=OPTIONS["setup"])
+    assert [move.act for move in table.moves] == ["propose"] * 2
+
+
+def test_an_outcome_beside_a_chat_is_no_turn(save):
+    chat = ts.load(save({"messages": PLAIN, "output": "deal", "response": "yes"}), **OPTIONS)
+    assert (moves(chat), chat.fields["output"]) == (STORY, "deal")
+
+
 def test_like_conversations_stay_apart(save):
     spans = [span(PLAIN[:n], PLAIN[n], f"{n}{k}") for n in (1, 3) for k in "ab"]
     assert [moves(c) for c in ts.load_all(save(lines(*spans)), **OPTIONS)] == [STORY, STORY]
 
 
 def test_a_repeated_request_is_told_of(save):
-    spans = span(PLAIN[:3], A1), span(PLAIN[:3], A2)
+    spans = span([U1], A2), span([U1], A1), span(PLAIN[:3], A2)
+    spans = [{**each, "attributes": each["attributes"] | CONVERSATION} for each in spans]
     chat = ts.load(save(lines(*spans)), **OPTIONS)
     assert moves(chat) == STORY
     assert "made again" in chat.warnings[0]

@@ -95,7 +95,9 @@ def _digests(marks: Sequence[int], conversation: str) -> list[int]:
 
 
 def _doubting(chat: Chat, *doubts: str) -> Chat:
-    return chat._replace(doubts=list(dict.fromkeys([*chat.doubts, *doubts])))
+    """Each kind of doubt is told once, though requests give different places for it."""
+    kinds = {doubt.partition(" (message")[0]: doubt for doubt in (*doubts, *chat.doubts)}
+    return chat._replace(doubts=list(kinds.values()))
 
 
 def _joined(old: _Thread, new: _Thread, same: bool) -> _Thread | None:
@@ -104,6 +106,7 @@ def _joined(old: _Thread, new: _Thread, same: bool) -> _Thread | None:
     sizes = range(min(known, len(asked)), 0, -1)
     shared = next((n for n in sizes if old.marks[-n:] == asked[:n]), 0)
     chat = new.chat._replace(id=before.id, data={**before.data, **new.chat.data})
+    chat = _doubting(chat, *before.doubts)
     if shared == known:
         return _Thread(chat, new.marks, new.asked)
     fresh = all(message.role != "assistant" for message in chat.messages[: new.asked])
@@ -115,5 +118,5 @@ def _joined(old: _Thread, new: _Thread, same: bool) -> _Thread | None:
     # The request has only the end of the history, or the server keeps all of it.
     shift = before.messages[-1].number - (chat.messages[shared - 1].number if shared else 0)
     added = (each._replace(number=each.number + shift) for each in chat.messages[shared:])
-    chat = _doubting(chat._replace(messages=[*before.messages, *added]), *before.doubts)
+    chat = chat._replace(messages=[*before.messages, *added])
     return _Thread(chat, old.marks + new.marks[shared:], known + new.asked - shared)

@@ -59,6 +59,9 @@ def recognises(source: Source) -> bool:
 def _holds_chats(record: Any) -> bool:
     if telemetry.is_telemetry(record) or inspect_logs.is_log(record):
         return True
+    row = isinstance(record, dict) and not record.keys().isdisjoint(("act", "speaker"))
+    if row and "messages" not in record:  # a table may keep the prompt behind each move
+        return False
     chat = listed(record)
     return bool(chat and (chat.reply or any(map(_has_speech, chat.sent))))
 

@@ -114,7 +114,9 @@ def listed(record: Any, depth: int = 0) -> Listed | None:
     key, chat = _sent(record, depth)
     data = {k: v for k, v in record.items() if k != key} | chat.data
     for name in REPLIES:
-        if reply := _reply(name, decoded(record.get(name)), bool(key), depth):
+        # Beside a finished chat, text under such a key is a field, and no turn.
+        asked = _awaits_reply(chat.sent) and (name != "output" or key in ("input", "prompt"))
+        if reply := _reply(name, decoded(record.get(name)), asked, depth):
             data.pop(name, None)
             if not key and isinstance(record.get("input"), str):
                 chat = Listed([{"role": "user", "content": data.pop("input")}], [], {})
@@ -139,6 +141,10 @@ def _sent(record: dict[str, Any], depth: int) -> tuple[str, Listed]:
             if isinstance(state, dict) and isinstance(state.get("message_thread"), list):
                 return "agent_states", Listed(state["message_thread"], [], {})
     return "", Listed([], [], {})
+
+
+def _awaits_reply(sent: list[Any]) -> bool:
+    return bool(sent) and isinstance(sent[-1], dict) and sent[-1].get("role") == "user"
 
 
 def _is_turn(record: Any) -> bool:

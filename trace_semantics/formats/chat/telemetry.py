@@ -10,8 +10,10 @@ from ..source import Source, expecting
 from .history import MOST_OPEN, Request
 from .shapes import Listed, decoded, first, listed
 
-_NESTS = ("resourceSpans", "scopeSpans", "spans", "resourceLogs", "scopeLogs", "logRecords")
-_NESTS += ("resource_spans", "scope_spans", "resource_logs", "scope_logs", "log_records")
+_NESTS = (
+    *("resourceSpans", "scopeSpans", "spans", "resourceLogs", "scopeLogs", "logRecords"),
+    *("resource_spans", "scope_spans", "resource_logs", "scope_logs", "log_records"),
+)
 _MESSAGES = ("gen_ai.input.messages", "gen_ai.output.messages")
 _INDEXED = re.compile(r"gen_ai\.(prompt|completion)\.(\d+)\.(?:tool_calls\.(\d+)\.)?(.+)")
 _EVENT = re.compile(r"gen_ai\.(?:(\w+)\.message|choice)")
