@@ -17,7 +17,7 @@ from ..setup import agents_in
 from ..source import Entry, Reading, Source
 from .messages import Chat, Message, blanked
 from .moves import transcript
-from .turns import INSTRUCTORS, Opening, lists_agents, openings, turns
+from .openings import INSTRUCTORS, Opening, lists_agents, openings, turns
 
 _DECLARATION = re.compile(
     r"^[ \t]*(?:protocol|agents|(?:issue|utility|no-deal|private|field) \S+)[ \t]*:", re.M
