@@ -35,8 +35,9 @@ from .dialogue import (
     Transcript,
 )
 from .dialogue.check import AtEnding
+from .formats.format import Entry, Format, Reading
 from .formats.protocols import protocol_named
-from .formats.source import Entry, Format, Reading, Source
+from .formats.source import Source
 from .syntax import InputError
 
 __all__ = ["file_format", "measure", "move_check", "trace_check", "variant"]

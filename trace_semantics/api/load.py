@@ -10,8 +10,8 @@ from ..dialogue import Transcript
 from ..dialogue.envelope import make_move
 from ..formats.dlg import reader as dlg
 from ..formats.dlg import writer as dlg_writer
+from ..formats.format import Entry
 from ..formats.options import Options, PathLike, adjusted, reading
-from ..formats.source import Entry
 from ..syntax import InputError, Place, suggestion
 from ..syntax.scanner import composed
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ..dialogue import Transcript
 from ..formats.dlg.reader import ORIGIN
-from ..formats.source import Entry, Source
+from ..formats.format import Entry
+from ..formats.source import Source
 from ..syntax import InputError
 from .walking import File, Skips
 

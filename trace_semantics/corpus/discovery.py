@@ -10,9 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from ..dialogue import Transcript
+from ..formats.format import Entry, Format, Reading, unreadable
 from ..formats.memory import Transcripts
 from ..formats.options import FORMATS, Options, PathLike, adjusted, reading
-from ..formats.source import Entry, Format, Reading, Source, unreadable
+from ..formats.source import Source
 from ..syntax import InputError, Place
 from .copies import originals
 from .walking import File, Paths, Root, Skips, files, roots

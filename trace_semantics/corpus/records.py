@@ -8,7 +8,7 @@ from ..deals.measures import LOSSES
 from ..dialogue import Check, Judgement, Measure, Result, Transcript, replay
 from ..dialogue.registry import Registry
 from ..dialogue.result import checks_under, judge
-from ..formats.source import Entry
+from ..formats.format import Entry
 from ..syntax import InputError
 
 Row = dict[str, Any]

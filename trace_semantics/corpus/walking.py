@@ -9,9 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..formats.format import Format
 from ..formats.memory import Records, Transcripts, sources
 from ..formats.options import FORMATS, Options, PathLike
-from ..formats.source import STDIN, Format, Source, is_pipe
+from ..formats.source import STDIN, Source, is_pipe
 from ..syntax import InputError, Place
 from ..syntax.wording import listing
 

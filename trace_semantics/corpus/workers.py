@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..dialogue import Check, Measure
+from ..formats.format import Entry, Reading
 from ..formats.options import Options
-from ..formats.source import Entry, Reading
 from .discovery import file_entries, wanted_files
 from .pools import in_order
 from .records import Record, failure, record

@@ -10,7 +10,8 @@ from typing import Any
 
 from ..dialogue import Transcript
 from ..syntax import InputError
-from .source import Entry, Reading, Source
+from .format import Entry, Reading
+from .source import Source
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ from ..dialogue import Protocol, Transcript
 from ..dialogue.registry import Registry
 from ..syntax import InputError, suggestion
 from .cells import issues_of
+from .format import Format, Reading
 from .protocols import protocol_named
-from .source import Format, Reading, Source
+from .source import Source
 from .translate import translated
 
 PathLike = str | os.PathLike[str]

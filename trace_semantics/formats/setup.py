@@ -12,7 +12,7 @@ from ..syntax.numbers import numeral
 from .amounts import Marks
 from .cells import folded, value
 from .dlg import reader as dlg
-from .source import Reading
+from .format import Reading
 
 DEFAULT = "latest-offer"
 

@@ -1,19 +1,18 @@
-"""A file to be read, and the dialogues found in it."""
+"""A file to be read: as text, as JSON, or a record at a time."""
 
 import json
 import os
 import re
 import sys
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, TextIO
+from typing import Any, TextIO
 
-from ..dialogue import Protocol, Transcript
 from ..syntax import InputError, Place
 from ..syntax.numbers import MAX_DIGITS
 
@@ -259,50 +258,6 @@ def extra(module: str, name: str, source: str) -> Any:
         ) from None
 
 
-@dataclass(frozen=True)
-class Reading:
-    """What a reader needs besides the file: the user's options."""
-
-    protocol: Protocol | None = None
-    setup: Source | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """Our name for a column, and the table's."""
-    acts: tuple[tuple[str, str], ...] = ()
-    """The log's name for an act, and ours."""
-    patterns: tuple[tuple[str, str], ...] = ()
-    """An act, and a regular expression that finds it in a message."""
-
-    decimal: str | None = None
-    """The decimal mark in amounts, `.` or `,`, where the user has said which."""
-    speakers: Mapping[str, str] = field(default_factory=dict)
-    """The log's name for a speaker or a tool, and the agent's."""
-    reader: Callable[..., Iterable[Sequence[Any]]] | None = None
-    """The user's own function from messages to moves."""
-
-    def __post_init__(self) -> None:
-        if self.reader is not None and not callable(self.reader):
-            raise InputError(
-                f"reader is a function from messages to moves, not {self.reader!r:.60}"
-            )
-        for act, pattern in self.patterns:
-            try:
-                re.compile(pattern)
-            except (re.error, OverflowError, RecursionError) as error:
-                message = f"the pattern for {act} is not a regular expression: {error}"
-                raise InputError(message, hint="a named group is (?P<price>…)") from None
-
-
-class Entry(NamedTuple):
-    """A dialogue that is parsed only when wanted, so that a bad one costs no other.
-
-    `load` pickles and opens no file, so another process or machine can call it.
-    """
-
-    id: str
-    source: str
-    load: Callable[[], Transcript]
-
-
 def json_line(text: str, source: str, line: int) -> Any:
     """The value on one line of JSON Lines."""
     require_text(text, source, line)
@@ -314,37 +269,3 @@ def json_line(text: str, source: str, line: int) -> Any:
     except (RecursionError, ValueError):
         message = "this JSON nests too deep, or has too long a number"
         raise InputError(message, Place(source, line)) from None
-
-
-def unreadable(id: str, source: str, error: InputError) -> Entry:
-    return Entry(id, source, partial(_fail, error))
-
-
-def _fail(error: InputError) -> NoReturn:
-    raise error
-
-
-@contextmanager
-def expecting(what: str, source: str) -> Iterator[None]:
-    """Turn a log's missing key or wrong type into an error that names the log."""
-    try:
-        yield
-    except InputError as error:
-        if error.place.source:
-            raise
-        raise InputError(f"in {what}: {error.message}", Place(source), error.hint) from None
-    except KeyError as error:
-        raise InputError(f"{what} has no {error}", Place(source)) from None
-    except (TypeError, ValueError, AttributeError, IndexError, ArithmeticError) as error:
-        raise InputError(f"{what} is not in the expected form: {error}", Place(source)) from None
-
-
-class Format(NamedTuple):
-    """`accompanies` is true of the files beside a log that belong to it and are no dialogue."""
-
-    name: str
-    recognises: Callable[[Source], bool]
-    read: Callable[[Source, Reading], Iterable[Entry]]
-    accompanies: Callable[[Source], bool] | None = None
-    suffixes: tuple[str, ...] = ()
-    """The ends of names to look for in a folder, besides the usual ones."""

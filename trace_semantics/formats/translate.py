@@ -6,8 +6,8 @@ from dataclasses import replace
 from ..dialogue import Move, Protocol, Trace, Transcript, replay
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
+from .format import Reading
 from .setup import declared
-from .source import Reading
 
 
 def translated(

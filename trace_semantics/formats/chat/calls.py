@@ -12,7 +12,7 @@ from ...syntax.wording import listing
 from .. import cells
 from ..amounts import Marks
 from ..cells import PROPOSING, folded
-from ..source import Reading
+from ..format import Reading
 from .messages import Call, Found
 
 _WORDS = ("message", "text", "reason", "comment", "note", "explanation", "justification")

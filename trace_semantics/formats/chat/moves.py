@@ -13,8 +13,8 @@ from .. import cells
 from ..amounts import Marks
 from ..cells import folded
 from ..dlg.reader import MAX_MOVES, too_many_moves
+from ..format import Reading, expecting
 from ..setup import agents_meant, declared, fields_meant
-from ..source import Reading, expecting
 from . import tags
 from .calls import Tools
 from .messages import Chat, Found, Message, public

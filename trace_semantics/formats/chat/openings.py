@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..cells import folded
+from ..format import Reading
 from ..setup import agents_in, agents_meant
-from ..source import Reading
 
 INSTRUCTORS = ("system", "developer")
 

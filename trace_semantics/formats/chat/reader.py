@@ -9,7 +9,8 @@ from typing import Any
 from ...dialogue import Transcript
 from ...syntax import InputError, Place
 from ..cells import text_of
-from ..source import Entry, Reading, Source, expecting, unreadable
+from ..format import Entry, Reading, expecting, unreadable
+from ..source import Source
 from ..table import reader as table
 from ..torn import ends_torn, left_out
 from . import inspect_logs, telemetry

@@ -10,7 +10,7 @@ from ...syntax import InputError
 from .. import cells
 from ..amounts import Marks
 from ..cells import PROPOSING
-from ..source import Reading
+from ..format import Reading
 from .messages import Found
 
 Patterns = Sequence[tuple[str, re.Pattern[str]]]

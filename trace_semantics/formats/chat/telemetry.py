@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..cells import text_of
-from ..source import Source, expecting
+from ..format import expecting
+from ..source import Source
 from .history import MOST_OPEN, Request
 from .shapes import Listed, decoded, first, listed
 

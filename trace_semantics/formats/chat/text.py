@@ -12,9 +12,10 @@ from ...syntax import InputError, Place
 from ...syntax.wording import listing
 from ..cells import folded
 from ..dlg import reader as dlg
+from ..format import Entry, Reading
 from ..protocols import PROTOCOLS
 from ..setup import agents_in
-from ..source import Entry, Reading, Source
+from ..source import Source
 from .messages import Chat, Message, blanked
 from .moves import transcript
 from .openings import INSTRUCTORS, Opening, lists_agents, openings, turns

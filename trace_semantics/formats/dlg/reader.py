@@ -14,8 +14,9 @@ from ...syntax import Declaration, InputError, Place, Scanner, quote, suggestion
 from ...syntax.errors import NOWHERE
 from ...syntax.scanner import KEYWORDS
 from ...syntax.wording import listing
+from ..format import Entry, Reading
 from ..protocols import PROTOCOLS, protocol_named
-from ..source import Entry, Reading, Source
+from ..source import Source
 from .lines import Envelope, Line, declaration_comments, read_envelope, read_lines, read_move
 
 VERSION = 1

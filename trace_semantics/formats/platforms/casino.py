@@ -14,7 +14,8 @@ from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place
 from ...syntax.numbers import exact
-from ..source import Entry, Reading, Source, expecting, unreadable
+from ..format import Entry, Reading, expecting, unreadable
+from ..source import Source
 from .casino_exports import holds_records, nested, records
 from .profiles import declared
 

@@ -15,7 +15,8 @@ from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place
 from ..amounts import amount
-from ..source import Entry, Reading, Source, expecting, unreadable
+from ..format import Entry, Reading, expecting, unreadable
+from ..source import Source
 from .profiles import declared
 from .shapes import first_objects
 

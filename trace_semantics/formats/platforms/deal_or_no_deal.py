@@ -14,7 +14,8 @@ from ...deals.notation import observed
 from ...deals.proposal import Range
 from ...dialogue import Move, Protocol, Transcript
 from ...syntax import InputError, Place
-from ..source import Entry, Reading, Source, require_text, unreadable
+from ..format import Entry, Reading, unreadable
+from ..source import Source, require_text
 from .profiles import declared
 
 _ITEMS = ("book", "hat", "ball")

@@ -16,7 +16,8 @@ from ...dialogue import Move, Transcript
 from ...syntax import InputError
 from ...syntax.numbers import exact, simplest
 from ...syntax.scanner import composed
-from ..source import Entry, Reading, Source, expecting
+from ..format import Entry, Reading, expecting
+from ..source import Source
 from .profiles import agrees, constant, formula, latest_offer, number, table, variable
 
 MAX_VALUES = 10_000

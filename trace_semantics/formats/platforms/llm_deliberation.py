@@ -15,7 +15,8 @@ from ...deals.proposal import Terms
 from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place, quote
-from ..source import Entry, Reading, Source, expecting
+from ..format import Entry, Reading, expecting
+from ..source import Source
 from .profiles import declared
 from .shapes import first_objects
 

@@ -9,7 +9,8 @@ from typing import Any
 from ...deals.proposal import Terms
 from ...dialogue import Transcript
 from ...syntax import InputError
-from ..source import Entry, Reading, Source, expecting
+from ..format import Entry, Reading, expecting
+from ..source import Source
 from .negmas_files import Beside, Row, beside, header, is_side_file, literal, parsed, rows_of
 from .negmas_owners import Evidence, profiles
 from .negmas_run import ENDINGS, Close, Negotiator, Offer, terms_of, transcript

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...syntax import InputError, Place
-from ..source import MAX_BYTES, Source, expecting, extra
+from ..format import expecting
+from ..source import MAX_BYTES, Source, extra
 
 Row = dict[str, Any]
 

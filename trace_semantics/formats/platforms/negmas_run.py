@@ -11,7 +11,7 @@ from ...dialogue import Move, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError
 from ...syntax.wording import listing
-from ..source import expecting
+from ..format import expecting
 from .negmas_profile import Profile, clocks_of, private_of, profile_of
 from .negmas_utilities import constrained, issues_of, part, value
 from .profiles import latest_offer

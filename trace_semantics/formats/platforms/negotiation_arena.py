@@ -13,7 +13,8 @@ from ...dialogue import Move, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, quote
 from ...syntax.numbers import numeral
-from ..source import Entry, Reading, Source, expecting
+from ..format import Entry, Reading, expecting
+from ..source import Source
 from .negotiation_arena_goals import Amounts, amounts, overdrafts, stakes
 from .profiles import declared
 from .shapes import first_objects

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from ...dialogue import Transcript
 from ...syntax import InputError
 from ..cells import PROPOSING, folded, text_of
+from ..format import Entry, Reading
 from ..setup import fields_read
-from ..source import Entry, Reading, Source
+from ..source import Source
 from .records import Dialogue, Inferred
 from .rows import COLUMNS, SPOKEN, Layout, Row, dialogues, layout
 

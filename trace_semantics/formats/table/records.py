@@ -19,8 +19,8 @@ from .. import cells
 from ..amounts import Marks
 from ..cells import PROPOSING, folded, text_of
 from ..dlg import reader as dlg
+from ..format import Reading
 from ..setup import DEFAULT, agents_meant, declared, fields_meant
-from ..source import Reading
 from .merged import Said, splitting
 from .rows import COLUMNS, ORIGINS, VERSION, Layout, Row
 

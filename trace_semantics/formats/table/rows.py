@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from ...syntax import InputError, Place
 from ..cells import folded, text_of
 from ..dlg.reader import MAX_MOVES
-from ..source import Reading, Source, json_line, require_text
+from ..format import Reading
+from ..source import Source, json_line, require_text
 from ..spreadsheet import unguarded
 from ..torn import is_torn_json, left_out
 from .ending import ending, known_acts, telling

@@ -8,7 +8,7 @@ from ..amounts import Marks
 from ..cells import folded, text_of
 from ..chat import moves
 from ..chat.messages import Chat, Message
-from ..chat.turns import INSTRUCTORS
+from ..chat.openings import INSTRUCTORS
 from ..setup import fields_read
 from .records import Dialogue, Record
 
