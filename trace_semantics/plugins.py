@@ -44,7 +44,7 @@ __all__ = ["file_format", "measure", "move_check", "trace_check", "variant"]
 
 # The columns that every audit has, and the words of --require.
 _RESERVED = {"id", "source", "agent", "role", "model", "outcome", "deal", "moves", "talk"}
-_RESERVED |= {"vacuous", "rules", "warnings", "error", "all", "strict"}
+_RESERVED |= {"vacuous", "rules", "warnings", "error", "unread", "all", "strict"}
 
 MoveRule = Callable[[Move, Sequence[Move]], str | None]
 

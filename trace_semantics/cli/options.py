@@ -43,6 +43,8 @@ reading = _together(
     click.option(
         "--speakers", multiple=True, metavar="THEIRS=OURS,…", help="A log's other speakers."
     ),
+    click.option("--prose", is_flag=True, help="Read offers and preferences from English talk."),
+    click.option("--prose-model", metavar="NAME", help="Have this language model read the talk."),
     click.option("--decimal", metavar="point|comma", help="The decimal mark in a log's amounts."),
 )
 moment = _together(

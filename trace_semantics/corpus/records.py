@@ -16,6 +16,8 @@ Row = dict[str, Any]
 MEASURES = Registry("measure", Measure)
 """Those of plug-ins. Ours are gathered by their families."""
 SUMMED = [measure for measure in of_deals.MEASURES if measure.summary]
+_LATER = {"unread"}
+"""Our columns that came after the first release."""
 _OURS = frozenset({"id", "source", "warnings", "error"})
 
 
@@ -69,7 +71,7 @@ def record(
         asked = _Asked(
             every,
             MEASURES.after(ours, measures),
-            {c.name for c in checks} | {m.name for m in measures},
+            _LATER | {c.name for c in checks} | {m.name for m in measures},
         )
         result = judge(trace, every)
         agents = _agents(result, asked) if with_agents else ()
@@ -122,7 +124,10 @@ def _dialogue(result: Result, asked: _Asked) -> Part:
         "moves": len(transcript.moves),
         "talk": [move.act for move in transcript.moves].count("say"),
     }
+    unread = sum(move.unread for move in transcript.moves)
     names, values = [check.name for check in asked.checks], dict[str, Any]()
+    if unread or any(move.message for move in transcript.moves):
+        values["unread"] = unread
     for measure in asked.measures:
         if measure.per == "dialogue" and (not measure.applies or measure.applies(result)):
             values[measure.name] = measure.value(result)

@@ -135,7 +135,7 @@ def summary(
 ) -> dict[str, Any]:
     tally = partial(Tally, (*SUMMED, *own))
     dialogues, agents, split = tally(), tally(), Split(by, roots, tally)
-    counts = dict.fromkeys(("dialogues", "unreadable", "warned", "moves", "talk"), 0)
+    counts = dict.fromkeys(("dialogues", "unreadable", "warned", "moves", "talk", "unread"), 0)
     notes: dict[str, list[str]] = {"error": [], "warnings": []}
     worst: list[tuple[tuple[float, ...], int, Record]] = []
     for record in records:
@@ -149,6 +149,7 @@ def summary(
             continue
         counts["moves"] += part.head["moves"]
         counts["talk"] += part.head["talk"]
+        counts["unread"] += part.values.get("unread", 0)
         dialogues.add(part)
         for each in record.agents if per == "agent" else ():
             agents.add(each)

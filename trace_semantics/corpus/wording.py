@@ -25,6 +25,7 @@ class Section(NamedTuple):
 def headline(summary: Figures) -> str:
     unreadable = f" ({summary['unreadable']:,} unreadable)" if summary["unreadable"] else ""
     talk = f", {summary['talk']:,} of them talk" if summary["talk"] else ""
+    talk += f"; {counted(summary['unread'], 'message')} unread" if summary["unread"] else ""
     moves = counted(summary["moves"], "move")
     return f"{counted(summary['dialogues'], 'dialogue')}{unreadable}; {moves}{talk}"
 

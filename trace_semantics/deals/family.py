@@ -19,15 +19,29 @@ if TYPE_CHECKING:
 
 CHECKS = (
     Check("category-laws", "Is every store a category?", laws.Laws, collective=True),
-    Check("consistent", "Did everyone stand by the preferences that they had stated?", Consistent),
-    Check("sincere", "Did everyone state only preferences that they held?", Sincere),
     Check(
-        "serious", "Did everyone bargain seriously, with a private reason for each move?", Serious
+        "consistent",
+        "Did everyone stand by the preferences that they had stated?",
+        Consistent,
+        of_every_move=True,
+    ),
+    Check(
+        "sincere",
+        "Did everyone state only preferences that they held?",
+        Sincere,
+        of_every_move=True,
+    ),
+    Check(
+        "serious",
+        "Did everyone bargain seriously, with a private reason for each move?",
+        Serious,
+        of_every_move=True,
     ),
     Check(
         "rationalisable",
         "Could one fixed order explain each agent whose values are not known?",
         Rationalisable,
+        of_every_move=True,
     ),
     Check(
         "rational",
@@ -38,12 +52,14 @@ CHECKS = (
         "pareto-public",
         "Is the deal unbeaten by any proposal, going by what was said?",
         pareto.ParetoPublic,
+        of_every_move=True,
         collective=True,
     ),
     Check(
         "pareto-private",
         "Is the result unbeaten by any proposal, going by private preferences?",
         partial(AtEnding, pareto.pareto_private),
+        of_every_move=True,
         collective=True,
     ),
     Check(

@@ -22,6 +22,8 @@ class Check(NamedTuple):
     question: str
     observer: Callable[[str, Referee], Observer]
     collective: bool = False
+    of_every_move: bool = False
+    """Whether any move at all could make it fail, so that an unread one leaves it `unknown`."""
 
 
 class Observer:

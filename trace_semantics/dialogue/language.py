@@ -22,6 +22,8 @@ class Language(ABC):
     acts: ClassVar[tuple[str, ...]]
     keywords: ClassVar[tuple[str, ...]]
     """The words that start its declarations."""
+    later_keywords: ClassVar[tuple[str, ...]] = ()
+    """Those of them that an agent may also be called, since it once could. A name follows each."""
     envelope: ClassVar[tuple[str, ...]] = ()
     """Which of `listener` and `target` its moves may have."""
 

@@ -68,10 +68,25 @@ def judge(trace: Trace, checks: Sequence[Check], *, every_step: bool = False) ->
     referee = Referee(trace.protocol, checks, every_step=every_step)
     for step in trace.steps:
         referee.hear(step)
-    judgements = filter(None, [each.close(trace) for each in referee.observers])
-    return Result(
-        trace, tuple(_quoting(each, trace) if each.findings else each for each in judgements)
-    )
+    closed = zip(checks, [each.close(trace) for each in referee.observers], strict=True)
+    if not any(move.span or move.unread for move in trace.transcript.moves):
+        return Result(trace, tuple(judgement for _, judgement in closed if judgement))
+    judgements = (_doubting(check, judgement, trace) for check, judgement in closed if judgement)
+    return Result(trace, tuple(_quoting(judgement, trace) for judgement in judgements))
+
+
+def _doubting(check: Check, judgement: Judgement, trace: Trace) -> Judgement:
+    """With an `unknown` for each agent's first unread message, if one could overturn the check."""
+    unread = (move for move in reversed(trace.transcript.moves) if move.unread)
+    firsts = {move.speaker: move for move in unread} if check.of_every_move else {}
+    doubts = (
+        Finding(
+            check.name, "unknown", None, None if check.collective else agent, move.time, move.line,
+            (move.time,), f"{agent}'s message at time {move.time} seems to bargain, but is unread.",
+        )
+        for agent, move in reversed(firsts.items())
+    )  # fmt: skip
+    return judgement._replace(findings=(*judgement.findings, *doubts))
 
 
 def _quoting(judgement: Judgement, trace: Trace) -> Judgement:
@@ -87,13 +102,7 @@ def _quoting(judgement: Judgement, trace: Trace) -> Judgement:
             else finding
         )
 
-    if not trace.derived(_has_spans):
-        return judgement
     return judgement._replace(findings=tuple(map(quoted, judgement.findings)))
-
-
-def _has_spans(trace: Trace) -> bool:
-    return any(move.span for move in trace.transcript.moves)
 
 
 def remarks(trace: Trace) -> list[str]:

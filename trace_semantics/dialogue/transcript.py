@@ -32,6 +32,8 @@ class Move(NamedTuple):
     """The part of that message on which it rests."""
     unread: bool = False
     """Whether this `say` seems to have been some other move, which could not be read."""
+    named: Any = None
+    """The terms that its message itself names, where it was read from prose."""
 
 
 def tidy(words: str) -> str:

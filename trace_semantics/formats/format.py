@@ -31,6 +31,8 @@ class Reading:
     """The log's name for a speaker or a tool, and the agent's."""
     reader: Callable[..., Iterable[Sequence[Any]]] | None = None
     """The user's own function from messages to moves."""
+    prose: bool = False
+    """Whether moves will also be read from the words, once the format has done its part."""
 
     def __post_init__(self) -> None:
         if self.reader is not None and not callable(self.reader):

@@ -62,6 +62,8 @@ class Options(TypedDict, total=False):
     pattern: Pairs
     decimal: str | None
     speakers: Pairs
+    prose: bool
+    prose_model: str | None
     reader: Callable[..., Iterable[Sequence[Any]]] | None
 
 
@@ -105,6 +107,7 @@ def reading(options: Options) -> Reading:
         _decimal(options.get("decimal")),
         dict(_pairs(options.get("speakers", ()), "THEIRS=OURS")),
         options.get("reader"),
+        bool(options.get("prose") or options.get("prose_model")),
     )
     if how.setup:
         how.setup.text  # noqa: B018 (read now, so that it goes with each dialogue to a worker)
@@ -129,6 +132,10 @@ def adjusted(transcript: Transcript, options: Options, how: Reading | None = Non
     warnings = [f"--{flag} is for tables and chats, and changes nothing here" for flag in idle]
     if options.get("as_printed") and not protocol.game.amended:
         warnings.append(f"--as-printed changes nothing under {protocol.name}")
+    if options.get("prose") or options.get("prose_model"):
+        from ..prose.moves import with_prose
+
+        transcript = with_prose(replace(transcript, protocol=protocol), options.get("prose_model"))
     doubts = [*strays(issues_of(protocol.language), transcript.moves)]
     doubts += unpriced(protocol.language, transcript.moves)
     warnings += (doubt for doubt in doubts if doubt not in transcript.warnings)

@@ -68,7 +68,7 @@ def agents_in(text: str) -> frozenset[str]:
                 if keyword == "agents":
                     return frozenset(listed)
                 named.update(listed)
-            elif keyword not in ("issue", "field"):
+            elif keyword not in ("issue", "item", "words", "field"):
                 named.add(scanner.name())
     return frozenset(named)
 

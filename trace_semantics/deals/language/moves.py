@@ -23,6 +23,7 @@ class DealLanguage(Language):
 
     acts = ("propose", "accept", "reject", "prefer", "withdraw", "enter", "say", "end")
     keywords = KEYWORDS
+    later_keywords = ("item", "words")
 
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
         return replace(self, agents=agents, setup=parse_setup(agents, declarations))

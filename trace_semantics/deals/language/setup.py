@@ -3,11 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from ...syntax import Declaration, Scanner, quote
 from ..notation import parse_proposal, parse_value
-from ..proposal import ND, Domain, Issues, Proposal, Range, Stamped, show, show_domain
+from ..proposal import (
+    ND,
+    Domain,
+    Issues,
+    Proposal,
+    Range,
+    Stamped,
+    Value,
+    show,
+    show_domain,
+    show_value,
+)
 from ..utility.formula import parse_formula
 from ..utility.private import Chain, Key, Order, Private, show_key
 
@@ -21,9 +33,13 @@ KEYWORDS = (
     "utility",
     "no-deal",
     "expects",
+    "item",
+    "words",
 )
 
 Vote = int | Literal["majority", "unanimous"]
+Named = tuple[str, Value | None]
+"""An issue, and one of its values or `None` for the issue itself."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,10 @@ class Setup:
     """What the agents may propose when a dialogue is explored or played."""
     constrained: bool = False
     """Whether rules that are not given forbid some of the outcomes of the issues."""
+    items: tuple[str, ...] = ()
+    """The issues that count the first of two agents' units of something that they divide."""
+    words: Mapping[Named, tuple[str, ...]] = field(default_factory=dict)
+    """Other names, by which prose may speak of an issue or of one of its values."""
 
     def private(self, agent: str) -> Private:
         return self.privates.get(agent) or Private(agent)
@@ -49,7 +69,7 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
     lines = defaultdict[str, list[Scanner]](list)
     for keyword, scanner in declarations:
         lines[keyword].append(scanner)
-    issues = _issues(lines["issue"])
+    issues, items = _issues(declarations, agents)
     veto = [name for line in lines["veto"] for name in _veto(line, agents)]
     vote, monotonic = _only("vote", lines["vote"]), _only("monotonic", lines["monotonic"])
     limits = [line for line in lines["proposals"] if line.keyword("allowed")]
@@ -63,6 +83,8 @@ def parse_setup(agents: Sequence[str], declarations: Sequence[Declaration]) -> S
         monotonic is not None and monotonic.choice("yes or no", ("yes", "no")) == "yes",
         tuple(dict.fromkeys(p for line in listings for p in _proposals(line, issues))),
         allowed is not None and allowed.choice("all or some", ("all", "some")) == "some",
+        items,
+        _words(lines["words"], issues),
     )
 
 
@@ -94,15 +116,52 @@ def _vote(scanner: Scanner, agents: int) -> Vote:
     return count
 
 
-def _issues(lines: Sequence[Scanner]) -> Issues:
-    issues: dict[str, Domain] = {}
-    for scanner in lines:
-        start, name = scanner.at, scanner.name("the issue's name")
+def _issues(
+    declarations: Sequence[Declaration], agents: Sequence[str]
+) -> tuple[Issues, tuple[str, ...]]:
+    """The issues in the order of their lines, and those of them that are items."""
+    issues, items = dict[str, Domain](), list[str]()
+    for keyword, scanner in (each for each in declarations if each.keyword in ("issue", "item")):
+        start, name = scanner.at, scanner.name(f"the {keyword}'s name")
         if name in issues:
             raise scanner.error(f"the issue {quote(name)} is already declared", start)
         scanner.expect(":")
-        issues[name] = _domain(scanner, name)
-    return issues
+        issues[name] = _domain(scanner, name) if keyword == "issue" else _units(scanner, agents)
+        items += [name] * (keyword == "item")
+    return issues, tuple(items)
+
+
+def _units(scanner: Scanner, agents: Sequence[str]) -> Range:
+    start, units = scanner.at, scanner.number("a number of units")
+    if not isinstance(units, int) or units < 1 or scanner.take(".."):
+        raise scanner.error(
+            "an item has a whole number of units, from 1", start, "write: item water: 3"
+        )
+    if len(agents) != 2:
+        raise scanner.error(
+            f"an item is divided between two agents, and there are {len(agents)}", 0
+        )
+    return Range(0, units)
+
+
+def _words(lines: Sequence[Scanner], issues: Issues) -> dict[Named, tuple[str, ...]]:
+    found: dict[Named, tuple[str, ...]] = {}
+    for scanner in lines:
+        issue, value = scanner.among("an issue", issues), None
+        if not scanner.take(":"):
+            value = parse_value(scanner, issue, issues[issue])
+            scanner.expect(":")
+        words = scanner.listed(partial(_phrase, scanner))
+        found[issue, value] = tuple(dict.fromkeys((*found.get((issue, value), ()), *words)))
+    return found
+
+
+def _phrase(scanner: Scanner) -> str:
+    """Words with spaces between need no quotes here, as in `next day`."""
+    words = [scanner.name("a word")]
+    while not scanner.done and scanner.peek():
+        words.append(scanner.name())
+    return " ".join(words)
 
 
 def _domain(scanner: Scanner, issue: str) -> Domain:
@@ -211,7 +270,13 @@ def show_setup(setup: Setup, name: Callable[[str], str]) -> Iterator[str]:
     if setup.monotonic:
         yield "monotonic: yes"
     for issue, domain in setup.issues.items():
-        yield f"issue {quote(issue)}: {show_domain(domain)}"
+        if issue in setup.items and isinstance(domain, Range):
+            yield f"item {quote(issue)}: {domain.high}"
+        else:
+            yield f"issue {quote(issue)}: {show_domain(domain)}"
+    for (issue, value), words in setup.words.items():
+        named = quote(issue) if value is None else f"{quote(issue)} {show_value(value)}"
+        yield f"words {named}: {', '.join(map(quote, words))}"
     if setup.constrained:
         yield "proposals allowed: some"
     if setup.proposals:

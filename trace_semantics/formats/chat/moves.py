@@ -95,7 +95,9 @@ class _Finder:
 
     def why_no_offer(self, chat: Chat) -> Iterator[str]:
         deals = isinstance(self.language, DealLanguage)
-        if any(move.act == "propose" if deals else move.act != "say" for move in self.moves):
+        if self.reading.prose or any(
+            move.act == "propose" if deals else move.act != "say" for move in self.moves
+        ):
             return
         offering = [pair for pair in self.patterns if pair[0] == "propose" or not deals]
         if not self.moves:

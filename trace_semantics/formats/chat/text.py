@@ -21,7 +21,7 @@ from .moves import transcript
 from .openings import INSTRUCTORS, Opening, lists_agents, openings, turns
 
 _DECLARATION = re.compile(
-    r"^[ \t]*(?:protocol|agents|(?:issue|utility|no-deal|private|field) \S+)[ \t]*:", re.M
+    r"^[ \t]*(?:protocol|agents|(?:issue|item|utility|no-deal|private|field) \S+)[ \t]*:", re.M
 )
 _FURNITURE = re.compile(r"\s*(?:```\w*|[-=*_]{3,})\s*")
 _MOST_TITLE_LINES = 5
@@ -40,7 +40,7 @@ def is_talk(source: Source, reading: Reading) -> bool:
     lines = source.head.split("\n")
     if not any(openings(lines)) or _as_dlg(source, reading):
         return False
-    if reading.setup or reading.patterns or reading.reader:
+    if reading.setup or reading.patterns or reading.reader or reading.prose:
         return True
     speakers = {turn.name for turn in turns(lines, reading)[0]}
     return len(speakers) > 1 and not _mostly_acts(lines, reading)

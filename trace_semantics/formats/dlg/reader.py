@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -83,7 +84,7 @@ def parse(
     keywords = (KEYWORDS - {"end"}).union(protocol.language.keywords)
     declared, spoken = [], []
     for line in lines:
-        if keyword := _keyword(line.scanner, keywords):
+        if keyword := _keyword(line.scanner, keywords, protocol.language.later_keywords):
             declared.append((Declaration(keyword, line.scanner), line))
         else:
             spoken.append((read_envelope(line.scanner, protocol.language, keywords), line))
@@ -91,6 +92,12 @@ def parse(
                 raise too_many_moves(line.scanner.place(0))
     declarations = [declaration for declaration, _ in declared]
     fields = _fields(declarations)
+    items = [scanner for keyword, scanner in declarations if keyword == "item"]
+    if items and all(keyword != "agents" for keyword, _ in declarations):
+        hint = "add a line such as `agents: ann, bob`"
+        raise items[0].error(
+            "an item counts the first agent's units, so the agents must be listed", 0, hint
+        )
     try:
         others = [*speakers, *protocol.language.agents_named(declarations)]
         agents, warnings = _agents(declarations, [envelope for envelope, _ in spoken], others)
@@ -131,8 +138,11 @@ def _other_protocols(word: str, protocol: Protocol, default: str) -> str:
     return f"{word} needs a `protocol:` line naming {listing(names, 'or')}" if names else ""
 
 
-def _keyword(scanner: Scanner, keywords: frozenset[str]) -> str | None:
-    word = scanner.peek()
+def _keyword(scanner: Scanner, keywords: frozenset[str], later: Collection[str]) -> str | None:
+    if (word := scanner.peek()) in later:
+        (ahead := copy(scanner)).keyword(word)
+        if not (ahead.peek() or ahead.at_quote()):
+            return None
     return scanner.keyword(word) if word in keywords else None
 
 

@@ -4,13 +4,18 @@ import os
 import re
 from pathlib import Path
 
-from ...dialogue import Protocol, Transcript
+from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.envelope import show_move
 from ...syntax import quote
 
 
 def _comment(text: str) -> list[str]:
     return [f"# {line}".rstrip() for line in re.split(r"\r\n?|\n", text)] if text else []
+
+
+def _rests_on(move: Move) -> list[str]:
+    """So that a person who corrects the transcript can see why each move is there."""
+    return [f"# message {move.message}: “{' '.join(move.span.split())}”"] if move.span else []
 
 
 def _named(protocol: Protocol, folder: Path | None) -> str:
@@ -49,6 +54,7 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
         time = "" if move.time == previous + 1 else f"@{move.time} "
         lines += [
             *_comment(move.comment),
+            *_rests_on(move),
             f"{time}{show_move(move, protocol.language)}{words}".rstrip(),
         ]
         lines += [f"  -- {words}".rstrip() for words in more]

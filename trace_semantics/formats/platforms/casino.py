@@ -73,7 +73,9 @@ def _transcript(record: Any, id: str, source: str) -> Transcript:
 
 @lru_cache(maxsize=36)
 def _protocol(*priorities: tuple[str, ...]) -> Protocol:
-    lines = [("issue", f"{issue}: {domain}") for issue, domain in _DOMAINS.items()]
+    lines = [("item", f"{issue}: {_UNITS}") for issue in _ISSUES.values()]
+    lines += [("words", f"{issue}: {item.lower()}") for item, issue in _ISSUES.items()]
+    lines += [("words", f"{_ISSUES['Firewood']}: wood")]
     for agent, ranked, share in zip(_AGENTS, priorities, ("{}", "(3 - {})"), strict=True):
         if sorted(ranked) != sorted(_ISSUES):
             raise InputError(f"{agent}'s value2issue does not rank each of {', '.join(_ISSUES)}")

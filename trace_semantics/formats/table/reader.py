@@ -20,7 +20,7 @@ from .rows import COLUMNS, SPOKEN, Layout, Row, dialogues, layout
 _SAMPLE = 200
 """How many dialogues show which columns are issues, where none is declared."""
 _HEADER = re.compile(r'(?:[^"\n]++|"[^"]*+")*+')
-_DECLARES = re.compile(r"^\s*issue\b", re.I | re.M)
+_DECLARES = re.compile(r"^\s*(?:issue|item)\b", re.I | re.M)
 
 
 def recognises(source: Source) -> bool:

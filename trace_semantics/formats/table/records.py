@@ -303,7 +303,13 @@ def _origin(record: dict[str, Any]) -> dict[str, Any]:
         return {}
     cell = {name: record.pop(name, "") for name in ORIGINS}
     unread = _TRUTH.get(folded(cell["unread"]), True) and record.get("act") == "say"
-    return {"message": int(message[:9]) or None, "span": str(cell["span"]), "unread": unread}
+    named = cells.content(DealLanguage(DEFAULT), "accept", cell["named"], Marks("."))
+    return {
+        "message": int(message[:9]) or None,
+        "span": str(cell["span"]),
+        "named": named,
+        "unread": unread,
+    }
 
 
 def _deals(language: Language) -> bool:

@@ -24,7 +24,7 @@ COLUMNS = (
     *("dialogue", "time", "speaker", "act", "content", "text"),
     *("listener", "target", "derived", "comment", "declarations", "tracesem"),
 )
-ORIGINS = ("message", "span", "unread")
+ORIGINS = ("message", "span", "named", "unread")
 """Where a move was found. These are ours only in a table that `convert` wrote."""
 
 UNITS = ("dialogue", "dialog", "conversation", "negotiation", "session", "episode", "game")

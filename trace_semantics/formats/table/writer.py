@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
+from ...deals.proposal import to_json
 from ...dialogue import Transcript
 from ..dlg import writer as dlg_writer
 from ..spreadsheet import guarded
@@ -29,6 +30,7 @@ def rows(transcript: Transcript, folder: Path | None = None) -> Iterator[dict[st
             "derived": move.derived,
             "comment": move.comment,
             **{name: getattr(move, name) for name in ORIGINS},
+            "named": move.named and to_json(move.named),
         }
         row = {"dialogue": transcript.id, "time": move.time, "speaker": move.speaker}
         yield {**row, "act": move.act, **{k: v for k, v in given.items() if v}, **opening}
@@ -44,6 +46,10 @@ def write_json_lines(
         )
 
 
+def _cell(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
+
+
 def write_delimited(
     transcripts: Iterable[Transcript], file: TextIO, delimiter: str, folder: Path | None = None
 ) -> None:
@@ -51,5 +57,5 @@ def write_delimited(
     writer.writerow(columns := (*COLUMNS, *ORIGINS))
     for transcript in transcripts:
         writer.writerows(
-            [guarded(row.get(name)) for name in columns] for row in rows(transcript, folder)
+            [guarded(_cell(row.get(name))) for name in columns] for row in rows(transcript, folder)
         )

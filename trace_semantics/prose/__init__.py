@@ -1,0 +1,15 @@
+"""Reading moves from what people and models say.
+
+A reader sees a `Topic` and some `Turn`s, and tells what was `Said` in each; `moves` makes a
+transcript of that. `model` asks a language model, and `english` reads by rule:
+
+| Module        | Finds                                                             |
+|---------------|-------------------------------------------------------------------|
+| `sentences`   | words, numbers and sentences                                      |
+| `phrases`     | the phrases of the files in `vocabulary/`                         |
+| `amounts`     | offers and limits on an issue that is a range, such as a price    |
+| `shares`      | offers that divide items                                          |
+| `choices`     | offers and preferences on issues that list their values           |
+| `priorities`  | which item matters more                                           |
+| `answers`     | acceptances, rejections and walking away                          |
+"""

@@ -1,0 +1,237 @@
+"""From what was said in each message to the moves of a transcript."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from ..deals.language.moves import DealLanguage
+from ..deals.notation import observed
+from ..deals.proposal import Issues, Terms, Value
+from ..dialogue import Move, Transcript
+from ..dialogue.trace import Replay, late_entries
+from ..syntax import InputError, Place, Scanner
+from ..syntax.wording import counted, listing
+from .said import Said, Topic, Turn
+
+_DECLARE = (
+    "in a --setup file, write `issue price: 0..1000` for a price, `issue delivery: standard, "
+    "express` for a choice, or `agents: ann, bob` and `item water: 3` for things to divide"
+)
+
+
+class _Message(NamedTuple):
+    """Its number, and the moves that the log itself has for it. The first has its words."""
+
+    number: int
+    moves: Sequence[Move]
+
+
+def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
+    """The transcript with the moves that its words make, as read by rule or by a model."""
+    language, place = transcript.protocol.language, Place(transcript.source)
+    if not isinstance(language, DealLanguage):
+        raise InputError(f"--prose reads negotiations, and this is under {language.name}", place)
+    if not language.setup.issues:
+        raise InputError("--prose needs to know what is at issue", place, _DECLARE)
+    structured = any(move.act == "propose" for move in transcript.moves)
+    messages = list(_messages(transcript.moves))
+    turns = [
+        Turn(
+            first.speaker or "",
+            first.words * bool(first.speaker),
+            not structured or first.act != "say",
+        )
+        for first in (message.moves[0] for message in messages)
+    ]
+    topic = Topic.of(language.agents, language.setup)
+    if model:
+        from .model import read as ask
+
+        said = ask(topic, turns, model)
+    else:
+        from .english import read
+
+        said = read(topic, turns)
+    bargaining = _Bargaining(language.setup.issues)
+    statements = _Statements(language, transcript.moves)
+    for message, found in zip(messages, said, strict=True):
+        talk = message.moves[0]._replace(act="say", content=None, message=message.number)
+        start = len(bargaining.moves)
+        bargaining.moves += statements.made(talk, found)
+        for each in () if structured else found:
+            bargaining.hear(talk, each)
+        for move in message.moves:
+            if move.act != "say" or len(bargaining.moves) == start:
+                named = (
+                    {k: v for each in found for k, v in each.terms.items()} if structured else {}
+                )
+                bargaining.keep(move._replace(message=message.number, named=Terms(named) or None))
+    moves = tuple(_in_order(_within_the_game(transcript, bargaining.moves)))
+    return replace(transcript, moves=moves, warnings=(*transcript.warnings, *_doubts(moves)))
+
+
+def _messages(moves: Sequence[Move]) -> Iterator[_Message]:
+    """Outside a chat, each move counts as a message."""
+    numbered = enumerate(moves, 1)
+    for number, own in groupby(numbered, lambda pair: pair[1].message or pair[0]):
+        yield _Message(number, [move for _, move in own])
+
+
+def _resting(talk: Move, said: Said) -> Move:
+    start, end = said.span
+    return talk._replace(
+        span=talk.words[start:end], named=Terms(said.terms) or None, derived=said.derived
+    )
+
+
+class _Statements:
+    """Each agent's statements, less those that only repeat what it has just said."""
+
+    def __init__(self, language: DealLanguage, moves: Sequence[Move]) -> None:
+        self.language = language
+        stated = (move for move in moves if move.act in ("prefer", "limit"))
+        self.given = {(move.speaker, move.act, move.content) for move in stated}
+        self.last: dict[str | None, list[tuple[str, bool]]] = {}
+
+    def made(self, talk: Move, found: Sequence[Said]) -> Iterator[Move]:
+        if not (stated := [said for said in found if said.act == "state"]):
+            return
+        before = self.last.get(talk.speaker, [])
+        self.last[talk.speaker] = [(said.statement, said.derived) for said in stated]
+        for said in stated:
+            act, content = self.language.parse(Scanner(said.statement))
+            repeated = (said.statement, False) in before or (said.statement, said.derived) in before
+            if not repeated and (talk.speaker, act, content) not in self.given:
+                yield _resting(talk, said)._replace(act=act, content=content)
+
+
+class _Bargaining:
+    """Offers and answers. What seemed to end the dialogue is taken back if the talk goes on."""
+
+    def __init__(self, issues: Issues) -> None:
+        self.issues, self.moves = issues, list[Move]()
+        self.running: dict[str, Value] = {}
+        self.offers: dict[Terms, Move] = {}
+        """The latest move to make each offer."""
+        self.table: Move | None = None
+        self.rejected = self.unread = False
+        self.accepted, self.withdrawn = dict[str | None, int](), list[int]()
+        """Where the moves are that would end it."""
+
+    def keep(self, move: Move) -> None:
+        """A move of the log's own outranks what its words seemed to settle."""
+        if move.act in ("accept", "reject", "withdraw", "end"):
+            self._reopen()
+        self.moves.append(move)
+
+    def hear(self, talk: Move, said: Said) -> None:
+        move = _resting(talk, said)
+        if said.act == "unread":
+            self._reopen()
+            self.running, self.unread = {}, True
+            self.moves.append(move._replace(unread=True))
+        elif said.act == "propose":
+            self._offer(move, {**self.running, **said.terms})
+        elif said.act == "accept":
+            self._accept(move, {**self.running, **said.terms} if said.terms else None)
+        elif said.act == "reject":
+            self._reject(move)
+        elif said.act == "withdraw" and not self.withdrawn:
+            self._reopen()
+            self.withdrawn.append(len(self.moves))
+            self.moves.append(move._replace(act="withdraw"))
+
+    def _offer(self, move: Move, values: dict[str, Value]) -> None:
+        table, terms = self.table, observed(values, self.issues)
+        if table and table.content == terms and not (self.rejected or self.unread):
+            if table.speaker != move.speaker:  # to name the other's terms is to agree to them
+                self._accept(move, None)
+                return
+            if self.accepted:  # it only confirms what was agreed
+                return
+        self._reopen()
+        self.running = values
+        if values.keys() != self.issues.keys():
+            self.moves.append(move)
+            return
+        self.table = self.offers[terms] = move._replace(act="propose", content=terms)
+        self.rejected = self.unread = False
+        self.moves.append(self.table)
+
+    def _accept(self, move: Move, values: dict[str, Value] | None) -> None:
+        offer = self.table if values is None else self.offers.get(Terms(values))
+        if values is not None and (offer is None or offer.speaker == move.speaker):
+            self._offer(move, values)
+            return
+        if offer is None or offer.speaker == move.speaker or (self.unread and values is None):
+            return
+        if offer is not self.table or self.rejected:  # it goes back to an offer that had lapsed
+            self._reopen()
+            self.table = offer._replace(time=move.time, words="", derived=True, named=None)
+            self.offers[offer.content], self.running = self.table, dict(offer.content.values)
+            self.moves.append(self.table)
+        self._reopen(acceptances=False)
+        self.rejected = self.unread = False
+        if move.speaker not in self.accepted:
+            self.accepted[move.speaker] = len(self.moves)
+            self.moves.append(move._replace(act="accept"))
+
+    def _reject(self, move: Move) -> None:
+        table = self.table
+        if (
+            table
+            and table.speaker != move.speaker
+            and not (self.rejected or self.unread or self.withdrawn)
+        ):
+            self._reopen()
+            self.rejected = True
+            self.moves.append(move._replace(act="reject"))
+
+    def _reopen(self, *, acceptances: bool = True) -> None:
+        for place in (*self.withdrawn, *(self.accepted.values() if acceptances else ())):
+            self.moves[place] = self.moves[place]._replace(
+                act="say", span="", named=None, derived=False
+            )
+        self.withdrawn, self.accepted = [], {} if acceptances else self.accepted
+
+
+def _within_the_game(transcript: Transcript, moves: Sequence[Move]) -> Iterator[Move]:
+    """Once the dialogue has ended, whatever else was read in the words is only talk."""
+    run = Replay(transcript.protocol, late_entries(moves))
+    own = {(move.time, move.act) for move in transcript.moves}
+    for move in moves:
+        if run.state.ending and (move.time, move.act) not in own:
+            move = move._replace(act="say", content=None, span="", derived=False)
+        if move.act != "say" and not run.state.ending:
+            run.keep(run.step(move))
+        yield move
+
+
+def _in_order(moves: Iterator[Move]) -> Iterator[Move]:
+    """Each move keeps its time if that is free. A message's words stand once, on its last move."""
+    time = 0
+    for _, own in groupby(moves, lambda move: move.message):
+        every = list(own)
+        words = next((move.words for move in every if move.words), "")
+        *firsts, last = [move for move in every if move.act != "say" or move.span] or every[:1]
+        for move in (
+            *(each._replace(words="", comment="") for each in firsts),
+            last._replace(words=words),
+        ):
+            time = max(time + 1, move.time)
+            yield move._replace(time=time)
+
+
+def _doubts(moves: Sequence[Move]) -> Iterator[str]:
+    if unread := [move.message for move in moves if move.unread]:
+        count = counted(len(unread), "message")
+        yield f"{count} seemed to bargain but could not be read: {listing(unread, most=6)}"
+    if not any(move.act == "propose" for move in moves):
+        partly = any(move.named for move in moves)
+        why = (
+            "some issue is never given a value"
+            if partly
+            else "no message names terms on the declared issues"
+        )
+        yield f"no offer was found: {why}; `words ISSUE: …` gives an issue other names"

@@ -1,0 +1,10 @@
+"""Which of the items matters more to a speaker."""
+
+from collections.abc import Sequence
+
+from .said import Said, Talk, Turn
+from .sentences import Sentence
+
+
+def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
+    return []

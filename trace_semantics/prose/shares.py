@@ -1,0 +1,10 @@
+"""Offers that divide items between two agents."""
+
+from collections.abc import Sequence
+
+from .said import Said, Talk, Turn
+from .sentences import Sentence
+
+
+def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
+    return []
