@@ -9,9 +9,10 @@ a last `?` makes a place optional, and `@name` is any pattern of a named class.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from functools import cache, cached_property, lru_cache
+from typing import Generic, NamedTuple, TypeVar
 
 from ..deals.language.setup import Named
 from ..deals.proposal import Range
@@ -21,6 +22,7 @@ from .vocabulary import table
 
 Label = TypeVar("Label")
 Words = tuple[str, ...]
+Classes = Mapping[str, Sequence[str]]
 
 
 class Match(NamedTuple, Generic[Label]):
@@ -29,57 +31,77 @@ class Match(NamedTuple, Generic[Label]):
     end: int
 
 
-def _expanded(pattern: str, classes: Mapping[str, Sequence[str]]) -> list[Words]:
-    found: list[Words] = [()]
-    for place in pattern.split():
-        optional = len(place) > 1 and place.endswith("?")
-        choices: list[Words] = [()] if optional else []
-        for choice in (place[:-1] if optional else place).split("|"):
-            if choice.startswith("@"):
-                choices += (
-                    words for each in classes[choice[1:]] for words in _expanded(each, classes)
-                )
-            else:
-                choices.append(tuple(choice.split("_")))
-        found = [start + choice for start in found for choice in choices]
-    return found
+Places = tuple[str | Words, ...]
+"""What is left of a pattern. A tuple among them is one word, to be taken as it is."""
+
+
+def _steps(places: Places, classes: Classes) -> Iterator[tuple[str | None, Places]]:
+    """Each word that may come next, with what is then left; `None` if the pattern may end here."""
+    if not places:
+        yield None, ()
+        return
+    place, rest = places[0], places[1:]
+    if not isinstance(place, str):
+        yield place[0], rest
+        return
+    if len(place) > 1 and place.endswith("?"):
+        place = place[:-1]
+        yield from _steps(rest, classes)
+    for choice in place.split("|"):
+        if choice.startswith("@"):
+            for pattern in classes[choice[1:]]:
+                yield from _steps((*pattern.split(), *rest), classes)
+        else:
+            yield from _steps((*zip(choice.split("_")), *rest), classes)
+
+
+class _Node(Generic[Label]):
+    """The patterns that fit the words so far. Written out, they would be far too many."""
+
+    def __init__(self, patterns: Iterable[tuple[Label, Places]], classes: Classes) -> None:
+        self.patterns, self.classes = patterns, classes
+
+    @cached_property
+    def opened(self) -> tuple[Label | None, dict[str, "_Node[Label]"]]:
+        """The label of a phrase that ends here, and where each next word leads."""
+        onward = defaultdict[str | None, dict[tuple[Label, Places], None]](dict)
+        for label, places in self.patterns:
+            for word, rest in _steps(places, self.classes):
+                onward[word][label, rest] = None
+        ended, _ = next(iter(onward[None]), (None, ()))
+        return ended, {word: _Node(left, self.classes) for word, left in onward.items() if word}
 
 
 class Phrases(Generic[Label]):
-    """A tree of words. Where two labels have the same phrase, the first keeps it."""
+    """A tree of words, grown as it is used. Of two labels for one phrase, the first keeps it."""
 
     def __init__(
-        self,
-        patterns: Mapping[Label, Iterable[str | Words]],
-        classes: Mapping[str, Sequence[str]] | None = None,
+        self, patterns: Mapping[Label, Iterable[str | Words]], classes: Classes | None = None
     ) -> None:
         """A tuple of words is taken as it is, so that a user's name is never a pattern."""
-        self._tree: dict[str | None, Any] = {}
-        for label, listed in patterns.items():
-            for pattern in listed:
-                for words in (
-                    _expanded(pattern, classes or {}) if isinstance(pattern, str) else [pattern]
-                ):
-                    node = self._tree
-                    for word in words:
-                        node = node.setdefault(word, {})
-                    node.setdefault(None, label)
+        every = [
+            (label, tuple(pattern.split() if isinstance(pattern, str) else zip(pattern)))
+            for label, listed in patterns.items()
+            for pattern in listed
+        ]
+        self._firsts = _Node(every, classes or {}).opened[1]
 
     def at(self, words: Sequence[str], start: int) -> Match[Label] | None:
         """The longest phrase that starts here."""
-        node, found = self._tree, None
+        onward, found = self._firsts, None
         for end in range(start, len(words)):
-            if (node := node.get(words[end])) is None:  # type: ignore[assignment]
+            if (node := onward.get(words[end])) is None:
                 break
-            if None in node:
-                found = Match(node[None], start, end + 1)
-        return found
+            label, onward = node.opened
+            if label is not None:
+                found = label, start, end + 1
+        return Match(*found) if found else None
 
     def find(self, words: Sequence[str]) -> list[Match[Label]]:
         """From left to right, the longest at each place, with none overlapping."""
-        found, free, tree = list[Match[Label]](), 0, self._tree
+        found, free, firsts = list[Match[Label]](), 0, self._firsts
         for start, word in enumerate(words):
-            if word in tree and start >= free and (match := self.at(words, start)):
+            if word in firsts and start >= free and (match := self.at(words, start)):
                 found.append(match)
                 free = match.end
         return found
