@@ -79,7 +79,7 @@ class Phrases(Generic[Label]):
         self, patterns: Mapping[Label, Iterable[str | Words]], classes: Classes | None = None
     ) -> None:
         """A tuple of words is taken as it is, so that a user's name is never a pattern."""
-        every = [
+        every: list[tuple[Label, Places]] = [
             (label, tuple(pattern.split() if isinstance(pattern, str) else zip(pattern)))
             for label, listed in patterns.items()
             for pattern in listed
