@@ -39,7 +39,9 @@ def _misfit(issue: str, value: Value, domain: Domain) -> InputError:
     return InputError(message, hint=f"its values are {show_domain(domain)}")
 
 
-def _fitted(values: Mapping[str, Value], issues: Issues) -> Terms:
+def _fitted(values: Mapping[str, Value], issues: Issues, *, whole: bool = True) -> Terms:
+    if not whole and values.keys() < issues.keys():
+        issues = {issue: issues[issue] for issue in values}
     if issues and values.keys() != issues.keys():
         for issue in values.keys() - issues.keys():
             raise InputError(f"{quote(issue)} is not an issue", hint=suggestion(issue, issues))
@@ -73,7 +75,7 @@ def show_offer(proposal: Proposal) -> str:
     return f"{show(proposal)} (stray)" if type(proposal) is Stray else show(proposal)
 
 
-def parse_offer(scanner: Scanner, issues: Issues) -> Proposal:
+def parse_offer(scanner: Scanner, issues: Issues, *, whole: bool = True) -> Proposal:
     """Read the proposal of a move. With `(stray)` after it, it need not fit the issues."""
     start = scanner.at
     if "stray" in scanner.text and scanner.take("{"):
@@ -82,7 +84,7 @@ def parse_offer(scanner: Scanner, issues: Issues) -> Proposal:
             if scanner.take("(") and scanner.keyword("stray") and scanner.take(")"):
                 return observed(terms.values, issues)
         scanner.move_to(start)
-    return parse_proposal(scanner, issues)
+    return parse_proposal(scanner, issues, whole=whole)
 
 
 def parse_value(scanner: Scanner, issue: str, domain: Domain | None) -> Value:
@@ -95,11 +97,14 @@ def parse_value(scanner: Scanner, issue: str, domain: Domain | None) -> Value:
     return value
 
 
-def parse_proposal(scanner: Scanner, issues: Issues) -> Proposal:
-    """Read a name, or `{issue: value, …}`. With one issue declared, its value alone will do."""
+def parse_proposal(scanner: Scanner, issues: Issues, *, whole: bool = True) -> Proposal:
+    """Read a name, or `{issue: value, …}`. With one issue declared, its value alone will do.
+
+    Unless it has to be `whole`, it may leave issues out.
+    """
     start = scanner.at
     if scanner.take("{"):
-        return _parse_terms(scanner, start, issues)
+        return _parse_terms(scanner, start, issues, whole=whole)
     if len(issues) == 1:
         [(issue, domain)] = issues.items()
         return Terms({issue: parse_value(scanner, issue, domain)})
@@ -111,7 +116,7 @@ def parse_proposal(scanner: Scanner, issues: Issues) -> Proposal:
     return scanner.numeral() if scanner.at_number() else scanner.name("a proposal")
 
 
-def _parse_terms(scanner: Scanner, start: int, issues: Issues) -> Terms:
+def _parse_terms(scanner: Scanner, start: int, issues: Issues, *, whole: bool = True) -> Terms:
     values: dict[str, Value] = {}
     while not values or not scanner.take("}"):
         at = scanner.at
@@ -123,7 +128,7 @@ def _parse_terms(scanner: Scanner, start: int, issues: Issues) -> Terms:
         if not scanner.comma(decimals=True) and not scanner.text.startswith("}", scanner.at):
             raise scanner.expected("',' or '}'")
     try:
-        return _fitted(values, issues)
+        return _fitted(values, issues, whole=whole)
     except InputError as error:
         raise scanner.error(error.message, start, error.hint) from None
 
@@ -150,13 +155,13 @@ def to_value(value: Any) -> Value:
     raise InputError(f"{value!r:.60} is neither a name nor a number")
 
 
-def to_proposal(value: Any, issues: Issues) -> Proposal:
+def to_proposal(value: Any, issues: Issues, *, whole: bool = True) -> Proposal:
     """A proposal from a name, a mapping of issues to values, or the value of the only issue."""
     if isinstance(value, Terms):
         return _fitted(value.values, issues)
     if isinstance(value, Mapping) and value:
         parts = {composed(str(issue), issues): to_value(part) for issue, part in value.items()}
-        return _fitted(parts, issues)
+        return _fitted(parts, issues, whole=whole)
     name = to_value(value)
     if len(issues) > 1:
         raise InputError(f"{value!r:.60} does not give a value for each of {', '.join(issues)}")

@@ -7,6 +7,7 @@ from typing import cast
 
 from ...dialogue import Finding, Judgement, Move, Observer, Referee, Step, Trace
 from ..games.general import General, subject
+from ..language.statements import ABOUT_ISSUES
 from ..proposal import Proposal, Stamped, show
 from ..stores.statements import Reversal, Statements
 from ..utility.private import Missing
@@ -68,6 +69,8 @@ class _OfLegalMoves(Observer):
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move, agent = step.move, str(step.move.speaker)
+        if type(move.content) in ABOUT_ISSUES:
+            return ()
         if step.breaches or (move.derived and not self.judges_derived_moves):
             return ()
         outlook = Outlook(self.game.setup.private(agent), move.time, self.game.as_printed)
@@ -167,7 +170,12 @@ class Rationalisable(Observer):
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move, revealed = step.move, self._revealed.get(str(step.move.speaker))
-        if step.breaches or revealed is None or revealed.refuted:
+        if (
+            step.breaches
+            or revealed is None
+            or revealed.refuted
+            or type(move.content) in ABOUT_ISSUES
+        ):
             return ()
         if move.derived:
             if move.act == "prefer" or (move.act == "propose" and revealed.monotonic):

@@ -12,6 +12,7 @@ from rpds import HashTrieMap
 from ...dialogue import Breach, Move, Outcome, Searchable
 from ..language.moves import DealLanguage
 from ..language.setup import Setup
+from ..language.statements import ABOUT_ISSUES
 from ..proposal import Proposal, show, to_json
 from .candidates import MAX_PROPOSALS, candidates, in_earnest, latest, position, repertoire
 from .state import Ending, Offer, Standing, State, Voices, including, times, without
@@ -55,7 +56,8 @@ class General(Searchable[DealLanguage, State]):
         """An illegal move changes nothing."""
         if breach := self.breach(state, move):
             return state, (breach,)
-        return (state if move.act == "say" else self.effect(state, move)), ()
+        talk = move.act == "say" or type(move.content) in ABOUT_ISSUES
+        return (state if talk else self.effect(state, move)), ()
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
         ending = self.ending(state, time)
@@ -119,6 +121,8 @@ class General(Searchable[DealLanguage, State]):
         if (agent in state.present) == (act == "enter"):
             problem = "has already entered" if act == "enter" else "moves before entering"
             return Breach(self.name, f"{agent} {problem}.")
+        if type(move.content) in ABOUT_ISSUES:  # like talk, it needs no proposal and no turn
+            return None
         if act == "prefer":
             for proposal in move.content:
                 if proposal not in state.made:

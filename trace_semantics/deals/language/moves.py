@@ -11,17 +11,21 @@ from ...syntax.wording import counted
 from ..notation import misfit, parse_offer, show_offer, to_proposal
 from ..proposal import Issues, Stamped, Stray, show
 from .setup import KEYWORDS, Setup, parse_setup, show_setup
+from .statements import ABOUT_ISSUES, parse_limit, parse_preference, to_limit, to_preference
 
 _PROSPECTS = re.compile(r"fp|future[-_ ]?prospects?", re.I)
 
 
 @dataclass(frozen=True)
 class DealLanguage(Language):
-    """`propose` holds a proposal, `accept` and `reject` one or none, `prefer` (less, more)."""
+    """`propose` holds a proposal, `accept` and `reject` one or none, `prefer` (less, more).
+
+    A statement about issues holds a `Priority` or a `Ranking` if it is a `prefer`, else a `Limit`.
+    """
 
     setup: Setup = field(default_factory=Setup)
 
-    acts = ("propose", "accept", "reject", "prefer", "withdraw", "enter", "say", "end")
+    acts = ("propose", "accept", "reject", "prefer", "limit", "withdraw", "enter", "say", "end")
     keywords = KEYWORDS
     later_keywords = ("item", "words")
 
@@ -57,26 +61,28 @@ class DealLanguage(Language):
     def parse(self, scanner: Scanner) -> tuple[str, Any]:
         act, issues = scanner.choice("an act", self.acts[:-1]), self.setup.issues
         if act == "prefer":
-            more = parse_offer(scanner, issues)
-            if not scanner.keyword("over"):
-                raise scanner.expected("'over'", "write: prefer THIS over THAT")
-            return act, (parse_offer(scanner, issues), more)
+            return act, parse_preference(scanner, self.setup)
+        if act == "limit":
+            return act, parse_limit(scanner, issues)
         if act == "propose" or (act in ("accept", "reject") and not scanner.done):
             return act, parse_offer(scanner, issues)
         return act, None
 
     def parse_arguments(self, act: str, scanner: Scanner) -> Any:
-        proposals = []
-        for _ in range({"propose": 1, "accept": 1, "reject": 1, "prefer": 2}.get(act, 0)):
-            scanner.expect(",")
-            proposals.append(parse_offer(scanner, self.setup.issues))
-        return tuple(proposals) if act == "prefer" else proposals[0] if proposals else None
+        if act not in ("propose", "accept", "reject", "prefer", "limit"):
+            return None
+        scanner.expect(",")
+        if act == "prefer":
+            return parse_preference(scanner, self.setup, call=True)
+        return (parse_limit if act == "limit" else parse_offer)(scanner, self.setup.issues)
 
     def content(self, act: str, value: Any) -> Any:
+        if isinstance(value, str) and (act == "limit" or (act == "prefer" and " over " in value)):
+            return super().content(act, value)
         if act == "prefer":
-            if not isinstance(value, tuple | list) or len(value) != 2:
-                raise InputError("prefer takes a pair: the less preferred, then the more")
-            return tuple(to_proposal(side, self.setup.issues) for side in value)
+            return to_preference(value, self.setup)
+        if act == "limit":
+            return to_limit(value, self.setup.issues)
         if act == "propose" and value is None:
             raise InputError("propose needs a proposal")
         if act in ("propose", "accept", "reject") and value is not None:
@@ -86,6 +92,8 @@ class DealLanguage(Language):
         return None
 
     def show(self, move: Move) -> str:
+        if isinstance(move.content, ABOUT_ISSUES):
+            return f"{move.act} {move.content}"
         if move.act == "prefer":
             return f"prefer {show_offer(move.content[1])} over {show_offer(move.content[0])}"
         return move.act if move.content is None else f"{move.act} {show_offer(move.content)}"

@@ -41,6 +41,7 @@ from ...dialogue import Move, Step, Trace
 from ...syntax import InputError, suggestion
 from ...syntax.numbers import Number, compare
 from ..games.general import General, subject
+from ..language.statements import ranks_proposals
 from ..proposal import FP, ND, Object, Proposal, Stamped
 from ..utility.private import Key, Missing, Order, Private
 from .arrows import standing
@@ -81,7 +82,7 @@ def reversals(trace: Trace, agent: str, at: float | None = None) -> Iterator[tup
 def stamps(step: Step) -> tuple[Stamped, ...]:
     """The objects that a legal move puts in its speaker's public store (TS2, TS3, TS5)."""
     move = step.move
-    if move.act == "prefer":
+    if ranks_proposals(move):
         return tuple(Stamped(proposal, move.time) for proposal in dict.fromkeys(move.content))
     if move.act in ("propose", "accept"):
         return (Stamped(subject(step.before, move), move.time),)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...category import Category
 from ...dialogue import Move
+from ..language.statements import ranks_proposals
 from ..proposal import Proposal, Stamped
 from .arrows import born
 from .statements import Statements
@@ -32,7 +33,7 @@ def dropped_preferences(
     implied: dict[tuple[Proposal, Proposal], None] = {}
     offered: dict[Proposal, None] = {}
     for move in moves:
-        if move.act == "prefer" and all(proposal in shown.index for proposal in move.content):
+        if ranks_proposals(move) and all(proposal in shown.index for proposal in move.content):
             uttered[move.content[0], move.content[1]] = None
         elif monotonic and move.act == "propose" and move.content in shown.index:
             implied.update(dict.fromkeys((move.content, earlier) for earlier in offered))

@@ -24,6 +24,7 @@ from typing import NamedTuple
 
 from ...category.bitsets import members
 from ...dialogue import Move
+from ..language.statements import ranks_proposals
 from ..proposal import Proposal
 
 
@@ -84,7 +85,7 @@ class Statements:
 
     def hear(self, move: Move, monotonic: bool, *, keep: bool = True) -> Reversal | None:
         """Take in what a legal move states. A proposal states something only under TS7."""
-        if move.act == "prefer":
+        if ranks_proposals(move):
             return self.prefer(move.time, move.content[0], move.content[1], keep=keep)
         if monotonic and move.act == "propose":
             return self.propose(move.time, move.content, keep=keep)
