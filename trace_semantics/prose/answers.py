@@ -1,75 +1,128 @@
-"""Acceptances, rejections and walking away. What a word such as `ok` does depends on its place."""
+"""Acceptances, rejections and walking away. What a word such as `ok` does depends on its place.
 
-from collections.abc import Mapping, Sequence
+The labels of the cues are those of `vocabulary/answers.toml`.
+"""
 
-from .phrases import phrases
+from collections.abc import Iterator, Mapping, Sequence
+
+from .phrases import Match, phrases
 from .said import Said, Span, Talk, Turn
 from .sentences import Sentence
+from .vocabulary import table
 
-_ANSWERS = ("accept", "assent", "reject", "dissent", "withdraw")
-_OPENING = 4
+Cues = Mapping[str, Span]
+
+_BARE = ("handshake", "assent", "dissent")
+_NOT_IF_ASKED = ("accept", "approve", "reject", "withdraw", *_BARE)
+_OPENING = 8
 """A bare yes or no answers only from among a message's first few words."""
+_RECENT = 8
 
 
 def answered(
     turn: Turn, sentences: Sequence[Sentence], talk: Talk, offer: Said | None
 ) -> list[Said]:
     """All that a message does but its statements, given the offer that it seems to make."""
-    cues = _cues(sentences)
+    cues = dict(_cues(sentences))
     if offer:
-        agrees = offer.act == "propose" and "accept" in cues and _was_offered(offer, turn, talk)
-        return [offer._replace(act="accept") if agrees else offer]
-    if "withdraw" in cues and "condition" not in cues:
+        agrees = offer.act == "propose" and "accept" in cues and "condition" not in cues
+        return [offer._replace(act="accept") if agrees and _was_offered(offer, turn, talk) else offer]
+    if "withdraw" in cues and not _later(cues, "accept", "withdraw"):
         return [Said("withdraw", cues["withdraw"])]
     if talk.offerer in (None, turn.speaker):
         return []
-    fresh = _follows_offer(turn, talk)
-    if "accept" in cues and cues["accept"] >= cues.get("reject", (0, 0)):
-        return [Said("accept", cues["accept"])]
-    if span := cues.get("reject") or cues.get("withdraw") or (fresh and cues.get("dissent")):
-        return [Said("reject", span)] if fresh or not _is_agreed(talk) else []
-    if fresh and "assent" in cues:
-        return [Said("accept", cues["assent"])]
-    if "settled" in cues:
-        return [Said("accept", cues["settled"], derived=True)]
-    return []
+    found = _answer(cues, turn, talk, asks=any(sentence.asks for sentence in sentences))
+    return [found] if found else []
 
 
-def _cues(sentences: Sequence[Sentence]) -> Mapping[str, Span]:
-    """The last sentence to have each kind of cue. A question answers nothing."""
-    found, before = dict[str, Span](), 0
+def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:
+    """From the plainest evidence to the faintest."""
+    fresh, haggled = _follows_offer(turn, talk), len(talk.latest) > 1
+    if "accept" in cues:
+        taken_back = _later(cues, "objection", "accept") and "contrast" in cues
+        return None if taken_back else Said("accept", cues["accept"])
+    if "objection" in cues and not _later(cues, "approve", "objection"):
+        return Said("reject", cues["objection"])
+    if "reject" in cues and not _later(cues, "approve", "reject"):
+        return None if _is_agreed(talk) else Said("reject", cues["reject"])
+    # To a first offer, talk about the goods is far more common than a yes.
+    if not haggled and (asks or "opening" in cues or "contrast" in cues):
+        return None
+    if "approve" in cues and (fresh or haggled):
+        return Said("accept", cues["approve"])
+    if fresh and "dissent" in cues:
+        return Said("reject", cues["dissent"])
+    if fresh and "assent" in cues and "contrast" not in cues:
+        return Said("accept", cues["assent"])
+    if "settled" in cues and haggled and "condition" not in cues:
+        return Said("accept", cues["settled"], derived=True)
+    return None
+
+
+def _later(cues: Cues, label: str, other: str) -> bool:
+    return label in cues and other in cues and cues[label] >= cues[other]
+
+
+def _cues(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Span]]:
+    """Each cue with its sentence. A question answers nothing, and a threat ends nothing."""
+    before = 0
     for sentence in sentences:
-        words = sentence.words
-        asked_from = _question_start(words) if sentence.asks else len(words)
-        for label, start, _ in phrases("answers").find(words):
-            if label in ("assent", "dissent") and before + start >= _OPENING:
+        matches = phrases("answers").find(sentence.words)
+        asked_from = _question_start(sentence)
+        conditional = any(match.label == "condition" for match in matches)
+        for match in matches:
+            label = match.label
+            if label in _NOT_IF_ASKED and match.start >= asked_from:
                 continue
-            if label not in _ANSWERS or start < asked_from:
-                found[label] = sentence.span()
-        before += len(words)
-    return found
+            if label in _BARE and not _stands_alone(match, matches, sentence.words):
+                continue
+            if label in ("assent", "dissent") and before + match.start >= _OPENING:
+                continue
+            if label == "withdraw" and conditional:
+                label = "reject"
+            yield "accept" if label == "handshake" else label, sentence.span()
+        before += len(sentence.words)
 
 
-def _question_start(words: Sequence[str]) -> int:
+def _question_start(sentence: Sentence) -> int:
     """In `deal, when can you come?` only the last clause asks."""
-    return max((k for k, word in enumerate(words) if word in (",", "-", ";")), default=0)
+    words = sentence.words
+    if not sentence.asks:
+        return len(words)
+    openers = (match.start for match in phrases("answers", "questions").find(words))
+    pauses = (place for place, word in enumerate(words) if word in (",", "-", ";"))
+    return next(openers, max(pauses, default=0))
+
+
+def _stands_alone(match: Match[str], matches: Sequence[Match[str]], words: Sequence[str]) -> bool:
+    """Whether it is a clause of its own: `ok deal`, and not `cool bike` or `a deal`."""
+    beside = table("answers")["words"]
+    before = words[match.start - 1] if match.start else "."
+    after = words[match.end] if match.end < len(words) else "."
+    opens = not before.isalnum() or before in beside["before"]
+    closes = not after.isalpha() or after in beside["after"]
+    return (opens or any(other.end == match.start for other in matches)) and (
+        closes or any(other.start == match.end for other in matches)
+    )
 
 
 def _was_offered(offer: Said, turn: Turn, talk: Talk) -> bool:
-    theirs = (terms for agent, terms in talk.latest.items() if agent != turn.speaker)
-    return any(offer.terms.items() <= terms.items() for terms in theirs)
+    theirs = (found for earlier, found in talk.said[-_RECENT:] if earlier.speaker != turn.speaker)
+    return any(offer.terms.items() <= said.terms.items() for found in theirs for said in found)
 
 
 def _follows_offer(turn: Turn, talk: Talk) -> bool:
-    """Whether another's offer came since the speaker last spoke."""
-    for earlier, found in reversed(talk.said[-3:]):
+    """Whether another's offer came since the speaker last spoke, with no question after it."""
+    for earlier, found in reversed(talk.said[-_RECENT:]):
         if earlier.speaker == turn.speaker:
             return False
-        if any(said.act == "propose" for said in found):
+        if any(said.terms for said in found):
             return True
+        if "?" in earlier.text:
+            return False
     return False
 
 
 def _is_agreed(talk: Talk) -> bool:
-    acts = [said.act for _, found in talk.said[-8:] for said in found if said.act != "state"]
+    acts = [said.act for _, found in talk.said[-_RECENT:] for said in found if said.act != "state"]
     return acts[-1:] == ["accept"]

@@ -64,7 +64,8 @@ class Talk:
     def add(self, turn: Turn, found: list[Said]) -> None:
         self.said.append((turn, found))
         for each in found:
-            if each.act == "propose":
+            new = not each.terms.items() <= self.running.items()
+            if each.act == "propose" or (each.act == "accept" and new):
                 self.running = self.latest[turn.speaker] = {**self.running, **each.terms}
                 self.first.setdefault(turn.speaker, self.running)
                 self.offerer = turn.speaker
