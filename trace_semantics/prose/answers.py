@@ -46,15 +46,16 @@ def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:
     if "reject" in cues and not _later(cues, "approve", "reject"):
         return None if _is_agreed(talk) else Said("reject", cues["reject"])
     # To a first offer, talk about the goods is far more common than a yes.
-    if not haggled and (asks or "opening" in cues or "contrast" in cues):
+    beginning = not haggled and len(talk.said) < _RECENT
+    if beginning and (asks or "opening" in cues or "contrast" in cues):
         return None
-    if "approve" in cues and (fresh or haggled):
+    if "approve" in cues and (fresh or not beginning):
         return Said("accept", cues["approve"])
     if fresh and "dissent" in cues:
         return Said("reject", cues["dissent"])
     if fresh and "assent" in cues and "contrast" not in cues:
         return Said("accept", cues["assent"])
-    if "settled" in cues and haggled and "condition" not in cues:
+    if "settled" in cues and not beginning and "condition" not in cues:
         return Said("accept", cues["settled"], derived=True)
     return None
 
