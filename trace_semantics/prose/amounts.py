@@ -97,7 +97,9 @@ def _readings(mention: Mention, standings: dict[str, _Standing]) -> Iterator[_Re
     if len(found) > 1:
         found = [(s, values) for s, values in found if values[0] is None or values[0] in s.range]
     if len(found) > 1 and not mention.figure.unit:
-        found = [(s, values) for s, values in found if s.unit == "money" and mention.adjacent] or found
+        found = [
+            (s, values) for s, values in found if s.unit == "money" and mention.adjacent
+        ] or found
     for scale, values in found:
         sure = len(found) == len(values) == 1 and role != "vague"
         yield _Reading(scale.issue, role, values[0] if sure else None, span)
@@ -153,7 +155,9 @@ def _is_between(value: Number, standing: _Standing, slack: float) -> bool:
 
 def _shorthand(value: Number, standing: _Standing) -> list[Number]:
     """Between 1700 and 2000, `can you do 18?` means 1800."""
-    return [value * by for by in (100, 1000) if value > 3 and _is_between(value * by, standing, 0.3)]
+    return [
+        value * by for by in (100, 1000) if value > 3 and _is_between(value * by, standing, 0.3)
+    ]
 
 
 def _moved(by: Number, role: str, share: bool, standing: _Standing) -> list[Number | None]:
@@ -228,6 +232,8 @@ def _limits(
             side = (value > standing.theirs) - (value < standing.theirs)
         offer = next((each.value for each in chosen if each.issue == issue), None)
         if side and side != -standing.side and (offer is None or (offer - value) * side >= 0):
-            statement = f"limit {quote(issue)} {'>=' if side > 0 else '<='} {numeral(_plain(value))}"
+            statement = (
+                f"limit {quote(issue)} {'>=' if side > 0 else '<='} {numeral(_plain(value))}"
+            )
             found[issue, side] = Said("state", span, statement=statement)
     return list(found.values())

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from .phrases import Match, phrases
 from .said import Said, Span, Talk, Turn
-from .sentences import Sentence
+from .sentences import Sentence, number
+from .sentences import sentences as sentences_of
 from .vocabulary import table
 
 Cues = Mapping[str, Span]
@@ -25,14 +26,30 @@ def answered(
     """All that a message does but its statements, given the offer that it seems to make."""
     cues = dict(_cues(sentences))
     if offer:
-        agrees = offer.act == "propose" and "accept" in cues and "condition" not in cues
-        return [offer._replace(act="accept") if agrees and _was_offered(offer, turn, talk) else offer]
+        return [_agreeing(offer, cues, turn, talk) or offer]
     if "withdraw" in cues and not _later(cues, "accept", "withdraw"):
         return [Said("withdraw", cues["withdraw"])]
     if talk.offerer in (None, turn.speaker):
         return []
     found = _answer(cues, turn, talk, asks=any(sentence.asks for sentence in sentences))
     return [found] if found else []
+
+
+def _agreeing(offer: Said, cues: Cues, turn: Turn, talk: Talk) -> Said | None:
+    """Terms that come with a yes are accepted, if the other side has named them."""
+    yes = offer.act == "accept" or not cues.keys().isdisjoint(("accept", "approve", "assent"))
+    if offer.act == "unread" or not yes or "condition" in cues or not offer.terms:
+        return None
+    theirs = [pair for pair in talk.said[-_RECENT:] if pair[0].speaker != turn.speaker]
+    if any(offer.terms.items() <= said.terms.items() for _, found in theirs for said in found):
+        return offer._replace(act="accept") if "accept" in cues else None
+    if theirs and not talk.topic.items and "?" not in turn.text[slice(*offer.span)]:
+        last, _ = theirs[-1]
+        mentioned = {number(word) for each in sentences_of(last.text) for word in each.words}
+        mine = talk.latest.get(turn.speaker, {})
+        if mentioned.issuperset(offer.terms.values()) and not offer.terms.items() <= mine.items():
+            return offer._replace(act="accept", offerer=last.speaker)
+    return None
 
 
 def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:
@@ -105,11 +122,6 @@ def _stands_alone(match: Match[str], matches: Sequence[Match[str]], words: Seque
     return (opens or any(other.end == match.start for other in matches)) and (
         closes or any(other.start == match.end for other in matches)
     )
-
-
-def _was_offered(offer: Said, turn: Turn, talk: Talk) -> bool:
-    theirs = (found for earlier, found in talk.said[-_RECENT:] if earlier.speaker != turn.speaker)
-    return any(offer.terms.items() <= said.terms.items() for found in theirs for said in found)
 
 
 def _follows_offer(turn: Turn, talk: Talk) -> bool:

@@ -137,7 +137,9 @@ def _stance(
 
 def _governing(cues: Sequence[Match[str]]) -> str | None:
     """The last cue, but a verb is subject to what led up to it, as in `not able to offer`."""
-    return next((c.label for c in reversed(cues) if c.label != "offered"), "offered" if cues else None)
+    return next(
+        (c.label for c in reversed(cues) if c.label != "offered"), "offered" if cues else None
+    )
 
 
 def _compared(mention: Mention, head: Words) -> str | None:

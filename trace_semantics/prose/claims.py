@@ -108,8 +108,10 @@ def claims(marks: Sequence[Mark]) -> Iterator[Claim]:
     while at < len(marks):
         kind = marks[at].kind
         if kind != "lot":
-            if kind in ("for", "swap", "except") and previous.verb != "mention" and (
-                clause.last == "lot" or kind != "for"
+            if (
+                kind in ("for", "swap", "except")
+                and previous.verb != "mention"
+                and (clause.last == "lot" or kind != "for")
             ):
                 if not previous.owner and kind != "except":
                     previous = previous._replace(owner="hearer")
@@ -126,8 +128,10 @@ def claims(marks: Sequence[Mark]) -> Iterator[Claim]:
             end += 1
         after, turn = marks[end].kind, len(listed)
         owner, verb = clause.owner, clause.verb
-        leads = after in ("to_speaker", "to_hearer") and marks[end + 1].kind == "lot" and (
-            clause.last in ("to_speaker", "to_hearer")
+        leads = (
+            after in ("to_speaker", "to_hearer")
+            and marks[end + 1].kind == "lot"
+            and (clause.last in ("to_speaker", "to_hearer"))
         )
         if after in _AFTER and not leads:
             turn = _turning_point(listed) if owner not in ("", _AFTER[after]) else 0
@@ -141,7 +145,9 @@ def claims(marks: Sequence[Mark]) -> Iterator[Claim]:
                 owner, verb = "", "mention"
             elif k >= turn:
                 owner = _AFTER[after]
-                verb = verb if verb == "want" and not turn else "tag" if verb == "mention" else "get"
+                verb = (
+                    verb if verb == "want" and not turn else "tag" if verb == "mention" else "get"
+                )
             lot, denied = mark.lot, clause.denied or clause.doubted
             but = lot.of == "everything_but" or (lot.amount == "all_but" and not lot.count)
             previous = Claim(

@@ -144,6 +144,10 @@ def _ends_a_figure(sentence: Sentence, at: int) -> bool:
 def _is_part_of_a_name(figure: Figure, sentence: Sentence) -> bool:
     """As in `mp3`, `2nd` and `#4`."""
     words, start, end = sentence.words, figure.start, figure.end
-    if start and _touches(sentence, start) and (words[start - 1].isalpha() or words[start - 1] == "#"):
+    if (
+        start
+        and _touches(sentence, start)
+        and (words[start - 1].isalpha() or words[start - 1] == "#")
+    ):
         return len(words[start - 1]) < 3 or words[start - 1] not in table("amounts")["links"]
     return False

@@ -110,7 +110,9 @@ class Menu:
         declared = [word for name in names for word in _words(name)]
         meant = {slip: word for word in declared for slip in _slips(word)}
         meant |= {form: word for word in titles for form in _inflections(word)}
-        meant |= {short: w for w in titles for short in table("choices")["units"].get(_units().get(w), ())}
+        meant |= {
+            short: w for w in titles for short in table("choices")["units"].get(_units().get(w), ())
+        }
         return meant | {word: word for word in declared}
 
     def names(self, words: Words) -> list[Match[Named]]:

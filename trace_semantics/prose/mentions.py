@@ -59,7 +59,9 @@ def _unit(names: tuple[str, ...], alone: bool) -> str:
     return next(iter(units + kinds), "money" if alone else "")
 
 
-def mentions(sentence: Sentence, text: str, topic: Topic, own: Sequence[Scale]) -> Iterator[Mention]:
+def mentions(
+    sentence: Sentence, text: str, topic: Topic, own: Sequence[Scale]
+) -> Iterator[Mention]:
     if not (found := list(figures(sentence, text))):
         return
     words, names, floor = sentence.words, lexicon(topic), 0

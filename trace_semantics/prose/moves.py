@@ -134,7 +134,10 @@ class _Bargaining:
         elif said.act == "propose":
             self._offer(move, {**self.running, **said.terms})
         elif said.act == "accept":
-            self._accept(move, {**self.running, **said.terms} if said.terms else None)
+            values = {**self.running, **said.terms}
+            if said.offerer and values.keys() == self.issues.keys():
+                self._offer(move._replace(speaker=said.offerer, words="", derived=True), values)
+            self._accept(move, values if said.terms else None)
         elif said.act == "reject":
             self._reject(move)
         elif said.act == "withdraw" and not self.withdrawn:

@@ -44,6 +44,8 @@ class Said(NamedTuple):
     statement: str = ""
     derived: bool = False
     """Whether it is only implied."""
+    offerer: str | None = None
+    """Who named the terms that it accepts, in words that were not read as an offer."""
 
 
 @dataclass

@@ -57,9 +57,18 @@ def _referred(heard, talk, goods):
             last = lot.item
         elif lot.of == "it":
             if last is None and talk.said:
-                named = {m.lot.item for s in sentences(talk.said[-1][0].text[-400:]) for m in lots(s.words, goods) if m.lot.item}
+                named = {
+                    m.lot.item
+                    for s in sentences(talk.said[-1][0].text[-400:])
+                    for m in lots(s.words, goods)
+                    if m.lot.item
+                }
                 last = named.pop() if len(named) == 1 else ""
-            if not last or claim.verb in ("list", "do", "have", "tag") or (lot.amount in ("bare",) and claim.verb != "split"):
+            if (
+                not last
+                or claim.verb in ("list", "do", "have", "tag")
+                or (lot.amount in ("bare",) and claim.verb != "split")
+            ):
                 continue
             claim = claim._replace(lot=lot._replace(of="item", item=last))
         yield _Heard(claim, k)
@@ -80,7 +89,12 @@ def _offer(heard, cues, totals, running, talk, turn, parts):
     if any(h.claim.alternative for h in heard):
         raise Unclear
     if any(not h.claim.owner for h in heard):
-        return _terms([h._replace(claim=h.claim._replace(owner=h.claim.owner or "speaker")) for h in heard], cues, totals, running)
+        return _terms(
+            [h._replace(claim=h.claim._replace(owner=h.claim.owner or "speaker")) for h in heard],
+            cues,
+            totals,
+            running,
+        )
     return _terms(heard, cues, totals, running)
 
 
