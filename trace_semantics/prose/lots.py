@@ -13,7 +13,7 @@ from .sentences import number
 
 _GROUPS = frozenset({"rest", "everything", "everything_but", "nothing"})
 _AMOUNTS = frozenset({"number", "a", "two", "all", "all_but", "none", "half", "remaining", "some"})
-_BEFORE_A_NAME = _AMOUNTS | {"the", "more", "another", "fewer", "out_of", "filler"}
+_BEFORE_A_NAME = _AMOUNTS | {"the", "more", "another", "fewer", "out_of", "filler", "extra"}
 
 
 class Lot(NamedTuple):
@@ -95,7 +95,7 @@ def _marks(words: Sequence[str], goods: Stock) -> Iterator[Mark]:
             mark = Mark("item", item, plural=word[-1] == "s")
         else:
             mark = Mark("word" if word[0].isalpha() else "stop")
-        yield mark
+        yield mark._replace(plural=True) if goods.totals.get(mark.item) == 1 else mark
         at, counted = end, mark.kind in ("number", "the", "all")
 
 
@@ -120,6 +120,8 @@ def _amount(before: Sequence[Mark], plural: bool) -> tuple[str, Number, Number]:
     for kind in ("remaining", "all"):
         if kind in kinds:
             return kind, 0, 0
+    if "extra" in kinds and not plural:
+        return "extra", 0, 0
     return "plural" if plural else "the" if "the" in kinds else "bare", 0, 0
 
 
@@ -127,6 +129,8 @@ def _lot(marks: Sequence[Mark], start: int) -> tuple[Lot | None, int]:
     """The lot that starts here, if one does, and where it or the words that are none end."""
     end = start
     while marks[end].kind in _BEFORE_A_NAME:
+        if marks[end].kind == "number" and end > start and marks[end - 1].kind == "number":
+            break
         end += 1
     before, head = marks[start:end], marks[end]
     kinds = {mark.kind for mark in before}
@@ -139,18 +143,41 @@ def _lot(marks: Sequence[Mark], start: int) -> tuple[Lot | None, int]:
         return Lot("each", "", *amount), end + 1
     if head.kind == "them":
         return Lot("it", "", *amount), end + 1
-    if kinds & {"number", "remaining", "all", "half"} and head.kind != "word":
+    if head.kind == "all_of_it":
+        return Lot("it"), end + 1
+    if head.kind == "each_one" and [m.kind for m in marks[end + 1 : end + 3]] == ["filler", "item"]:
+        return Lot("item", marks[end + 2].item, *amount), end + 3  # `two each of hats and balls`
+    if kinds & {"number", "remaining", "all", "half"} and head.kind not in ("word", "things"):
         return Lot("it", "", *amount), end
     return None, end
 
 
+def _numbers_first(marks: list[Mark]) -> list[Mark]:
+    """`hats: 2, balls: 1` as `2 hats, 1 balls`. Every name must be followed by its number."""
+    turned, at = list[Mark](), 0
+    while at < len(marks):
+        if marks[at].kind == "item":
+            after = at + 1 + (marks[at + 1].kind in ("colon", "filler"))
+            if marks[after].kind != "number" or (at and marks[at - 1].kind == "the"):
+                return marks
+            if turned and turned[-1].kind in _AMOUNTS:
+                return marks
+            turned += marks[after], marks[at]
+            at = after + 1
+        else:
+            turned.append(marks[at])
+            at += 1
+    return turned
+
+
 def lots(words: Sequence[str], goods: Stock) -> list[Mark]:
     """The cues and lots of a sentence, in order."""
-    marks, found, at = [*_marks(words, goods), Mark("stop")], list[Mark](), 0
+    marks = _numbers_first([*_marks(words, goods), Mark("stop")])
+    found, at = list[Mark](), 0
     while at < len(marks):
         lot, end = _lot(marks, at)
         if lot:
-            while marks[end].kind == "filler":
+            while marks[end].kind in ("filler", "things"):
                 end += 1
         found.append(Mark("lot", lot=lot) if lot else Mark("word") if end > at else marks[at])
         at = max(end, at + 1)
