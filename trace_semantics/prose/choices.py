@@ -1,213 +1,145 @@
 """Offers, preferences and limits on issues that list their values.
 
-`listed` finds the values that a sentence names. Here the cues in each one's clause tell whether it
-is offered, accepted, refused or only mentioned.
+`listed` finds the values that a sentence names, and `stances` what it does with each.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from functools import lru_cache
 
 from ..deals.proposal import Terms, Value
 from ..syntax import quote
 from ..syntax.numbers import numeral
-from .listed import Mention, Menu, mentions, menu
-from .phrases import Match, Words, phrases
-from .said import Said, Span, Talk, Turn
+from .listed import Menu, kind, mentions, menu
+from .phrases import Words, phrases
+from .said import Said, Talk, Turn
 from .sentences import Sentence
 from .sentences import sentences as split
+from .stances import Term, clauses, terms
 
-_RECENT = 3
-"""How many earlier messages show which issue is under discussion."""
-_TAIL = 200
-"""And how much of the end of each."""
-_FRAGMENT = 4
-"""So few words, with no verb known to us, can only be naming terms."""
-
-
-class _Term(NamedTuple):
-    """A value, and what its sentence does with it. `bound` is `<=`, `>=` or `last`, if any."""
-
-    issue: str
-    value: Value
-    stance: str
-    span: Span
-    bound: str | None = None
+_RECENT, _TAIL = 3, 200
+"""The issue under discussion shows in so many earlier messages, and so much of each one's end."""
 
 
 def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
     choices = menu(talk.topic)
     if not choices.values:
         return []
-    discussed, terms, stated = _discussed(talk, choices), list[_Term](), list[Said]()
+    discussed, found, stated = _discussed(talk, choices), list[Term](), list[Said]()
     for sentence in sentences:
-        named = mentions(sentence.words, choices, discussed)
-        discussed = _latest_first(sentence.words, choices, discussed)
-        if not named:
-            continue
-        own = list(_terms(sentence, named, choices))
-        for better, worse in _rankings(sentence, named):
+        names = choices.names(sentence.words)
+        parts = list(clauses(sentence.words, mentions(sentence.words, names, choices, discussed)))
+        titles = [issue for (issue, value), _, _ in reversed(names) if value is None]
+        discussed = list(dict.fromkeys((*titles, *discussed)))
+        own = list(terms(sentence, parts, choices))
+        for better, worse in (pair for clause in parts for pair in clause.rankings()):
             own = [term for term in own if term[:2] != worse[:2]]
-            if len(talk.topic.issues) > 1:
+            if len(talk.topic.issues) > 1 and not sentence.asks and choices.lists(better, worse):
                 statement = f"prefer {Terms([better[:2]])!r} over {Terms([worse[:2]])!r}"
                 stated.append(Said("state", sentence.span(), statement=statement))
         stated += () if sentence.asks else _limits(own, turn, talk)
-        terms += own
-    return stated + (_offer(terms, turn, talk) if turn.in_full else [])
+        found += own
+    if not turn.in_full:
+        return stated
+    found += _instead(found, sentences, talk, choices)
+    return stated + (_offer(found, sentences, turn, talk) or _halfway(sentences, discussed, turn, talk))
 
 
 def _discussed(talk: Talk, choices: Menu) -> list[str]:
-    issues = list[str]()
-    for turn, found in talk.said[-_RECENT:] if len(talk.topic.issues) > 1 else ():
-        issues = [*(issue for said in found for issue in said.terms), *issues]
-        for sentence in split(turn.text[-_TAIL:]):
-            issues = _latest_first(sentence.words, choices, issues)
-    return issues or list(choices.values)[: len(talk.topic.issues) == 1]
+    """The issues lately spoken of, the last first."""
+    if len(talk.topic.issues) == 1:
+        return list(choices.values)
+    return [
+        issue
+        for turn, found in reversed(talk.said[-_RECENT:])
+        for issue in (*_titles(turn.text[-_TAIL:], choices), *(i for s in found for i in s.terms))
+    ]
 
 
-def _latest_first(words: Words, choices: Menu, earlier: Sequence[str]) -> list[str]:
-    named = [issue for (issue, value), _, _ in choices.names(words) if value is None]
-    return list(dict.fromkeys((*reversed(named), *earlier)))
-
-
-def _clauses(words: Words) -> Iterator[Span]:
-    start = 0
-    for label, first, end in phrases("choices", "clauses").find(words):
-        if label != "neutral":
-            yield start, first
-            start = end if label == "joins" else first + (words[first] != "the")
-    yield start, len(words)
-
-
-def _cues(section: str, words: Words) -> list[Match[str]]:
-    return [cue for cue in phrases("choices", section).find(words) if cue.label != "neutral"]
-
-
-def _terms(sentence: Sentence, named: Sequence[Mention], choices: Menu) -> Iterator[_Term]:
-    for start, end in _clauses(sentence.words):
-        words = sentence.words[start:end]
-        inside = [
-            each._replace(start=max(0, each.start - start), end=each.end - start)
-            for each in named
-            if start < each.end <= end
-        ]
-        for each in inside:
-            stance, bound = _stance(each, words, inside)
-            value = each.value
-            if stance == "refused" and each.issue in choices.switches:
-                (value,) = set(choices.switches[each.issue]) - {value}
-                stance = "offered"
-            elif not stance and each.bare and len(named) == 1 and len(words) > _FRAGMENT:
-                continue
-            if sentence.asks and stance == "accepted":
-                stance = "offered"
-            if sentence.asks and (stance == "either" or _inquires(each, words, stance)):
-                continue
-            yield _Term(each.issue, value, stance or "offered", sentence.span(), bound)
-
-
-def _inquires(mention: Mention, words: Words, stance: str | None) -> bool:
-    """`Is parking included?` asks for a fact, and so does a bare `parking?`."""
-    return mention.bare and (not stance or words[0] in ("is", "are", "does"))
-
-
-def _stance(
-    mention: Mention, words: Words, others: Sequence[Mention]
-) -> tuple[str | None, str | None]:
-    """What a clause does with a value, if it has a cue; and the bound that it sets, if any."""
-    head, tail = words[: mention.start], words[mention.end :]
-    before = _governing(_cues("before", head))
-    limit = _limit(mention, words, others)
-    if side := _compared(mention, head):
-        return ("offered", side) if before == "refused" or limit == side else ("mentioned", None)
-    if head[-1:] == ("from",) and "to" in tail:
-        return "mentioned", None
-    if before in ("refused", "mentioned"):
-        return before, None
-    if limit:
-        return "offered", limit
-    after = next((cue.label for cue in _cues("after", tail)), None)
-    if after == "refused" or (after and not before):
-        return after, None
-    rivals = (each for each in others if each.issue == mention.issue and each != mention)
-    if any(_are_alternatives(mention, each, words) for each in rivals):
-        return "either", None
-    return before, None
-
-
-def _governing(cues: Sequence[Match[str]]) -> str | None:
-    """The last cue, but a verb is subject to what led up to it, as in `not able to offer`."""
-    return next((c.label for c in reversed(cues) if c.label != "offered"), "offered" if cues else None)
-
-
-def _compared(mention: Mention, head: Words) -> str | None:
-    near = head[-_FRAGMENT:] if isinstance(mention.value, str) else head[-3:]
-    return next((cue.label for cue in _cues("comparisons", near)), None)
-
-
-def _limit(mention: Mention, words: Words, others: Sequence[Mention]) -> str | None:
-    """A cue for a last word bears on the value nearest to it."""
-    for label, start, end in _cues("limits", words):
-        if mention == min(others, key=lambda each: max(each.start - end, start - each.end)):
-            return label
-    return None
-
-
-def _are_alternatives(one: Mention, other: Mention, words: Words) -> bool:
-    return "or" in words[min(one.end, other.end) : max(one.start, other.start)]
-
-
-def _rankings(sentence: Sentence, named: Sequence[Mention]) -> Iterator[tuple[Mention, Mention]]:
-    """Each two values of an issue that the speaker ranks, the better first."""
-    for start, end in () if sentence.asks else _clauses(sentence.words):
-        for one, other in pairwise(each for each in named if start < each.end <= end):
-            head = sentence.words[start : one.start]
-            doubted = _governing(_cues("before", head)) in ("refused", "mentioned")
-            if one.issue != other.issue or one.value == other.value or doubted:
-                continue
-            between = sentence.words[one.end : other.start]
-            links = {cue.label for cue in _cues("ranking", between)}
-            opened = any(cue.label == "opens" for cue in _cues("ranking", head))
-            if "worse" in links:
-                yield other, one
-            elif "better" in links or (opened and "between" in links):
-                yield one, other
-
-
-def _limits(terms: Sequence[_Term], turn: Turn, talk: Talk) -> Iterator[Said]:
-    """A last word beside other terms may hold only with them, so it is no more than implied."""
-    for issue, value, _, span, bound in terms:
-        if not bound or isinstance(value, str):
-            continue
-        if bound == "last":
-            asked = _theirs(issue, turn, talk)
-            if asked is None or isinstance(asked, str) or asked == value:
-                continue
-            bound = "<=" if asked > value else ">="
-        hedged = any(term.issue != issue for term in terms)
-        statement = f"limit {quote(issue)} {bound} {numeral(value)}"
-        yield Said("state", span, statement=statement, derived=hedged)
+@lru_cache(maxsize=_RECENT + 1)
+def _titles(text: str, choices: Menu) -> Words:
+    names = [name for sentence in split(text) for name in choices.names(sentence.words)]
+    return tuple(issue for (issue, value), _, _ in reversed(names) if value is None)
 
 
 def _theirs(issue: str, turn: Turn, talk: Talk) -> Value | None:
     """The value in another's latest offer."""
-    offers = (terms for agent, terms in talk.latest.items() if agent != turn.speaker)
-    return next((terms[issue] for terms in offers if issue in terms), None)
+    offers = (offer for agent, offer in talk.latest.items() if agent != turn.speaker)
+    return next((offer[issue] for offer in offers if issue in offer), None)
 
 
-def _offer(terms: Sequence[_Term], turn: Turn, talk: Talk) -> list[Said]:
-    """The last value offered on each issue. One that is accepted, and stands already, is not new."""
-    last = {t.issue: t for t in terms if t.stance in ("offered", "accepted", "either")}
+def _limits(found: Sequence[Term], turn: Turn, talk: Talk) -> Iterator[Said]:
+    """A last word beside other terms may hold only with them, so it is no more than implied."""
+    hedged = len({term.issue for term in found}) > 1
+    for issue, value, _, span, bound in found:
+        if not bound or any(isinstance(each, str) for each in menu(talk.topic).values[issue]):
+            continue
+        asked = _theirs(issue, turn, talk)
+        if isinstance(value, str) or isinstance(asked, str):
+            continue
+        if bound == "last":
+            if asked is None or asked == value:
+                continue
+            bound = "<=" if asked > value else ">="
+        statement = f"limit {quote(issue)} {bound} {numeral(value)}"
+        yield Said("state", span, statement=statement, derived=hedged)
+
+
+def _instead(
+    found: Sequence[Term], sentences: Sequence[Sentence], talk: Talk, choices: Menu
+) -> list[Term]:
+    """`I can't do express, but 90 is fine` must not carry express along. Of two, it means the other."""
+    settled = {term.issue for term in found if term.stance != "refused"}
+    refused = [t for t in found if t.issue not in settled and talk.running.get(t.issue) == t.value]
+    if not refused:
+        return []
+    figures = sum(word[0].isdecimal() for sentence in sentences for word in sentence.words)
+    if not settled and figures <= sum(not isinstance(term.value, str) for term in found):
+        return []  # it offers nothing, and only rejects
+    return [
+        term._replace(value=other, stance="named")
+        for term in refused
+        if len(others := set(choices.values[term.issue]) - {term.value}) == 1
+        for other in others
+    ]
+
+
+def _offer(
+    found: Sequence[Term], sentences: Sequence[Sentence], turn: Turn, talk: Talk
+) -> list[Said]:
+    """The last value put forward on each issue, and one with a cue before one without."""
+    ranked = sorted(found, key=lambda term: term.stance != "named")
+    last = {term.issue: term for term in ranked if term.stance != "refused"}
     if not last:
         return []
-    new = [
-        term
+    standing = {
+        issue
         for issue, term in last.items()
-        if term.stance != "accepted"
-        or not term.value == talk.running.get(issue) == _theirs(issue, turn, talk)
-    ]
+        if term.value == talk.running.get(issue) == _theirs(issue, turn, talk)
+    }
+    new = [t for t in last.values() if t.stance != "accepted" or t.issue not in standing]
+    assents = sentences[0].words[0] in kind("assenting") and not sentences[-1].asks
+    if assents and standing == last.keys() and talk.offerer != turn.speaker:
+        new = []
     kept = new or list(last.values())
     span = min(term.span[0] for term in kept), max(term.span[1] for term in kept)
     if any(term.stance == "either" for term in kept):
         return [Said("unread", span)]
-    return [Said("propose" if new else "accept", span, {t.issue: t.value for t in kept})]
+    return [Said("propose" if new else "accept", span, {term.issue: term.value for term in kept})]
+
+
+def _halfway(
+    sentences: Sequence[Sentence], discussed: Sequence[str], turn: Turn, talk: Talk
+) -> list[Said]:
+    """`Meet in the middle` offers the listed number, if there is one, between the two sides'."""
+    issue = discussed[0] if discussed else ""
+    own, theirs = talk.latest.get(turn.speaker, {}).get(issue), _theirs(issue, turn, talk)
+    numbers = menu(talk.topic).numbers.get(issue)
+    if not numbers or own is None or theirs is None or own == theirs:
+        return []
+    for sentence in sentences:
+        if {cue.label for cue in phrases("choices", "halving").find(sentence.words)} == {"halves"}:
+            for middle in numbers:
+                if not isinstance(own, str) and 2 * middle - own == theirs:
+                    return [Said("propose", sentence.span(), {issue: middle})]
+            return [Said("unread", sentence.span())]
+    return []

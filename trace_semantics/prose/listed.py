@@ -12,6 +12,7 @@ from .said import Topic
 from .sentences import number, sentences
 from .vocabulary import table
 
+_ARTICLES = ("a", "an", "the", "any")
 _REACH = 4
 """How many words may part an issue's name from its value."""
 _LONG = 6
@@ -21,7 +22,7 @@ _LARGE = 100
 
 
 class Mention(NamedTuple):
-    """A value in a sentence. For a yes-or-no issue, it is `bare` if only the issue is named."""
+    """A value in a sentence. A `bare` one, such as a yes-or-no issue's name, needs a cue to count."""
 
     issue: str
     value: Value
@@ -82,6 +83,13 @@ class Menu:
             for yes, no in (values, values[::-1])
             if str(yes).lower() in kind("yes") and str(no).lower() in kind("no")
         }
+        self.nothings = {
+            issue: value
+            for issue, values in self.values.items()
+            for value in values
+            if value in (0, "none") and issue not in self.switches
+        }
+        """The value that `no deposit` or `without a warranty` means."""
         self.lexicon = lexicon(topic)
 
     @cached_property
@@ -110,8 +118,12 @@ class Menu:
         declared = [word for name in names for word in _words(name)]
         meant = {slip: word for word in declared for slip in _slips(word)}
         meant |= {form: word for word in titles for form in _inflections(word)}
-        meant |= {short: w for w in titles for short in table("choices")["units"].get(_units().get(w), ())}
+        units = table("choices")["units"]
+        meant |= {short: word for word in titles for short in units.get(_units().get(word), ())}
         return meant | {word: word for word in declared}
+
+    def lists(self, *named: Mention) -> bool:
+        return all(each.value in self.values[each.issue] for each in named)
 
     def names(self, words: Words) -> list[Match[Named]]:
         return self.lexicon.find([self.spellings.get(word, word) for word in words])
@@ -120,15 +132,20 @@ class Menu:
 menu = lru_cache(maxsize=64)(Menu)
 
 
-def mentions(words: Words, menu: Menu, discussed: Sequence[str]) -> list[Mention]:
+def mentions(
+    words: Words, names: Sequence[Match[Named]], menu: Menu, discussed: Sequence[str]
+) -> list[Mention]:
     """The values named, in order. `discussed` has the issues lately spoken of, the last first."""
-    names = menu.names(words)
     titles = {k: issue for (issue, value), s, e in names if value is None for k in range(s, e)}
     found = [each for name in names if (each := _named(name, words, menu, titles, discussed))]
     taken = {k for _, start, end in names for k in range(start, end)}
     for at, word in enumerate(words) if menu.numbers else ():
         if at not in taken and number(word) is not None and not word.startswith("00"):
             found += _numbered(_figure(words, at, titles), menu, titles, discussed)
+    valued = {each.issue for each in found}
+    for (issue, value), start, end in names:
+        if value is None and issue in menu.nothings and issue not in valued:
+            found += _lacked(issue, menu.nothings[issue], words, start, end)
     return sorted(found, key=lambda each: each.start)
 
 
@@ -172,9 +189,15 @@ def _switched(issue: str, words: Words, start: int, end: int, menu: Menu) -> Men
             return Mention(issue, yes, k, end)
         if word in kind("owning"):
             return None
-        if word not in ("a", "an", "the", "any") and (word in kind("small") or not word.isalpha()):
+        if word not in _ARTICLES and (word in kind("small") or not word.isalpha()):
             break
     return Mention(issue, yes, start, end, bare=True)
+
+
+def _lacked(issue: str, nothing: Value, words: Words, start: int, end: int) -> list[Mention]:
+    before = start - 1 - (words[start - 1] in _ARTICLES)
+    lacks = before >= 0 and words[before] in kind("lacking")
+    return [Mention(issue, nothing, before, end)] if lacks and "to" not in words[end:] else []
 
 
 class _Figure(NamedTuple):
@@ -240,7 +263,8 @@ def _numbered(
             fitting = [each for each in fitting if each in exact and [each[0]] == in_view[:1]]
         elif len({issue for issue, _ in fitting}) > 1:
             fitting = [each for issue in in_view for each in fitting if each[0] == issue]
-    return [Mention(*each, figure.start, figure.end) for each in fitting[:1]]
+    doubtful = not (exact or unit or figure.labels or amount >= _LARGE)
+    return [Mention(*each, figure.start, figure.end, doubtful) for each in fitting[:1]]
 
 
 def _is_near(value: Number, listed: Sequence[Number]) -> bool:
