@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..deals.language.setup import Named
@@ -15,6 +16,8 @@ from .vocabulary import table
 
 _REACH = 9
 """How many words may lie between a number and the cue or the issue's name before it."""
+_NESTING = 3
+"""How many words may lie between a cue and one that it governs."""
 
 
 class Scale(NamedTuple):
@@ -36,6 +39,8 @@ class Mention(NamedTuple):
     after: str
     adjacent: bool
     """Whether the cue before it leads straight up to it."""
+    spread: bool
+    """Whether it is one of two, as in `40-50` and `40 or 50`."""
 
 
 def scales(topic: Topic) -> tuple[Scale, ...]:
@@ -65,13 +70,30 @@ def mentions(
     if not (found := list(figures(sentence, text))):
         return
     words, names, floor = sentence.words, lexicon(topic), 0
-    for figure in found:
+    spread = set[int]()
+    for k, (first, second) in enumerate(pairwise(found)):
+        if _is_spread(first, second, words):
+            found[k] = first._replace(unit=first.unit or second.unit)
+            spread |= {k, k + 1}
+    for k, figure in enumerate(found):
         start, floor = max(floor, figure.start - 2 * _REACH), figure.end
         lead = words[start : figure.start]
         figure, on, marked = _placed(figure, words, lead, names, own)
         if on:
-            before, adjacent = _before(lead)
-            yield Mention(figure, sentence, on, marked, before, _after(words, figure), adjacent)
+            before, adjacent = cue_before(lead)
+            after = _after(words, figure)
+            yield Mention(figure, sentence, on, marked, before, after, adjacent, k in spread)
+
+
+def _is_spread(first: Figure, second: Figure, words: Sequence[str]) -> bool:
+    """`From 40 to 50` is a move, and the dash in `$40 - 3 days` only parts two things."""
+    link, lead = words[first.end], words[first.start - 1 : first.start]
+    if second.start != first.end + 1 or (first.unit and second.unit not in ("", first.unit)):
+        return False
+    if link == "and":
+        return "between" in lead
+    rises = first.readings < second.readings or link == "or"
+    return link in table("amounts")["spreads"] and rises and "from" not in lead
 
 
 def _placed(
@@ -141,7 +163,7 @@ def in_units(figure: Figure, scale: Scale) -> tuple[int | Fraction | float, ...]
     return tuple(dict.fromkeys(value * by for value in figure.readings for by in (1, factor)))
 
 
-def _before(lead: Sequence[str]) -> tuple[str, bool]:
+def cue_before(lead: Sequence[str]) -> tuple[str, bool]:
     """The last cue in the clause. One that needs the number next to it is passed over if not."""
     vocabulary = table("amounts")
     cues = phrases("amounts", "before").find(lead)
@@ -156,12 +178,10 @@ def _before(lead: Sequence[str]) -> tuple[str, bool]:
 
 def _within(label: str, earlier: Sequence[Match[str]], start: int) -> str:
     """A cue may fall under one just before it: `I can't` `go down to`, `you said` `you'd take`."""
-    for outer, _, end in reversed(earlier):
-        if outer == "break" or start - end > 3:
+    for outer in reversed(earlier):
+        if outer.label == "break" or start - outer.end > _NESTING:
             break
-        if changed := table("amounts")["within"].get(outer, {}).get(label):
-            return changed  # type: ignore[no-any-return]
-        start = _
+        label, start = table("amounts")["within"].get(outer.label, {}).get(label, label), outer.start
     return label
 
 
