@@ -4,6 +4,7 @@ The labels of the cues are those of `vocabulary/answers.toml`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from .phrases import Match, phrases
 from .said import Said, Span, Talk, Turn
@@ -11,10 +12,19 @@ from .sentences import Sentence, number
 from .sentences import sentences as sentences_of
 from .vocabulary import table
 
-Cues = Mapping[str, Span]
+
+class Cue(NamedTuple):
+    """Where a cue starts in the message, and the sentence that it stands in."""
+
+    place: int
+    span: Span
+
+
+Cues = Mapping[str, Cue]
 
 _BARE = ("handshake", "assent", "dissent")
 _NOT_IF_ASKED = ("accept", "approve", "reject", "withdraw", *_BARE)
+_AGREEING = ("accept", "approve", "handshake", "assent", "settled")
 _OPENING = 8
 """A bare yes or no answers only from among a message's first few words."""
 _RECENT = 8
@@ -28,7 +38,7 @@ def answered(
     if offer:
         return [_agreeing(offer, cues, turn, talk) or offer]
     if "withdraw" in cues and not _later(cues, "accept", "withdraw"):
-        return [Said("withdraw", cues["withdraw"])]
+        return [Said("withdraw", cues["withdraw"].span)]
     if talk.offerer in (None, turn.speaker):
         return []
     found = _answer(cues, turn, talk, asks=any(sentence.asks for sentence in sentences))
@@ -37,12 +47,12 @@ def answered(
 
 def _agreeing(offer: Said, cues: Cues, turn: Turn, talk: Talk) -> Said | None:
     """Terms that come with a yes are accepted, if the other side has named them."""
-    yes = offer.act == "accept" or not cues.keys().isdisjoint(("accept", "approve", "assent"))
+    yes = offer.act == "accept" or not cues.keys().isdisjoint(_AGREEING)
     if offer.act == "unread" or not yes or "condition" in cues or not offer.terms:
         return None
     theirs = [pair for pair in talk.said[-_RECENT:] if pair[0].speaker != turn.speaker]
     if any(offer.terms.items() <= said.terms.items() for _, found in theirs for said in found):
-        return offer._replace(act="accept") if "accept" in cues else None
+        return offer._replace(act="accept") if cues.keys() & {"accept", "approve"} else None
     if theirs and not talk.topic.items and "?" not in turn.text[slice(*offer.span)]:
         last, _ = theirs[-1]
         mentioned = {number(word) for each in sentences_of(last.text) for word in each.words}
@@ -57,23 +67,23 @@ def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:
     fresh, haggled = _follows_offer(turn, talk), len(talk.latest) > 1
     if "accept" in cues:
         taken_back = _later(cues, "objection", "accept") and "contrast" in cues
-        return None if taken_back else Said("accept", cues["accept"])
+        return None if taken_back else Said("accept", cues["accept"].span)
     if "objection" in cues and not _later(cues, "approve", "objection"):
-        return Said("reject", cues["objection"])
+        return Said("reject", cues["objection"].span)
     if "reject" in cues and not _later(cues, "approve", "reject"):
-        return None if _is_agreed(talk) else Said("reject", cues["reject"])
+        return None if _is_agreed(talk) else Said("reject", cues["reject"].span)
     # To a first offer, talk about the goods is far more common than a yes.
     beginning = not haggled and len(talk.said) < _RECENT
     if beginning and (asks or "opening" in cues or "contrast" in cues):
         return None
     if "approve" in cues and (fresh or not beginning):
-        return Said("accept", cues["approve"])
+        return Said("accept", cues["approve"].span)
     if fresh and "dissent" in cues:
-        return Said("reject", cues["dissent"])
+        return Said("reject", cues["dissent"].span)
     if fresh and "assent" in cues and "contrast" not in cues:
-        return Said("accept", cues["assent"])
+        return Said("accept", cues["assent"].span)
     if "settled" in cues and not beginning and "condition" not in cues:
-        return Said("accept", cues["settled"], derived=True)
+        return Said("accept", cues["settled"].span, derived=True)
     return None
 
 
@@ -81,7 +91,7 @@ def _later(cues: Cues, label: str, other: str) -> bool:
     return label in cues and other in cues and cues[label] >= cues[other]
 
 
-def _cues(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Span]]:
+def _cues(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Cue]]:
     """Each cue with its sentence. A question answers nothing, and a threat ends nothing."""
     before = 0
     for sentence in sentences:
@@ -98,8 +108,24 @@ def _cues(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Span]]:
                 continue
             if label == "withdraw" and conditional:
                 label = "reject"
-            yield "accept" if label == "handshake" else label, sentence.span()
+            if label in _AGREEING:
+                label = _in_its_clause(match, matches, sentence.words)
+            yield label, Cue(sentence.places[match.start][0], sentence.span())
         before += len(sentence.words)
+
+
+def _in_its_clause(match: Match[str], matches: Sequence[Match[str]], words: Sequence[str]) -> str:
+    """What a yes comes to after `I do not think` or `I wish`."""
+    beside = table("answers")["words"]
+    hidden = {k for each in matches if each.label == "neutral" for k in range(each.start, each.end)}
+    for place in reversed(range(match.start)):
+        if not (word := words[place]).isalnum() or word in beside["breaks"]:
+            break
+        if word in beside["denies"] and place not in hidden:
+            return "reject"
+        if word in beside["supposes"]:
+            return "neutral"
+    return "accept" if match.label == "handshake" else match.label
 
 
 def _question_start(sentence: Sentence) -> int:

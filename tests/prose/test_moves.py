@@ -1,0 +1,161 @@
+"""From talk to a transcript: answers, reopening, unread messages, and what a reader may see."""
+
+import json
+
+import pytest
+
+import trace_semantics as ts
+from trace_semantics.dialogue.envelope import show_move
+from trace_semantics.prose import english
+from trace_semantics.prose.said import Said
+
+PRICE = "agents: s, b\nissue price: 0..500\n"
+HAGGLE = "s: I'm asking $200.", "b: Would you take $150?", "s: I could do $180."
+
+
+def heard(*lines, setup=PRICE):
+    return ts.loads(
+        setup + "\n".join(line.replace(": ", ": say ", 1) for line in lines), prose=True
+    )
+
+
+def outcome(*lines, **how):
+    found = ts.check(heard(*lines, **how)).outcome
+    return (found.details["deal"] or {}).get("price", found.status)
+
+
+def shown(dialogue):
+    return [show_move(move, dialogue.protocol.language) for move in dialogue.moves]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Deal!",
+        "ok",
+        "That works for me.",
+        "Fine, I'll take it.",
+        "Yes that sounds great can we meet on Monday?",
+        "180 it is.",
+        "A bit much, but I can live with that.",
+        "When can I come and get it?",
+    ],
+)
+def test_ways_to_agree(answer):
+    assert outcome(*HAGGLE, f"b: {answer}") == 180
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Is that a deal you give everyone?",
+        "Ok but it has no lamp.",
+        "Okay, that's way above my budget.",
+        "Nice colour.",
+        "Thanks.",
+        "I hope we can make a deal.",
+        "I can't accept that.",
+        "I don't think that works for me.",
+        "I wish I could do that.",
+        "I'm not sure we have a deal.",
+        "I would never agree to that.",
+        "Let me know if it is all right to come and look.",
+    ],
+)
+def test_what_accepts_nothing(answer):
+    assert outcome(*HAGGLE, f"b: {answer}") == "open"
+
+
+def test_a_yes_to_another_question_accepts_nothing():
+    assert outcome("s: It costs $200.", "s: Are you still looking?", "b: Yes") == "open"
+    assert outcome("s: It costs $200.", "b: Hello, that looks great!") == "open"
+    assert outcome("s: It costs $200.", "b: Yes") == 200
+
+
+def test_an_acceptance_that_is_reopened_is_none():
+    agreed = *HAGGLE, "b: Deal."
+    assert outcome(*agreed, "s: Good. So $180.", "b: See you!") == 180
+    assert outcome(*agreed, "b: Wait, could you do $170?") == "open"
+    assert outcome(*agreed, "b: Wait, could you do $170?", "s: Sure.") == 170
+    assert outcome(*agreed, "b: On second thoughts it is too expensive.") == "open"
+
+
+def test_only_a_last_walk_away_ends_it():
+    assert outcome(*HAGGLE, "b: No deal then.", "s: No deal.") == "no-deal"
+    assert outcome(*HAGGLE, "b: No deal then.", "s: How about $160?", "b: Agreed.") == 160
+    assert outcome(*HAGGLE, "b: Come down, or I will walk away.") == "open"
+
+
+def test_going_back_to_an_offer_that_had_lapsed():
+    dialogue = heard(*HAGGLE, "b: Too much.", "s: All right, I accept your $150.")
+    assert shown(dialogue)[-2:] == ["b (derived): propose {price: 150}", "s: accept"]
+    assert ts.check(dialogue).checks["legal"] == "holds"
+
+
+def scripted(monkeypatch, *said):
+    monkeypatch.setattr(english, "read", lambda topic, turns: [[Said(*s)] for s in said])
+
+
+def test_an_issue_that_is_left_out_keeps_its_value(monkeypatch):
+    terms = {"price": 90}, {"post": "slow"}, {"price": 80}
+    scripted(monkeypatch, *(("propose", (0, 1), each) for each in terms))
+    dialogue = heard("s: x", "s: y", "b: z", setup=f"{PRICE}issue post: slow, fast\n")
+    assert (dialogue.moves[0].act, dialogue.moves[0].named.values) == ("say", {"price": 90})
+    assert shown(dialogue)[2] == "b: propose {price: 80, post: slow}"
+
+
+def test_an_unread_last_offer_leaves_it_open_and_checks_undecided(monkeypatch):
+    offer, unread, accept = (
+        ("propose", (0, 1), {"price": 90}),
+        ("unread", (0, 1)),
+        ("accept", (0, 1)),
+    )
+    setup = f"{PRICE}utility s: price\nutility b: 100 - price\nno-deal s: 0\nno-deal b: 0\n"
+    for said in (offer, unread, accept), (offer, accept, unread):
+        scripted(monkeypatch, *said)
+        assert outcome("s: x", "s: y" if said[1] == unread else "b: y", "b: z") == "open"
+    scripted(monkeypatch, unread, offer, accept)
+    dialogue = heard("b: x", "s: y", "b: z", setup=setup)
+    checks = ts.check(dialogue).checks
+    assert [checks[c] for c in ("legal", "serious", "rational")] == ["holds", "unknown", "holds"]
+    assert "1 message seemed to bargain" in dialogue.warnings[0]
+    assert ts.check(ts.loads(ts.dumps(dialogue))).checks == checks
+    assert ts.audit([dialogue]).summary["unread"] == 1
+
+
+def test_a_logs_own_offers_alone_make_the_deal():
+    text = f"{PRICE}b: say My budget is $90. Would you take 80?\ns: say Deal!\n"
+    dialogue = ts.loads(f"{text}s: propose 100\nb: accept\nb: say My budget is $70.", prose=True)
+    assert shown(dialogue) == [
+        "b: limit price <= 90",
+        "s: say",
+        "s: propose {price: 100}",
+        "b: accept",
+        "b: say",
+    ]
+    assert shown(ts.loads(ts.dumps(dialogue), prose=True)) == shown(dialogue)
+
+
+def test_no_reader_sees_a_private_value(monkeypatch):
+    seen = []
+    monkeypatch.setattr(english, "read", lambda *given: seen.append(given) or [[]])
+    heard("s: Hello.", setup=f"{PRICE}utility s: price - 417\nno-deal s: 23\n")
+    assert seen and "417" not in repr(seen) and "23" not in repr(seen)
+
+
+def test_with_no_issues_it_says_what_to_declare():
+    with pytest.raises(ts.InputError, match="issue price"):
+        heard("s: $5?", setup="")
+
+
+def test_convert_shows_what_was_read(tmp_path, run):
+    flags = "examples/haggle.txt", "--setup", "examples/haggle-setup.dlg", "--prose"
+    for name in "h.jsonl", "h.csv", "h.dlg":
+        assert run("convert", *flags, "-o", tmp_path / name).exit_code == 0
+        assert ts.check(ts.load(tmp_path / name)).outcome.details["deal"] == {"price": 150}
+    row = json.loads((tmp_path / "h.jsonl").read_text(encoding="utf-8").partition("\n")[0])
+    assert (row["message"], row["span"], row["named"]) == (1, "I'm asking $180.", {"price": 180})
+    assert ts.load(tmp_path / "h.csv").moves[0].named.values == {"price": 180}
+    assert "# message 4: “Could you do 150?”" in (tmp_path / "h.dlg").read_text(encoding="utf-8")
+    assert run("report", *flags, "-o", tmp_path / "h.html").exit_code == 0
+    assert "<mark>Could you do 150?</mark>" in (tmp_path / "h.html").read_text(encoding="utf-8")
