@@ -11,7 +11,7 @@ MESSAGES = [
     {"role": "system", "content": "Write <offer>1</offer>."},
     {"role": "user", "content": "<offer>$5</offer>"},
     {"role": "assistant", "content": None, "tool_calls": []},
-    {"role": "tool", "name": "prices", "content": "<yes/>"},
+    {"role": "tool", "name": "prices", "content": "About 7."},
     {"role": "assistant", "content": [{"type": "text", "text": "<no/> <offer>7.5</offer>"}]},
     {"role": "user", "content": "Hm."},
     {"role": "user", "content": "<yes/>"},

@@ -6,6 +6,7 @@ import re
 import pytest
 
 import trace_semantics as ts
+from trace_semantics.dialogue.envelope import show_move
 from trace_semantics.formats.chat.messages import Call, Chat, Message, public
 from trace_semantics.formats.chat.moves import transcript
 from trace_semantics.formats.options import reading
@@ -29,9 +30,7 @@ def read(tmp_path):
 
 
 def said(dialogue):
-    return [
-        line.partition("  --")[0] for line in ts.dumps(dialogue).partition("\n\n")[2].splitlines()
-    ]
+    return [show_move(move, dialogue.protocol.language) for move in dialogue.moves]
 
 
 def calling(speaker, name, arguments=None, text=""):

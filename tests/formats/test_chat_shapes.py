@@ -262,7 +262,7 @@ def test_one_record():
     ("value", "name", "message"),
     [
         ({"foo": 1, "bar": []}, "c.json", "expected messages .* found the keys foo, bar"),
-        ([{"foo": 1}], "c.parquet", "expected messages .* found the columns foo"),
+        ([{"foo": 1}], "c.parquet", "no speaker or act column .it has foo"),
         ({"traceId": "1", "attributes": {}}, "c.json", "no GenAI messages"),
         ({"traceId": "1", "attributes": {"gen_ai.input.messages": "[{"}}, "c.json", "valid JSON"),
         ({"eval": {"task": "t"}}, "c.json", "no samples"),
