@@ -100,7 +100,7 @@ def test_a_move_that_is_tagged_and_called_is_made_once(read):
         calling("bob", "accept", {"price": 85}, "<accept/>"),
         pattern=TAGS,
     )
-    assert said(found) == ["ann: propose {price: 85}", "bob: accept"]
+    assert said(found) == ["ann: propose {price: 85}", "bob: accept {price: 85}"]
 
 
 def test_calls_serve_other_families(read):

@@ -1,6 +1,7 @@
 """Reading a call of a tool as a move: the tool is the act, and its arguments are the issues."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
@@ -13,9 +14,13 @@ from .. import cells
 from ..amounts import Marks
 from ..cells import PROPOSING, folded
 from ..format import Reading
-from .messages import Call, Found
+from .messages import Call, Found, public
+from .tags import Patterns, matches
 
 _WORDS = ("message", "text", "reason", "comment", "note", "explanation", "justification")
+_PRIVATE = ("reasoning", "rationale", "thinking", "thought", "thoughts")
+_ID = re.compile(r"(?:^|[_-])(?:id|ID)$|[a-z]I[dD]$")
+_ANSWER = re.compile(r"(?:is_?)?(?:accept|agree|approve|confirm|decision)", re.I)
 _WHOLE = ("content", "proposal", "offer")
 _DEEPEST = 5
 
@@ -30,21 +35,33 @@ def span(call: Call) -> str:
     return f"{call.name}({'' if arguments in (None, {}) else given})"
 
 
+def spoken(call: Call) -> str:
+    """The public text among a call's arguments."""
+    try:
+        values = [v for k, v in _arguments(call.arguments).items() if folded(k) not in _PRIVATE]
+    except InputError:  # a custom tool takes plain text
+        values = [call.arguments]
+    return "\n".join(public(value) for value in values if isinstance(value, str))
+
+
 class Tools:
     """Reads the calls of one chat, and notes the tools and arguments that meant nothing to it."""
 
-    def __init__(self, language: Language, reading: Reading) -> None:
+    def __init__(self, language: Language, reading: Reading, patterns: Patterns) -> None:
+        self.patterns, self.called = patterns, set[str]()
         self.language, self.reading, self.issues = language, reading, cells.issues_of(language)
         self.ours = {folded(name): name for name in self.issues}
         for ours, theirs in reading.columns.items():
             if folded(theirs) in self.ours and folded(ours) not in self.ours:
                 ours, theirs = theirs, ours
             self.ours[folded(theirs)] = self.ours.get(folded(ours), ours)
-        self.unmapped, self.unused = dict[str, None](), dict[str, None]()
+        self.unmapped, self.unused = dict[str, bool](), dict[str, None]()
 
     def read(self, call: Call) -> Found:
+        self.called.add(folded(call.name))
         if (act := self._act(call.name)) is None:
-            self.unmapped[call.name] = None
+            tagged = any(matches(spoken(call), self.patterns))
+            self.unmapped[call.name] = tagged or self.unmapped.get(call.name, False)
             return Found("say", None, span(call))
         try:
             arguments = dict(self._flat(_arguments(call.arguments)))
@@ -54,14 +71,24 @@ class Tools:
             return Found(act, None, span(call), fault=str(error))
 
     def doubts(self) -> Iterator[str]:
-        for name in self.unmapped:
+        for name, tagged in self.unmapped.items():
             hint = f"if it makes a move, give --acts {name}=ACT"
+            if tagged:
+                hint = f"a pattern matches in them, so if they are spoken, give --acts {name}=say"
             yield f"calls of the tool {name} are read as talk; {hint}"
         if self.unused:
             yield (
                 f"no issue is named {listing(self.unused, 'or', most=6)}, so that argument is "
                 "passed over; --columns ISSUE=ARGUMENT renames one"
             )
+
+    def speaks(self, call: Call) -> bool:
+        return self._act(call.name) == "say"
+
+    def never_called(self, act: str) -> list[str]:
+        """The tools that `--acts` maps to an act, and that this chat does not call."""
+        pairs = (pair for a, b in self.reading.acts for pair in ((a, b), (b, a)))
+        return [tool for tool, to in pairs if folded(to) == act and folded(tool) not in self.called]
 
     def _act(self, tool: str) -> str | None:
         mapped = {folded(name) for pair in self.reading.acts for name in pair}
@@ -95,7 +122,8 @@ class Tools:
 
     def _content(self, act: str, arguments: Mapping[str, Any]) -> Any:
         language, marks = self.language, Marks(self.reading.decimal)
-        given = {k: v for k, v in arguments.items() if k in self.issues or folded(k) not in _WORDS}
+        words = (*_WORDS, *_PRIVATE)
+        given = {k: v for k, v in arguments.items() if k in self.issues or folded(k) not in words}
         deals = isinstance(language, DealLanguage)
         if act in ("say", "end") or (deals and act in ("withdraw", "enter")):
             return None
@@ -109,10 +137,12 @@ class Tools:
                 raise InputError("it has several arguments, and none is called content")
             return cells.content(language, act, given.get(sole or "content", ""), marks)
         terms = {k: v for k, v in given.items() if k in self.issues or not self.issues}
-        if act != "propose" and not self.issues:  # a flag or an id would pass for an issue
-            terms = {
-                k: v for k, v in terms.items() if not isinstance(v, bool) and not k.endswith("id")
-            }
+        if not self.issues:  # an id, or an answer's flag, would pass for an issue
+            flags = [k for k, v in terms.items() if isinstance(v, bool) and act != "propose"]
+            terms = {k: v for k, v in terms.items() if k not in flags and not _ID.search(k)}
+        for name, value in given.items():
+            if value is False and name not in terms and _ANSWER.match(name) and act == "accept":
+                raise InputError(f"its {name} is false, which may mean the opposite")
         self.unused |= dict.fromkeys(name for name in given if name not in terms)
         if not terms and act == "propose":
             raise InputError("none of its arguments is an issue")

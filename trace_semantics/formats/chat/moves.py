@@ -16,8 +16,8 @@ from ..dlg.reader import MAX_MOVES, too_many_moves
 from ..format import Reading, expecting
 from ..setup import agents_meant, declared, fields_meant
 from . import tags
-from .calls import Tools
-from .messages import Chat, Found, Message, public
+from .calls import Tools, spoken
+from .messages import Call, Chat, Found, Message, public
 from .own import found_by
 
 MOST_FAULTS = 5
@@ -37,6 +37,7 @@ def transcript(chat: Chat, reading: Reading) -> Transcript:
             place = Place(chat.source, turn.line)
             raise InputError(f"message {turn.number}: {error.message}", place, error.hint) from None
     warnings = (*start.warnings, *chat.doubts, *finder.doubts(results), *finder.why_no_offer(chat))
+    warnings += tuple(_idle_speakers(chat.messages, turns, reading))
     moves, fields = tuple(finder.moves), {**start.fields, **fields}
     return replace(
         start, moves=moves, id=chat.id, fields=fields, source=chat.source, warnings=warnings
@@ -48,7 +49,8 @@ class _Finder:
 
     def __init__(self, language: Language, reading: Reading, turns: Sequence[Message]) -> None:
         self.language, self.reading = language, reading
-        self.patterns, self.tools = tags.compiled(reading, language), Tools(language, reading)
+        self.patterns = tags.compiled(reading, language)
+        self.tools = Tools(language, reading, self.patterns)
         self.own = found_by(reading.reader, turns, language) if reading.reader else {}
         self.moves, self.faults, self.offer_unread = list[Move](), list[str](), False
 
@@ -59,8 +61,11 @@ class _Finder:
             raise InputError(f"{turn.speaker} is not an agent", hint=hint)
         text = "" if turn.refusal else turn.text
         tagged = tags.tagged(text, self.patterns, language, Marks(reading.decimal))
-        called = map(self.tools.read, turn.calls) if reading.acts or not reading.reader else ()
-        words = tidy(turn.text)
+        called, words = list[Found](), tidy(turn.text)
+        for call in turn.calls if reading.acts or not reading.reader else ():
+            whole, within = self.tools.read(call), self._tags_in(call)
+            called += [each._replace(to=whole.to) for each in within] or [whole]
+            words = tidy(f"{words} {spoken(call)}") if within else words
         for found in _merged(tagged, [*called, *self.own.get(position, ())]):
             self.moves.append(
                 _move(len(self.moves) + 1, turn, self._sound(turn, found), words, language)
@@ -68,6 +73,10 @@ class _Finder:
             words = ""
         if len(self.moves) > MAX_MOVES:
             raise too_many_moves()
+
+    def _tags_in(self, call: Call) -> list[Found]:
+        text = spoken(call) if self.tools.speaks(call) else ""
+        return tags.tagged(text, self.patterns, self.language, Marks(self.reading.decimal))
 
     def _sound(self, turn: Message, found: Found) -> Found:
         """An answer to an unread offer must not be taken for an answer to the one before."""
@@ -108,6 +117,8 @@ class _Finder:
             why = "the reader gave none"
         elif offering:
             why = "the pattern matches no message"
+        elif absent := self.tools.never_called("propose"):
+            why = f"--acts maps {listing(absent)} to propose, and no such tool is called"
         elif any(message.calls for message in chat.messages):
             why = f"no tool is mapped to {'propose' if deals else 'an act'}; give --acts TOOL=ACT"
         else:
@@ -127,6 +138,24 @@ def _turns(messages: Sequence[Message], reading: Reading) -> tuple[list[Message]
             results.append(message)
     meant = agents_meant(reading, {turn.speaker for turn in turns})
     return [t._replace(speaker=meant[t.speaker], text=public(t.text)) for t in turns], results
+
+
+def _idle_speakers(
+    messages: Sequence[Message], turns: Sequence[Message], reading: Reading
+) -> Iterator[str]:
+    """A name that is absent does no harm if its agent speaks here under another of those given."""
+    heard = {folded(message.speaker) for message in messages}
+    heard |= {"tool" for message in messages if message.role == "tool"}
+    renamed = not heard.isdisjoint(map(folded, reading.speakers))
+    speaking = {folded(turn.speaker) for turn in turns if renamed}
+    idle = [
+        theirs
+        for theirs, ours in reading.speakers.items()
+        if folded(theirs) not in (*heard, "tool") and folded(ours) not in speaking
+    ]
+    if idle and turns:
+        names = listing(dict.fromkeys(message.speaker for message in messages), most=6)
+        yield f"--speakers names {listing(idle)}, but this chat has only {names}"
 
 
 def _fields(data: Mapping[str, Any], marks: Marks, prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -149,6 +178,8 @@ def _with_models(fields: Mapping[str, str], turns: Sequence[Message]) -> dict[st
 
 def _merged(tagged: Sequence[Found], others: Sequence[Found]) -> list[Found]:
     """A move that is both tagged and called is made once. A message with none is talk."""
+    fuller = {each.act: each for each in others if each.content is not None}
+    tagged = [fuller.get(each.act, each) if each.content is None else each for each in tagged]
     said = [(each.act, each.content) for each in tagged]
     bare = {act for act, content in said if content is None}
     new = (

@@ -14,10 +14,10 @@ from ..source import Source
 from ..table import reader as table
 from ..torn import ends_torn, left_out
 from . import inspect_logs, telemetry
-from .history import Histories, Request
+from .history import Histories, Request, unfollowed
 from .messages import Chat, Message
 from .moves import transcript
-from .shapes import Listed, is_message, listed
+from .shapes import Listed, is_message, listed, run_state
 from .turns import Numbered, Turns
 
 _CONVERSATION = ("dialogue", "dialogue_id", "conversation_id", "chat_id", "thread_id", "session_id")
@@ -119,26 +119,53 @@ def _chats(records: Numbered, source: Source, reading: Reading, alone: bool) -> 
     """A chat in each record. Requests with their responses may carry on one another."""
     name = str(source.path)
     histories = Histories(name)
-    for position, (line, record) in enumerate(records, 1):
+    for position, (line, record) in enumerate(_last_states(records), 1):
         id = source.id if alone else f"{source.id}-{position}"
         chat = listed(record)
         data = chat.data if chat else record if isinstance(record, dict) else {}
         if key := next((key for key in _IDS if _label(data.get(key))), None):
             id = _label(data[key])
             data = {k: v for k, v in data.items() if k != key}
+        response, follows = (_of_response(record, key) for key in ("id", "previous_response_id"))
         if isinstance(record, InputError):
             yield unreadable(id, name, record)
         elif chat is None:
             message = f"chat {position} has no list of messages"
             hint = 'a chat is a list of messages, or {"messages": […]}'
             yield unreadable(id, name, InputError(message, Place(name, line), hint))
-        elif chat.sent and chat.reply and not alone:
+        elif (
+            chat.reply and (chat.sent or _of_response(record, "object") == "response") and not alone
+        ):
             conversation = _conversation(chat.data, _CONVERSATION)
             request = Request(conversation or id, chat._replace(data=data), line, conversation)
+            request = request._replace(response=response, follows=follows)
             yield from _heard([request], histories, reading)
         else:
-            yield _entry(id, name, chat._replace(data=data), line, reading)
+            doubts = [unfollowed(follows)] if follows else []
+            yield _entry(id, name, chat._replace(data=data), line, reading, doubts)
     yield from _finished(histories.rest(), reading)
+
+
+def _of_response(record: Any, key: str) -> str:
+    if not isinstance(record, dict):
+        return ""
+    places = (record.get("response"), record.get("request"), record)
+    return next((_label(place[key]) for place in places if _has(place, key) and place), "")
+
+
+def _last_states(records: Numbered) -> Iterator[Row]:
+    """LangGraph streams a state at each step, and lists its history from the newest."""
+    held, longest = list[Row](), list[Any]()
+    for row in records:
+        state = run_state(row[1])
+        if state is None or any(a != b for a, b in zip(state, longest, strict=False)):
+            yield from held
+            held, longest = [], []
+        if state is None:
+            yield row
+        elif len(state) >= len(longest):
+            held, longest = [row], state
+    yield from held
 
 
 def _rows(

@@ -30,12 +30,13 @@ ROLES = _table(
     assistant="assistant gpt chatgpt ai model AIMessage AIMessageChunk AssistantMessage "
     "ToolCallRequestEvent",
     result="tool function observation function_response ipython ToolMessage FunctionMessage "
-    "ToolCallExecutionEvent FunctionExecutionResultMessage",
+    "tool_response ToolMessageChunk FunctionMessageChunk ToolCallExecutionEvent "
+    "FunctionExecutionResultMessage",
     summary="ToolCallSummaryMessage",
     call="function_call tool_call",
     unspoken="system developer SystemMessage remove RemoveMessage ThoughtEvent MemoryQueryEvent "
     "ModelClientStreamingChunkEvent UserInputRequestedEvent SelectSpeakerEvent SelectorEvent "
-    "CodeGenerationEvent",
+    "CodeGenerationEvent SystemMessageChunk additional_tools",
 )
 """What a message is, by its `role`, `from` or `type`."""
 
@@ -46,11 +47,13 @@ PARTS = _table(
     call="tool_use server_tool_use mcp_tool_use tool_call invalid_tool_call server_tool_call "
     "function_call custom_tool_call mcp_call",
     result="tool_result mcp_tool_result tool_call_response server_tool_call_response "
-    "function_call_output custom_tool_call_output",
+    "function_call_output custom_tool_call_output server_tool_result",
 )
 """What a part of a message is, by its `type`. OpenAI's Responses lists these among the messages."""
 
 _DEEPEST = 4
+_UNIQUE = 32
+"""An id so long was not typed, or counted from 1 in each chat."""
 
 
 class Listed(NamedTuple):
@@ -78,7 +81,10 @@ def decoded(value: Any) -> Any:
 
 
 def unwrapped(record: Any) -> Any:
-    """A message out of its object, or out of LangChain's envelope."""
+    """A message out of its object, or out of LangChain's envelope or pair."""
+    match record:
+        case [str(name), content] if role := ROLES.get(name):
+            return {"role": role if role in ("user", "assistant") else name, "content": content}
     if hasattr(record, "model_dump"):
         record = record.model_dump()
     if not isinstance(record, dict) or record.get("role"):
@@ -102,7 +108,8 @@ def is_message(record: Any) -> bool:
     if "content" in keys:
         return "name" in keys or kind in ROLES or {"source", "type"} <= keys
     spoken = {"from", "value"} <= keys or ({"role", "text"} <= keys and "speaker" not in keys)
-    return spoken or PARTS.get(kind) in ("call", "result", "private")
+    built_in = "id" in keys and kind.endswith(("_call", "_call_output", "_approval_request"))
+    return spoken or built_in or PARTS.get(kind) in ("call", "result", "private")
 
 
 def listed(record: Any, depth: int = 0) -> Listed | None:
@@ -128,7 +135,9 @@ def _sent(record: dict[str, Any], depth: int) -> tuple[str, Listed]:
     for key in LISTS:
         value = decoded(record.get(key))
         if isinstance(value, list) and (key == "messages" or any(map(_is_turn, value))):
-            return key, Listed(value, [], {})
+            chosen = record.get("chosen")  # ShareGPT's preference data keeps the last turn apart
+            last = [chosen] if isinstance(chosen, dict) and is_message(chosen) else []
+            return key, Listed([*value, *last], [], {})
     for key in WRAPPERS:
         if isinstance(inner := decoded(record.get(key)), dict):
             if isinstance(inner.get("input"), str) and record.get("response"):
@@ -141,6 +150,19 @@ def _sent(record: dict[str, Any], depth: int) -> tuple[str, Listed]:
             if isinstance(state, dict) and isinstance(state.get("message_thread"), list):
                 return "agent_states", Listed(state["message_thread"], [], {})
     return "", Listed([], [], {})
+
+
+def run_state(record: Any) -> list[Any] | None:
+    """The messages of a LangGraph state, which gives each of them a unique id."""
+    state = record.get("values", record) if isinstance(record, dict) else None
+    messages = state.get("messages") if isinstance(state, dict) else None
+    if not isinstance(messages, list) or (not messages and state is record):
+        return None
+    unique = (
+        isinstance(each, dict) and "role" not in each and len(str(each.get("id"))) >= _UNIQUE
+        for each in map(unwrapped, messages)
+    )
+    return messages if all(unique) else None
 
 
 def _awaits_reply(sent: list[Any]) -> bool:

@@ -53,6 +53,7 @@ class Spans:
     def __init__(self, source: Source) -> None:
         self.source, self.heard = source, dict[str, None]()
         self.events = dict[str, tuple[int | None, Span]]()
+        self.answered: str | None = None  # the span whose choices are coming in
 
     def requests(self, records: Iterable[Any], line: int | None) -> list[Request]:
         with expecting("this span", str(self.source.path)):
@@ -64,13 +65,16 @@ class Spans:
             return [r for line, span in self.events.values() for r in self._request(span, line)]
 
     def _hear(self, span: Span, line: int | None) -> Iterator[Request]:
-        if event := _EVENT.fullmatch(_name(span)):
-            key = _id(span, "span")
+        event, key = _EVENT.fullmatch(_name(span)), _id(span, "span")
+        choice = bool(event and not event[1])
+        if self.answered is not None and not (choice and key == self.answered):
+            (begun, whole), self.answered = self.events.pop(self.answered), None
+            yield from self._request(whole, begun)
+        if event:
             self.events.setdefault(key, (line, {**span, "events": []}))[1]["events"].append(span)
-            if event[1]:
-                return
-            line, span = self.events.pop(key)
-        yield from self._request(span, line)
+            self.answered = key if choice else None
+        else:
+            yield from self._request(span, line)
 
     def _request(self, span: Span, line: int | None) -> Iterator[Request]:
         attributes, trace = _attributes(span), _id(span, "trace")
@@ -166,6 +170,7 @@ def _indexed(attributes: Span) -> Listed | None:
                 into = into.setdefault("function_call", {})
             parts = decoded(value) if name == "content" else None
             typed = isinstance(parts, list) and all("type" in str(part) for part in parts)
+            name = "content" if name == "user" else name  # a prompt that is no chat
             into[name.rpartition(".")[2]] = parts if typed else value
     sent, reply = (
         [{"tool_calls": _in_order(each.pop("calls", {})), **each} for each in _in_order(side)]
@@ -185,7 +190,8 @@ def _from_events(events: Iterable[Span]) -> Listed | None:
             attributes = _attributes(event)
             body = decoded(_plain(event.get("body")) or attributes.get("gen_ai.event.content"))
             body = body if isinstance(body, dict) else {"content": body} if body else attributes
-            body = decoded(body.get("message", body))
+            calls, body = body.get("tool_calls"), decoded(body.get("message", body))
             body = body if isinstance(body, dict) else {"content": body}
+            body = {"tool_calls": calls, **body} if calls else body  # a choice's may lie beside it
             (sent if match[1] else reply).append({"role": match[1] or "assistant", **body})
     return listed({"messages": sent, "choices": reply}) if sent or reply else None

@@ -22,6 +22,8 @@ class Turns:
     def __init__(self) -> None:
         self.number, self.tools, self.after_result = 0, dict[str, str](), False
         self.dropped = dict[str, dict[int, None]]()
+        self.named, self.nameless = dict[str, set[str]](), list[int]()
+        self.runners = dict[int, str]()  # who ran the calls of each message, in AutoGen 0.2
 
     def all(self, records: Numbered, source: str) -> list[Message]:
         messages = list[Message]()
@@ -32,7 +34,18 @@ class Turns:
                 messages += self.read(record, line)
             except InputError as error:
                 raise InputError(error.message, Place(source, line), error.hint) from None
-        return messages
+        return self._with_callers(messages)
+
+    def _with_callers(self, messages: list[Message]) -> list[Message]:
+        """AutoGen 0.2 names no caller. Of two agents, it is the one that did not run the call."""
+        agents, callers = {*self.named, *self.runners.values()}, dict[int, str]()
+        for number in self.nameless if len(agents) == 2 else ():
+            if runner := self.runners.get(number):
+                callers[number] = min(agents - {runner})
+        self.nameless = [number for number in self.nameless if number not in callers]
+        return [
+            m._replace(speaker=callers[m.number]) if m.number in callers else m for m in messages
+        ]
 
     def read(self, record: Any, line: int | None = None) -> list[Message]:
         """The messages in one record, which may be a whole response."""
@@ -60,10 +73,16 @@ class Turns:
         return messages
 
     def doubts(self) -> list[str]:
-        return [
+        doubts = [
             f"{what} is passed over (message {listing(numbers, most=4)})"
             for what, numbers in self.dropped.items()
         ]
+        if self.nameless and any("assistant" in roles for roles in self.named.values()):
+            doubts.append(
+                "a call names no speaker, though other turns do, and counts as the assistant's "
+                f"(message {listing(self.nameless, most=4)}); --speakers assistant=AGENT renames"
+            )
+        return doubts
 
     def _drop(self, what: str) -> None:
         self.dropped.setdefault(what, {})[self.number] = None
@@ -83,8 +102,9 @@ class Turns:
         role = ROLES.get((named or kind).lower(), named.lower())
         speaker = next(filter(None, (text_of(record.get(key)) for key in shapes.SPEAKER)), "")
         content = first(record, shapes.CONTENT)
-        if role == "unspoken":
+        if "unspoken" in (role, ROLES.get(kind)):
             return
+        self._note_name(record, role)
         if not named and PARTS.get(kind) in ("call", "result", "private"):
             yield from self._said(Message("assistant", role="assistant"), [record], {})
         elif role == "result":
@@ -114,6 +134,15 @@ class Turns:
             turn = Message(speaker, role=role, model=text_of(record.get("model")))
             yield from self._said(turn, content, record)
 
+    def _note_name(self, record: Record, role: str) -> None:
+        name = text_of(record.get("name"))
+        if name and record.get("tool_responses"):
+            self.runners[self.number - 1] = name
+        elif name and role in ("user", "assistant"):
+            self.named.setdefault(name, set()).add(role)
+        elif record.get("role") == "assistant" and _listed_calls(record):
+            self.nameless.append(self.number)
+
     def _said(self, turn: Message, content: Any, record: Record) -> Iterator[Message]:
         """A turn, cut where the result of a tool or a refusal comes between its parts."""
         extras = record.get("additional_kwargs")
@@ -134,6 +163,9 @@ class Turns:
                 texts.append(_words(part))
             elif kind == "call":  # LangChain keeps a call among the parts, and lists it too
                 calls += [] if _id(part) in ids else [self._call(part)]
+                if (outcome := first(part, ("output", "error"))) and part.get("type") == "mcp_call":
+                    yield from so_far()
+                    yield self._result({"name": part.get("name"), "output": _written(outcome)})
             elif kind == "result":
                 yield from so_far()
                 yield self._result(part)
