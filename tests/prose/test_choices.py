@@ -124,7 +124,6 @@ def test_an_offer_is_read(about, text, terms):
         (FLAT, "What about parking?"),
         (FLAT, "Let's talk about pets."),
         (FLAT, "My pets are very quiet."),
-        (FLAT, "I have no pets."),
         (FLAT, "Parking around here gets difficult on weekends."),
         (FLAT, "I lived at my last place for 24 months."),
         (FLAT, "Come and see it at 6 pm."),

@@ -9,7 +9,8 @@ from functools import lru_cache
 from ..deals.proposal import Terms, Value
 from ..syntax import quote
 from ..syntax.numbers import numeral
-from .listed import Menu, kind, mentions, menu
+from .listed import chosen
+from .menu import Menu, kind, menu
 from .phrases import Words, phrases
 from .said import Said, Talk, Turn
 from .sentences import Sentence
@@ -27,13 +28,14 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
     discussed, found, stated = _discussed(talk, choices), list[Term](), list[Said]()
     for sentence in sentences:
         names = choices.names(sentence.words)
-        parts = list(clauses(sentence.words, mentions(sentence.words, names, choices, discussed)))
+        parts = list(clauses(sentence.words, chosen(sentence, turn.text, names, discussed, choices)))
         titles = [issue for (issue, value), _, _ in reversed(names) if value is None]
         discussed = list(dict.fromkeys((*titles, *discussed)))
         own = list(terms(sentence, parts, choices))
         for better, worse in (pair for clause in parts for pair in clause.rankings()):
             own = [term for term in own if term[:2] != worse[:2]]
-            if len(talk.topic.issues) > 1 and not sentence.asks and choices.lists(better, worse):
+            listed = {better.value, worse.value} <= {*choices.values[better.issue]}
+            if listed and len(talk.topic.issues) > 1 and not sentence.asks:
                 statement = f"prefer {Terms([better[:2]])!r} over {Terms([worse[:2]])!r}"
                 stated.append(Said("state", sentence.span(), statement=statement))
         stated += () if sentence.asks else _limits(own, turn, talk)

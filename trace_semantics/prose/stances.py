@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..deals.proposal import Value
-from .listed import Mention, Menu, kind
+from .listed import Choice
+from .menu import Menu, kind
 from .phrases import Match, Words, phrases
 from .said import Span
 from .sentences import Sentence
@@ -35,7 +36,7 @@ def _cues(section: str, words: Words) -> list[Match[str]]:
 class Clause:
     """Some words of a sentence, with the values and the cues among them."""
 
-    def __init__(self, words: Words, named: Sequence[Mention]) -> None:
+    def __init__(self, words: Words, named: Sequence[Choice]) -> None:
         self.words, self.named = words, named
         self.after = _cues("after", words)
         spent = {k for _, start, end in self.after for k in range(start, end) if start >= named[0].end}
@@ -43,28 +44,31 @@ class Clause:
         self.comparisons = _cues("comparisons", words)
         self.limits = {self._nearest(cue): cue.label for cue in _cues("limits", words)}
 
-    def _nearest(self, cue: Match[str]) -> Mention:
+    def _nearest(self, cue: Match[str]) -> Choice:
         return min(self.named, key=lambda each: max(each.start - cue.end, cue.start - each.end))
 
-    def governing(self, mention: Mention) -> str | None:
+    def governing(self, choice: Choice) -> str | None:
         """The last cue before a value. A verb bows to what led up to it: `not able to offer`."""
         stance = None
         for label, _, end in self.before:
-            if end <= mention.start and not (label == "offered" and stance not in (None, "aside")):
+            if end <= choice.start and not (label == "offered" and stance not in (None, "aside")):
                 stance = label
         return "mentioned" if stance == "aside" else stance
 
-    def stance(self, mention: Mention) -> tuple[str, str | None]:
+    def stance(self, choice: Choice) -> tuple[str, str | None]:
         """What the clause does with a value, and the bound that it sets, if any."""
-        before, limit = self.governing(mention), self.limits.get(mention)
-        after = next((cue.label for cue in self.after if cue.start >= mention.end), None)
+        before, limit = self.governing(choice), self.limits.get(choice)
+        after = next((cue.label for cue in self.after if cue.start >= choice.end), None)
         for side, _, end in self.comparisons:
-            if side in ("<=", ">=") and self._leads_to(end, mention):
+            if side in ("<=", ">=") and self._leads_to(end, choice):
                 denied = "refused" in (before, after) or limit == side
                 return ("offered", side) if denied else ("mentioned", None)
-        if self.words[: mention.start][-1:] == ("from",) and "to" in self.words[mention.end :]:
+        previous = self.words[choice.start - 1] if choice.start else ""
+        if previous == "from" and "to" in self.words[choice.end :]:
             return "mentioned", None
-        if self._has_alternative(mention) and before not in ("refused", "mentioned"):
+        if previous in kind("lacking") and isinstance(choice.value, str) and before != "mentioned":
+            return "offered" if before == "refused" else "refused", None
+        if self._has_alternative(choice) and before not in ("refused", "mentioned"):
             return "either", None
         if before in ("refused", "mentioned"):
             return before, None
@@ -72,20 +76,22 @@ class Clause:
             return "offered", limit
         return (after if after in ("refused", "mentioned") else before or after) or "named", None
 
-    def _leads_to(self, end: int, mention: Mention) -> bool:
+    def _leads_to(self, end: int, choice: Choice) -> bool:
         """Whether no more than `a`, `$` or the like stands between a place and a value."""
-        gap = self.words[end : mention.start] if 0 <= mention.start - end <= 2 else ("and",)
-        return all(word in kind("links") or word in kind("money") for word in gap)
+        gap = self.words[end : choice.start] if 0 <= choice.start - end <= 2 else ("and",)
+        return all(word in kind("links") for word in gap)
 
-    def _has_alternative(self, mention: Mention) -> bool:
+    def _has_alternative(self, choice: Choice) -> bool:
         return "or" in self.words and any(
-            "or" in self.words[min(mention.end, other.end) : max(mention.start, other.start)]
+            "or" in self.words[min(choice.end, other.end) : max(choice.start, other.start)]
             for other in self.named
-            if other.issue == mention.issue
+            if other.issue == choice.issue
         )
 
-    def rankings(self) -> Iterator[tuple[Mention, Mention]]:
+    def rankings(self) -> Iterator[tuple[Choice, Choice]]:
         """Each two values of an issue that the speaker ranks, the better first."""
+        if len(self.named) < 2 or self.words[0] in ("if", "unless"):
+            return
         cues = _cues("ranking", self.words)
         for one, other in pairwise(self.named):
             rivals = one.issue == other.issue and one.value != other.value
@@ -99,8 +105,10 @@ class Clause:
                 yield one, other
 
 
-def clauses(words: Words, named: Sequence[Mention]) -> Iterator[Clause]:
+def clauses(words: Words, named: Sequence[Choice]) -> Iterator[Clause]:
     """Those that name a value."""
+    if not named:
+        return
     breaks = {cue.start for cue in _cues("clauses", words)}
     for start, end in pairwise(sorted({0, *breaks, *_pauses(words, named, breaks), len(words)})):
         inside = [
@@ -112,7 +120,7 @@ def clauses(words: Words, named: Sequence[Mention]) -> Iterator[Clause]:
             yield Clause(words[start:end], inside)
 
 
-def _pauses(words: Words, named: Sequence[Mention], breaks: set[int]) -> Iterator[int]:
+def _pauses(words: Words, named: Sequence[Choice], breaks: set[int]) -> Iterator[int]:
     """A comma ends a clause unless it is in a list of terms, each on a different issue."""
     issues, ahead = set[str](), list(reversed(named))
     for at, word in enumerate(words):
@@ -128,11 +136,11 @@ def terms(sentence: Sentence, parts: Sequence[Clause], menu: Menu) -> Iterator[T
     """The values that a sentence takes a stand on. To refuse a yes is to offer a no."""
     alone = sum(len(clause.named) for clause in parts) == 1
     for clause in parts:
-        for mention in clause.named:
-            (issue, value), (stance, bound) = mention[:2], clause.stance(mention)
-            if mention.bare and stance == "named" and alone and len(clause.words) > _FRAGMENT:
+        for choice in clause.named:
+            (issue, value), (stance, bound) = choice[:2], clause.stance(choice)
+            if choice.bare and stance == "named" and alone and len(clause.words) > _FRAGMENT:
                 continue
-            if sentence.asks and _inquires(mention, clause, stance, menu):
+            if sentence.asks and _inquires(choice, clause, stance, menu):
                 continue
             if stance == "refused" and issue in menu.switches:
                 (value,), stance = set(menu.switches[issue]) - {value}, "offered"
@@ -141,10 +149,10 @@ def terms(sentence: Sentence, parts: Sequence[Clause], menu: Menu) -> Iterator[T
                 yield Term(issue, value, "offered" if asked else stance, sentence.span(), bound)
 
 
-def _inquires(mention: Mention, clause: Clause, stance: str, menu: Menu) -> bool:
+def _inquires(choice: Choice, clause: Clause, stance: str, menu: Menu) -> bool:
     """`Red or blue?` and `is parking included?` ask, where `would you take blue?` offers."""
-    factual = not kind("asking").isdisjoint(clause.words[:2]) and stance != "accepted"
+    factual = clause.words[0] in kind("asking") and stance != "accepted"
     unsure = stance == "named" and len(clause.named) == 1
-    return stance == "either" or (
-        mention.issue in menu.switches and mention.bare and (unsure or factual)
-    )
+    if choice.issue in menu.switches and choice.bare:
+        return stance == "either" or unsure or factual
+    return stance == "either" or (unsure and factual and not kind("things").isdisjoint(clause.words[1:2]))
