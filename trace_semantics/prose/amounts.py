@@ -14,10 +14,12 @@ from .mentions import Mention, Scale, cue_before, mentions, scales
 from .phrases import phrases
 from .said import Said, Talk, Turn
 from .sentences import Sentence
-from .standing import SHORT, Standing, values
+from .standing import Standing, values
 from .vocabulary import table
 
 Standings = dict[str, Standing]
+_OPENING = 2
+"""So many words may come before a figure that is said for its own sake: `ok, 500`."""
 _MANY = 20
 """In `I can do 300 delivered` the number is a price, and in `I can take 4 chairs` it is not."""
 
@@ -49,8 +51,11 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
 
 def _role(mention: Mention) -> str:
     """Of the cues on its two sides, the one that comes first in `precedence`."""
-    cues = mention.before, mention.after
-    return next((role for role in table("amounts")["precedence"] if role in cues), "bare")
+    vocabulary, before, after = table("amounts"), mention.before, mention.after
+    cues = before, vocabulary["within"].get(before, {}).get(after, after)
+    role = next((role for role in vocabulary["precedence"] if role in cues), "bare")
+    bygone = role == "cost" and any(word in vocabulary["bygone"] for word in mention.sentence.words)
+    return "aside" if bygone else role
 
 
 def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
@@ -66,7 +71,7 @@ def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
         found = [(scale, own) for scale, own in found if scale.unit == "money"] or found
     for scale, own in found:
         sure = len(found) == len(own) == 1 and not mention.spread
-        if not (sure and _is_echo(mention.sentence, role, own[0], standings[scale.issue])):
+        if not (sure and _is_echo(mention, role, own[0], standings[scale.issue])):
             yield _Reading(scale.issue, role, own[0] if sure else None, mention.sentence)
 
 
@@ -80,11 +85,11 @@ def _is_amount(mention: Mention, role: str) -> bool:
     return mention.after != "noun" or (mention.adjacent and role == "offer" and value >= _MANY)
 
 
-def _is_echo(sentence: Sentence, role: str, value: Number | None, standing: Standing) -> bool:
+def _is_echo(mention: Mention, role: str, value: Number | None, standing: Standing) -> bool:
     """To name the other's figure is to accept it, so `500?` and `it is listed at 500` must not."""
     if role == "asked":
         return value in (standing.theirs, standing.their_first)
-    passing = sentence.asks or len(sentence.words) > SHORT
+    passing = mention.sentence.asks or mention.figure.start > _OPENING
     return value == standing.theirs and role in ("bare", "linked") and passing
 
 

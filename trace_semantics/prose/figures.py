@@ -44,15 +44,23 @@ def figures(sentence: Sentence, text: str) -> Iterator[Figure]:
     for start, word in enumerate(words):
         if start < free or (number(word) is None and word not in _scales()):
             continue
+        if word in _scales() and not _opens_a_number(words, start):
+            continue
         found = _written(sentence, start, text) if word[0].isdecimal() else _spoken(words, start)
+        found = _with_cents(_with_unit(found, sentence), words)
         free = found.end
-        found = _with_unit(found, sentence)
         if found.readings and (found.unit or not _is_part_of_a_name(found, sentence)):
             yield found
 
 
 def _scales() -> dict[str, int]:
     return table("amounts")["scales"]  # type: ignore[no-any-return]
+
+
+def _opens_a_number(words: Sequence[str], at: int) -> bool:
+    """`A thousand` and `another hundred` do; `the grand total` and `a few hundred` do not."""
+    before = words[at - 1] if at else ""
+    return before == "a" or (words[at] == "hundred" and before not in table("amounts")["indefinite"])
 
 
 def _written(sentence: Sentence, start: int, text: str) -> Figure:
@@ -83,9 +91,6 @@ def _spoken(words: Sequence[str], start: int) -> Figure:
     while at < len(words):
         word, value = words[at], number(words[at])
         if (scale := _scales().get(word)) and (not total or scale < room or scale == 100):
-            if at == start and words[start - 1 : start] not in (("a",), ("$",)):
-                if word != "hundred":  # a grand piano
-                    return Figure((), start, start + 1)
             group, room = (group or 1) * scale, scale
             total, group = (total + group, 0) if scale > 100 else (total, group)
         elif value is not None and not word[0].isdecimal() and value < room:
@@ -101,13 +106,20 @@ def _spoken(words: Sequence[str], start: int) -> Figure:
         else:
             break
         end = at = at + 1
-    if tuple(words[end : end + 3]) == ("and", "a", "half"):
-        scale = _scales().get(words[end + 3]) if end + 3 < len(words) else None
-        half = Fraction(room if room >= 100 else 1, 2)
-        value = (total + group + half) * (scale or 1)
-        return Figure((value,), start, end + 3 + bool(scale), spelt=True)
-    start -= words[start] in _scales() and words[start - 1 : start] == ("a",)
-    return Figure((total + group,), start, end, spelt=True)
+    return _with_halves(words, total + group, start, end)
+
+
+def _with_halves(words: Sequence[str], value: Number, start: int, end: int) -> Figure:
+    """`Half a million`, `a grand and a half` and `two and a half thousand`."""
+    if words[start] in _scales() and words[start - 1 : start] == ("a",):
+        start -= 1
+        if words[start - 1 : start] == ("half",):
+            value, start = Fraction(value) / 2, start - 1
+    if words[end : end + 3] == ("and", "a", "half"):
+        value, end = value + Fraction(_scales().get(words[end - 1], 1), 2), end + 3
+        if end < len(words) and words[end] in _scales():
+            value, end = value * _scales()[words[end]], end + 1
+    return Figure((value,), start, end, spelt=True)
 
 
 def _is_currency(word: str) -> bool:
@@ -126,7 +138,17 @@ def _with_unit(figure: Figure, sentence: Sentence) -> Figure:
             return figure._replace(end=end + 1, unit="money")
     if unit:
         return figure._replace(end=unit.end, unit=unit.label)
-    return figure._replace(unit="money") if words[end - 1] == "grand" else figure
+    return figure._replace(unit="money") if words[end - 1] == "grand" and words[start] != "a" else figure
+
+
+def _with_cents(figure: Figure, words: Sequence[str]) -> Figure:
+    """`Five dollars and fifty cents`."""
+    at = figure.end + (words[figure.end : figure.end + 1] == ("and",))
+    if figure.unit != "money" or "cents" not in words[at + 1 : at + 4] or not number(words[at]):
+        return figure
+    end = words.index("cents", at)
+    cents = Fraction(sum(number(word) or 0 for word in words[at:end])) / 100
+    return figure._replace(readings=tuple(each + cents for each in figure.readings), end=end + 1)
 
 
 def _touches(sentence: Sentence, at: int) -> bool:
@@ -142,7 +164,7 @@ def _ends_a_figure(sentence: Sentence, at: int) -> bool:
 
 
 def _is_part_of_a_name(figure: Figure, sentence: Sentence) -> bool:
-    """As in `mp3`, `2nd` and `#4`."""
+    """As in `mp3` and `#4`, but not in `for40`."""
     words, start, end = sentence.words, figure.start, figure.end
     if (
         start

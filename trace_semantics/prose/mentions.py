@@ -80,7 +80,7 @@ def mentions(
         lead = words[start : figure.start]
         figure, on, marked = _placed(figure, words, lead, names, own)
         if on:
-            before, adjacent = cue_before(lead)
+            before, adjacent = cue_before(_unnamed(lead, names, on))
             after = _after(words, figure)
             yield Mention(figure, sentence, on, marked, before, after, adjacent, k in spread)
 
@@ -108,8 +108,7 @@ def _placed(
     fitting = tuple(scale for scale in own if _suits(figure.unit, scale))
     if name := _name_after(figure, words, names):
         if (scale := by_name.get(name.label[0])) and (scale in fitting or figure.unit == "other"):
-            end = name.end if name.start <= figure.end else figure.end
-            return figure._replace(end=end), (scale,), True
+            return figure._replace(end=name.end), (scale,), True
         if not scale and name.start <= figure.end and figure.unit != "money":
             return figure, (), False
     for name in names.find(lead)[-1:]:
@@ -122,6 +121,14 @@ def _placed(
             return figure, (), False
     exact = tuple(scale for scale in fitting if scale.unit == figure.unit != "")
     return figure, exact or fitting, bool(figure.unit)
+
+
+def _unnamed(lead: Sequence[str], names: Phrases[Named], on: Sequence[Scale]) -> Sequence[str]:
+    """The cues speak of a `price`, and a deposit is no side payment if it is the issue."""
+    for (issue, _), start, end in reversed(names.find(lead)):
+        if any(scale.issue == issue for scale in on):
+            lead = (*lead[:start], "price", *lead[end:])
+    return lead
 
 
 def _is_listed(figure: Figure, between: Sequence[str]) -> bool:
@@ -179,7 +186,7 @@ def cue_before(lead: Sequence[str]) -> tuple[str, bool]:
 def _within(label: str, earlier: Sequence[Match[str]], start: int) -> str:
     """A cue may fall under one just before it: `I can't` `go down to`, `you said` `you'd take`."""
     for outer in reversed(earlier):
-        if outer.label == "break" or start - outer.end > _NESTING:
+        if outer.label == "break" or start - outer.end > (_REACH if label == "linked" else _NESTING):
             break
         label, start = table("amounts")["within"].get(outer.label, {}).get(label, label), outer.start
     return label

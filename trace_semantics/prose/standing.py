@@ -7,7 +7,7 @@ from ..syntax.numbers import Number
 from .mentions import Mention, Scale, in_units
 from .said import Talk
 
-SHORT = 5
+_SHORT = 5
 """A sentence of so few words is about its number."""
 _LOOSE, _CUED, _PLAIN = 2.5, 4, 6
 """How many times smaller than the offers a price may be, by how clearly it is offered."""
@@ -63,13 +63,15 @@ def values(mention: Mention, role: str, scale: Scale, standing: Standing) -> lis
         return _moved(readings[0], role, share, standing)
     if share:
         return []
-    cued = role not in ("bare", "linked") or len(mention.sentence.words) <= SHORT
+    cued = role not in ("bare", "linked") or len(mention.sentence.words) <= _SHORT
     if scale.unit == "money" and standing.known:
         fitting = _in_scale(mention, role, cued, standing)
     else:
-        fitting = list(readings) if cued or mention.marked else []
-    inside = [value for value in fitting if scale.range.low <= value <= scale.range.high]
-    clear = role != "bare" and cued and (mention.marked or mention.adjacent)
+        fitting = list(readings) if cued or mention.marked or role == "linked" else []
+    inside = [value for value in fitting if value in scale.range]
+    clear = (cued and (mention.marked or mention.adjacent)) or (
+        scale.unit == "money" and standing.known and mention.marked
+    )
     return [*(inside or (fitting if clear else ()))]
 
 
