@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from ..syntax import quote
 from ..syntax.numbers import Number, numeral
-from .mentions import Mention, Scale, cue_before, mentions, scales
+from .cues import cue_before
+from .mentions import Mention, Scale, mentions, scales
 from .phrases import phrases
 from .said import Said, Talk, Turn
 from .sentences import Sentence
@@ -61,7 +62,8 @@ def _role(mention: Mention) -> str:
 def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
     """One for each issue that it may be on. If there are several, none has a value."""
     role = _role(mention)
-    if role == "aside" or not _is_amount(mention, role):
+    added = mention.sentence.words[mention.figure.start - 1] in ("and", "plus")
+    if role == "aside" or (role == "later" and not added) or not _is_amount(mention, role):
         return
     every = ((on, values(mention, role, on, standings[on.issue])) for on in mention.scales)
     found = [(scale, own) for scale, own in every if own]
@@ -70,7 +72,7 @@ def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
     if len(found) > 1 and not mention.figure.unit:  # any other amount would have its unit
         found = [(scale, own) for scale, own in found if scale.unit == "money"] or found
     for scale, own in found:
-        sure = len(found) == len(own) == 1 and not mention.spread
+        sure = len(found) == len(own) == 1 and not mention.spread and role != "later"
         if not (sure and _is_echo(mention, role, own[0], standings[scale.issue])):
             yield _Reading(scale.issue, role, own[0] if sure else None, mention.sentence)
 
@@ -80,17 +82,22 @@ def _is_amount(mention: Mention, role: str) -> bool:
     value = mention.figure.readings[0]
     if mention.marked:
         return True
-    if mention.before == "label" or (mention.figure.spelt and value == 1):  # `this one`
+    if mention.before == "label":
         return False
-    return mention.after != "noun" or (mention.adjacent and role == "offer" and value >= _MANY)
+    article = mention.sentence.words[mention.figure.start] == "a"  # `a grand piano`
+    offered = mention.adjacent and role == "offer" and value >= _MANY and not article
+    return mention.after != "noun" or offered
 
 
 def _is_echo(mention: Mention, role: str, value: Number | None, standing: Standing) -> bool:
     """To name the other's figure is to accept it, so `500?` and `it is listed at 500` must not."""
     if role == "asked":
         return value in (standing.theirs, standing.their_first)
+    if value != standing.theirs or role not in table("amounts")["ranks"]:
+        return False
     passing = mention.sentence.asks or mention.figure.start > _OPENING
-    return value == standing.theirs and role in ("bare", "linked") and passing
+    objects = phrases("amounts", "objections").find(mention.sentence.words)
+    return bool(objects) or (role in ("bare", "linked") and passing)
 
 
 def _references(sentence: Sentence, scale: Scale, standing: Standing) -> Iterator[_Reading]:

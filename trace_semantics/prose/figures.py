@@ -36,7 +36,6 @@ class Figure(NamedTuple):
     end: int
     unit: str = ""
     """A key of `units` in the vocabulary, if it has any."""
-    spelt: bool = False
 
 
 def figures(sentence: Sentence, text: str) -> Iterator[Figure]:
@@ -99,7 +98,7 @@ def _spoken(words: Sequence[str], start: int) -> Figure:
             rest = _spoken(words[at : at + 3], 0)
             cents = rest.readings[0]
             readings = (group * 100 + cents, group + Fraction(cents) / 100)
-            return Figure(readings, start, at + rest.end, spelt=True)
+            return Figure(readings, start, at + rest.end)
         elif at == end and (word == "-" or (word == "and" and room >= 100)):
             at += 1
             continue
@@ -119,7 +118,7 @@ def _with_halves(words: Sequence[str], value: Number, start: int, end: int) -> F
         value, end = value + Fraction(_scales().get(words[end - 1], 1), 2), end + 3
         if end < len(words) and words[end] in _scales():
             value, end = value * _scales()[words[end]], end + 1
-    return Figure((value,), start, end, spelt=True)
+    return Figure((value,), start, end)
 
 
 def _is_currency(word: str) -> bool:
@@ -165,11 +164,7 @@ def _ends_a_figure(sentence: Sentence, at: int) -> bool:
 
 def _is_part_of_a_name(figure: Figure, sentence: Sentence) -> bool:
     """As in `mp3` and `#4`, but not in `for40`."""
-    words, start, end = sentence.words, figure.start, figure.end
-    if (
-        start
-        and _touches(sentence, start)
-        and (words[start - 1].isalpha() or words[start - 1] == "#")
-    ):
-        return len(words[start - 1]) < 3 or words[start - 1] not in table("amounts")["links"]
-    return False
+    if not (figure.start and _touches(sentence, figure.start)):
+        return False
+    before = sentence.words[figure.start - 1]
+    return before == "#" or (before.isalpha() and before not in table("amounts")["links"])

@@ -8,16 +8,12 @@ from typing import NamedTuple
 
 from ..deals.language.setup import Named
 from ..deals.proposal import Range
+from .cues import REACH, cue_after, cue_before
 from .figures import Figure, figures
 from .phrases import Match, Phrases, lexicon, phrases
 from .said import Topic
 from .sentences import Sentence, sentences
 from .vocabulary import table
-
-_REACH = 9
-"""How many words may lie between a number and the cue or the issue's name before it."""
-_NESTING = 3
-"""How many words may lie between a cue and one that it governs."""
 
 
 class Scale(NamedTuple):
@@ -76,12 +72,12 @@ def mentions(
             found[k] = first._replace(unit=first.unit or second.unit)
             spread |= {k, k + 1}
     for k, figure in enumerate(found):
-        start, floor = max(floor, figure.start - 2 * _REACH), figure.end
-        lead = words[start : figure.start]
+        lead = words[max(floor, figure.start - 2 * REACH) : figure.start]
         figure, on, marked = _placed(figure, words, lead, names, own)
-        if on:
+        if on and (marked or words[figure.start : figure.end] != ("one",)):  # `this one`
+            floor = figure.end
             before, adjacent = cue_before(_unnamed(lead, names, on))
-            after = _after(words, figure)
+            after = cue_after(words, figure.end)
             yield Mention(figure, sentence, on, marked, before, after, adjacent, k in spread)
 
 
@@ -168,36 +164,3 @@ def in_units(figure: Figure, scale: Scale) -> tuple[int | Fraction | float, ...]
         ratio = Fraction(_days()[figure.unit], _days()[scale.unit])
         return tuple(value * ratio for value in figure.readings)
     return tuple(dict.fromkeys(value * by for value in figure.readings for by in (1, factor)))
-
-
-def cue_before(lead: Sequence[str]) -> tuple[str, bool]:
-    """The last cue in the clause. One that needs the number next to it is passed over if not."""
-    vocabulary = table("amounts")
-    cues = phrases("amounts", "before").find(lead)
-    for label, start, end in reversed(cues):
-        adjacent = all(word in vocabulary["hedges"] for word in lead[end:])
-        if label == "break" or len(lead) - end > _REACH:
-            break
-        if adjacent or label in vocabulary["reaching"]:
-            return _within(label, [cue for cue in cues if cue.end <= start], start), adjacent
-    return "", False
-
-
-def _within(label: str, earlier: Sequence[Match[str]], start: int) -> str:
-    """A cue may fall under one just before it: `I can't` `go down to`, `you said` `you'd take`."""
-    for outer in reversed(earlier):
-        if outer.label == "break" or start - outer.end > (_REACH if label == "linked" else _NESTING):
-            break
-        label, start = table("amounts")["within"].get(outer.label, {}).get(label, label), outer.start
-    return label
-
-
-def _after(words: Sequence[str], figure: Figure) -> str:
-    """The cue that follows, past `for it` and the like. A word that is not known may be a unit."""
-    cues, end = phrases("amounts", "after"), figure.end
-    while (cue := cues.at(words, end)) and cue.label == "skip":
-        end = cue.end
-    if cue:
-        return cue.label
-    known = end > figure.end or end == len(words) or not words[end].isalpha()
-    return "" if known or words[end] in table("amounts")["followers"] else "noun"
