@@ -79,9 +79,21 @@ def statements(about, *texts):
         (FLAT, "$2000 rent and a $1,000 deposit", {"deposit": 1000}),
         (FLAT, "I'd sign for two years.", {"months": 24}),
         (FLAT, "How about a one-year lease?", {"months": 12}),
-        (FLAT, "Twenty-four months, part furnished", {"months": 24, "furnishing": "part-furnished"}),
+        (
+            FLAT,
+            "Twenty-four months, part furnished",
+            {"months": 24, "furnishing": "part-furnished"},
+        ),
         (FLAT, "I'll throw in parking but no pets.", {"parking": "yes", "pets": "no"}),
         (FLAT, "No pets or parking.", {"parking": "no", "pets": "no"}),
+        (FLAT, "No pets, and parking is not included.", {"parking": "no", "pets": "no"}),
+        (FLAT, "No pets and parking is not included.", {"parking": "no", "pets": "no"}),
+        (FLAT, "I can't go above 1200 with no parking.", {"parking": "no"}),
+        (FLAT, "I can't go below 1200 with parking.", {"parking": "yes"}),
+        (SALE, "I won't pay more than 90 with express.", {"delivery": "express"}),
+        (SALE, "Express delivery for 90, take it or leave it.", {"delivery": "express"}),
+        (SALE, "Express is what I need.", {"delivery": "express"}),
+        (FLAT, "The flat is pet-free.", {"pets": "no"}),
         (FLAT, "Pets are not allowed.", {"pets": "no"}),
         (FLAT, "Pets are fine but parking isn't included.", {"pets": "yes", "parking": "no"}),
         (FLAT, "Parking: no, pets: yes", {"parking": "no", "pets": "yes"}),
@@ -119,6 +131,12 @@ def test_an_offer_is_read(about, text, terms):
         (SALE, "Let me express my thanks."),
         (SALE, "Yes. No. I don't know."),
         (FLAT, "I can pay $1000."),
+        (SALE, "How fast is express?"),
+        (SALE, "Standard takes 5 days."),
+        (SALE, "Express is run by a local firm."),
+        (FLAT, "I can't do 1200 with parking."),
+        (FLAT, "Would you like parking or no parking?"),
+        (FLAT, "You can get to the park on foot."),
         (FLAT, "Is parking included?"),
         (FLAT, "Is it furnished?"),
         (FLAT, "What about parking?"),
@@ -159,6 +177,11 @@ def test_to_accept_a_standing_value_is_no_new_offer():
 def test_a_refused_value_is_not_carried_into_a_new_offer():
     offer = moves(SALE, "90 with express?", "I can't do express, but 90 is fine.")
     assert offer == [("propose", {"delivery": "standard"})]
+
+
+def test_an_echo_is_no_offer():
+    assert moves(VENUE, "I want 40k.", "40k? No way.") == []
+    assert moves(VENUE, "I want 40k.", "30k?") == [("propose", {"fee": 30000})]
 
 
 def test_a_choice_of_offers_is_unread():

@@ -28,7 +28,9 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
     discussed, found, stated = _discussed(talk, choices), list[Term](), list[Said]()
     for sentence in sentences:
         names = choices.names(sentence.words)
-        parts = list(clauses(sentence.words, chosen(sentence, turn.text, names, discussed, choices)))
+        parts = list(
+            clauses(sentence.words, chosen(sentence, turn.text, names, discussed, choices))
+        )
         titles = [issue for (issue, value), _, _ in reversed(names) if value is None]
         discussed = list(dict.fromkeys((*titles, *discussed)))
         own = list(terms(sentence, parts, choices))
@@ -39,11 +41,13 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
                 statement = f"prefer {Terms([better[:2]])!r} over {Terms([worse[:2]])!r}"
                 stated.append(Said("state", sentence.span(), statement=statement))
         stated += () if sentence.asks else _limits(own, turn, talk)
-        found += own
+        found += () if sentence.asks and _echoes(own, turn, talk) else own
     if not turn.in_full:
         return stated
     found += _instead(found, sentences, talk, choices)
-    return stated + (_offer(found, sentences, turn, talk) or _halfway(sentences, discussed, turn, talk))
+    return stated + (
+        _offer(found, sentences, turn, talk) or _halfway(sentences, discussed, turn, talk)
+    )
 
 
 def _discussed(talk: Talk, choices: Menu) -> list[str]:
@@ -69,6 +73,11 @@ def _theirs(issue: str, turn: Turn, talk: Talk) -> Value | None:
     return next((offer[issue] for offer in offers if issue in offer), None)
 
 
+def _echoes(found: Sequence[Term], turn: Turn, talk: Talk) -> bool:
+    """`40k?` only repeats the other's terms, and to take it for an offer would accept them."""
+    return all(t.stance == "named" and t.value == _theirs(t.issue, turn, talk) for t in found)
+
+
 def _limits(found: Sequence[Term], turn: Turn, talk: Talk) -> Iterator[Said]:
     """A last word beside other terms may hold only with them, so it is no more than implied."""
     hedged = len({term.issue for term in found}) > 1
@@ -89,7 +98,7 @@ def _limits(found: Sequence[Term], turn: Turn, talk: Talk) -> Iterator[Said]:
 def _instead(
     found: Sequence[Term], sentences: Sequence[Sentence], talk: Talk, choices: Menu
 ) -> list[Term]:
-    """`I can't do express, but 90 is fine` must not carry express along. Of two, it means the other."""
+    """`I can't do express, but 90 is fine` leaves the other of two values, not express."""
     settled = {term.issue for term in found if term.stance != "refused"}
     refused = [t for t in found if t.issue not in settled and talk.running.get(t.issue) == t.value]
     if not refused:

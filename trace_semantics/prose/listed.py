@@ -19,7 +19,7 @@ _LARGE = 100
 
 
 class Choice(NamedTuple):
-    """A value in a sentence. A `bare` one, such as a yes-or-no issue's name, needs a cue to count."""
+    """A value in a sentence. A `bare` one, such as a yes-or-no issue's name, needs a cue."""
 
     issue: str
     value: Value
@@ -100,6 +100,8 @@ def _with_or_without(issue: str, start: int, end: int, scene: _Scene) -> list[Ch
     yes, no = scene.menu.switches.get(issue) or (None, scene.menu.nothings.get(issue))
     if no is None or (yes is None and (scene.word(end) == "to" or scene.is_plain(end + 1))):
         return []
+    if (scene.word(end), scene.word(end + 1)) == ("-", "free"):
+        return [Choice(issue, no, start, end + 2)]
     for k in reversed(range(max(0, start - _REACH), start)):
         word = scene.word(k)
         if word in kind("lacking") or f"{word} {scene.word(k + 1)}" in kind("parting"):
@@ -132,12 +134,12 @@ def _readings(figure: Figure, menu: Menu) -> Iterator[tuple[str, Number]]:
     part, parts = table("amounts")["parts"].get(unit, (unit, 1))
     named = [issue for issue in menu.numbers if {unit, part} & menu.units[issue]]
     for issue in named or [i for i in menu.numbers if not (unit and menu.units[i])]:
-        factors = (1, 1000) if unit in ("", "money") else (1, parts)
+        factors: Sequence[int] = (1, 1000) if unit in ("", "money") else (1, parts)
         if named:
             factors = (1,) if unit in menu.units[issue] else (parts,)
         for value in (amount * factor for factor in factors for amount in figure.readings):
             if unit != "money" or value >= _LARGE or not menu.ranges:
-                yield issue, value
+                yield issue, int(value) if value == int(value) else value
 
 
 def _numbered(figure: Figure, scene: _Scene) -> list[Choice]:

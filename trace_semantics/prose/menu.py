@@ -37,7 +37,8 @@ def _inflections(word: str) -> list[str]:
     """`deliver` and `delivered` for `delivery`, and `insured` for `insurance`."""
     endings = table("choices")["endings"]
     stem = next((word.removesuffix(e) for e in endings["noun"] if word.endswith(e)), word)
-    return [stem + ending for ending in endings["verb"]] if len(stem) >= _STEM else []
+    forms = [stem + ending for ending in endings["verb"]] if len(stem) >= _STEM else []
+    return [form for form in forms if len(form) >= _LONG]  # a park is not parking
 
 
 class Menu:

@@ -39,7 +39,9 @@ class Clause:
     def __init__(self, words: Words, named: Sequence[Choice]) -> None:
         self.words, self.named = words, named
         self.after = _cues("after", words)
-        spent = {k for _, start, end in self.after for k in range(start, end) if start >= named[0].end}
+        spent = {
+            k for _, start, end in self.after for k in range(start, end) if start >= named[0].end
+        }
         self.before = [cue for cue in _cues("before", words) if cue.start not in spent]
         self.comparisons = _cues("comparisons", words)
         self.limits = {self._nearest(cue): cue.label for cue in _cues("limits", words)}
@@ -48,40 +50,70 @@ class Clause:
         return min(self.named, key=lambda each: max(each.start - cue.end, cue.start - each.end))
 
     def governing(self, choice: Choice) -> str | None:
-        """The last cue before a value. A verb bows to what led up to it: `not able to offer`."""
+        """The last cue before a value. A verb bows to what led up to it: `not able to offer`.
+
+        A refusal is spent on a comparison, so `I can't go above 90 with express` offers express.
+        """
         stance = None
         for label, _, end in self.before:
             if end <= choice.start and not (label == "offered" and stance not in (None, "aside")):
                 stance = label
+        if stance == "refused" and any(
+            word[0].isdecimal()
+            for cue in self.comparisons[:1]
+            for word in self.words[cue.end : choice.start]
+        ):
+            return "offered"
         return "mentioned" if stance == "aside" else stance
+
+    def following(self, choice: Choice) -> str | None:
+        """The first cue after a value. One that has its own `no` takes none from past another."""
+        cue = next((cue for cue in self.after if cue.start >= choice.end), None)
+        if cue and self.words[choice.start] in kind("lacking"):
+            return (
+                None
+                if any(choice.end < each.end <= cue.start for each in self.named)
+                else cue.label
+            )
+        return cue.label if cue else None
 
     def stance(self, choice: Choice) -> tuple[str, str | None]:
         """What the clause does with a value, and the bound that it sets, if any."""
-        before, limit = self.governing(choice), self.limits.get(choice)
-        after = next((cue.label for cue in self.after if cue.start >= choice.end), None)
+        before, after = self.governing(choice), self.following(choice)
+        limit = self.limits.get(choice)
         for side, _, end in self.comparisons:
-            if side in ("<=", ">=") and self._leads_to(end, choice):
+            if self._leads_to(end, choice):
                 denied = "refused" in (before, after) or limit == side
                 return ("offered", side) if denied else ("mentioned", None)
         previous = self.words[choice.start - 1] if choice.start else ""
-        if previous == "from" and "to" in self.words[choice.end :]:
+        if before == "mentioned" or (previous == "from" and "to" in self.words[choice.end :]):
             return "mentioned", None
-        if previous in kind("lacking") and isinstance(choice.value, str) and before != "mentioned":
+        lacked = previous in kind("lacking") and self.words[choice.start] not in kind("lacking")
+        if lacked and isinstance(choice.value, str):
             return "offered" if before == "refused" else "refused", None
-        if self._has_alternative(choice) and before not in ("refused", "mentioned"):
-            return "either", None
-        if before in ("refused", "mentioned"):
+        if before == "refused":
             return before, None
+        if self.has_alternative(choice):
+            return "either", None
         if limit:
             return "offered", limit
         return (after if after in ("refused", "mentioned") else before or after) or "named", None
+
+    def is_about(self, choice: Choice) -> bool:
+        """Whether a name is the subject of a remark, as in `express gets there by noon`."""
+        rest = [word for word in self.words[choice.end :] if word[0].isalnum()]
+        leads = choice.start <= 1 and isinstance(choice.value, str) and len(rest) > 1
+        if not leads or len(self.named) > 1:
+            return False
+        plain = [word.isalpha() and word not in kind("small") for word in rest[:2]]
+        return "is" in rest[:2] or (all(plain) and len(rest) > 2)
 
     def _leads_to(self, end: int, choice: Choice) -> bool:
         """Whether no more than `a`, `$` or the like stands between a place and a value."""
         gap = self.words[end : choice.start] if 0 <= choice.start - end <= 2 else ("and",)
         return all(word in kind("links") for word in gap)
 
-    def _has_alternative(self, choice: Choice) -> bool:
+    def has_alternative(self, choice: Choice) -> bool:
         return "or" in self.words and any(
             "or" in self.words[min(choice.end, other.end) : max(choice.start, other.start)]
             for other in self.named
@@ -138,11 +170,16 @@ def terms(sentence: Sentence, parts: Sequence[Clause], menu: Menu) -> Iterator[T
     for clause in parts:
         for choice in clause.named:
             (issue, value), (stance, bound) = choice[:2], clause.stance(choice)
-            if choice.bare and stance == "named" and alone and len(clause.words) > _FRAGMENT:
+            passing = alone and choice.bare and len(clause.words) > _FRAGMENT
+            if stance == "named" and (passing or clause.is_about(choice)):
                 continue
             if sentence.asks and _inquires(choice, clause, stance, menu):
                 continue
-            if stance == "refused" and issue in menu.switches:
+            if (
+                stance == "refused"
+                and issue in menu.switches
+                and clause.words[choice.start] != "with"
+            ):
                 (value,), stance = set(menu.switches[issue]) - {value}, "offered"
             if stance != "mentioned":
                 asked = sentence.asks and stance == "accepted"
@@ -153,6 +190,8 @@ def _inquires(choice: Choice, clause: Clause, stance: str, menu: Menu) -> bool:
     """`Red or blue?` and `is parking included?` ask, where `would you take blue?` offers."""
     factual = clause.words[0] in kind("asking") and stance != "accepted"
     unsure = stance == "named" and len(clause.named) == 1
+    if clause.has_alternative(choice):
+        return True
     if choice.issue in menu.switches and choice.bare:
-        return stance == "either" or unsure or factual
-    return stance == "either" or (unsure and factual and not kind("things").isdisjoint(clause.words[1:2]))
+        return unsure or factual
+    return unsure and factual and not kind("things").isdisjoint(clause.words[1:2])
