@@ -159,3 +159,16 @@ def test_convert_shows_what_was_read(tmp_path, run):
     assert "# message 4: “Could you do 150?”" in (tmp_path / "h.dlg").read_text(encoding="utf-8")
     assert run("report", *flags, "-o", tmp_path / "h.html").exit_code == 0
     assert "<mark>Could you do 150?</mark>" in (tmp_path / "h.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        (["Express is fine."], "open"),
+        (["Express is fine.", "And I accept $90."], 90),
+        (["You have a deal at $90."], 90),
+    ],
+)
+def test_agreeing_on_one_issue_is_no_deal(answers, expected):
+    lines = "s: I can do $90 with express delivery.", *(f"b: {answer}" for answer in answers)
+    assert outcome(*lines, setup=f"{PRICE}issue delivery: standard, express\n") == expected

@@ -50,6 +50,8 @@ def _agreeing(offer: Said, cues: Cues, turn: Turn, talk: Talk) -> Said | None:
     yes = offer.act == "accept" or not cues.keys().isdisjoint(_AGREEING)
     if offer.act == "unread" or not yes or "condition" in cues or not offer.terms:
         return None
+    if "whole" in cues and "accept" in cues and offer.terms.items() < talk.running.items():
+        return offer._replace(act="accept", terms=talk.running)
     theirs = [pair for pair in talk.said[-_RECENT:] if pair[0].speaker != turn.speaker]
     if any(offer.terms.items() <= said.terms.items() for _, found in theirs for said in found):
         return offer._replace(act="accept") if cues.keys() & {"accept", "approve"} else None
@@ -97,6 +99,8 @@ def _cues(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Cue]]:
     for sentence in sentences:
         matches = phrases("answers").find(sentence.words)
         asked_from = _question_start(sentence)
+        if any(word in table("answers")["words"]["whole"] for word in sentence.words):
+            yield "whole", Cue(sentence.places[0][0], sentence.span())
         conditional = any(match.label == "condition" for match in matches)
         for match in matches:
             label = match.label

@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..deals.language.moves import DealLanguage
+from ..deals.language.setup import Setup
 from ..deals.notation import observed
-from ..deals.proposal import Issues, Terms, Value
+from ..deals.proposal import Terms, Value
 from ..dialogue import Move, Transcript
 from ..dialogue.trace import Replay, late_entries
 from ..syntax import InputError, Place, Scanner
@@ -53,7 +54,7 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
         from .english import read
 
         said = read(topic, turns)
-    bargaining = _Bargaining(language.setup.issues)
+    bargaining = _Bargaining(language.setup)
     statements = _Statements(language, transcript.moves)
     for message, found in zip(messages, said, strict=True):
         talk = message.moves[0]._replace(act="say", content=None, message=message.number)
@@ -109,8 +110,10 @@ class _Statements:
 class _Bargaining:
     """Offers and answers. What seemed to end the dialogue is taken back if the talk goes on."""
 
-    def __init__(self, issues: Issues) -> None:
-        self.issues, self.moves = issues, list[Move]()
+    def __init__(self, setup: Setup) -> None:
+        self.issues, self.items, self.moves = setup.issues, setup.items, list[Move]()
+        self.held: dict[str | None, dict[str, Value]] = {}
+        """The terms that each agent last offered or agreed to."""
         self.running: dict[str, Value] = {}
         self.offers: dict[Terms, Move] = {}
         """The latest move to make each offer."""
@@ -127,6 +130,8 @@ class _Bargaining:
 
     def hear(self, talk: Move, said: Said) -> None:
         move = _resting(talk, said)
+        if said.terms and self._agrees_in_part(move, said):
+            return
         if said.act == "unread":
             self._reopen()
             self.running, self.unread = {}, True
@@ -145,6 +150,17 @@ class _Bargaining:
             self.withdrawn.append(len(self.moves))
             self.moves.append(move._replace(act="withdraw"))
 
+    def _agrees_in_part(self, move: Move, said: Said) -> bool:
+        """To agree on one issue is not yet to agree on those that still differ."""
+        held = self.held[move.speaker] = {**self.held.get(move.speaker, {}), **said.terms}
+        if self.items or not said.terms.items() <= self.running.items():
+            return False
+        if held == self.running and held.keys() == self.issues.keys():
+            return False
+        if said.act == "propose":
+            self.moves.append(move)
+        return True
+
     def _offer(self, move: Move, values: dict[str, Value]) -> None:
         table, terms = self.table, observed(values, self.issues)
         if table and table.content == terms and not (self.rejected or self.unread):
@@ -154,7 +170,7 @@ class _Bargaining:
             if self.accepted:  # it only confirms what was agreed
                 return
         self._reopen()
-        self.running = values
+        self.running = self.held[move.speaker] = values
         if values.keys() != self.issues.keys():
             self.moves.append(move)
             return
