@@ -172,3 +172,8 @@ def test_convert_shows_what_was_read(tmp_path, run):
 def test_agreeing_on_one_issue_is_no_deal(answers, expected):
     lines = "s: I can do $90 with express delivery.", *(f"b: {answer}" for answer in answers)
     assert outcome(*lines, setup=f"{PRICE}issue delivery: standard, express\n") == expected
+
+
+def test_a_hedged_yes_counts_once_it_is_taken_up():
+    hedged = *HAGGLE, "b: Ok but you must pump the tyres."
+    assert (outcome(*hedged), outcome(*hedged, "s: Done.")) == ("open", 180)

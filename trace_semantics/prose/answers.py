@@ -39,6 +39,8 @@ def answered(
         return [_agreeing(offer, cues, turn, talk) or offer]
     if "withdraw" in cues and not _later(cues, "accept", "withdraw"):
         return [Said("withdraw", cues["withdraw"].span)]
+    if talk.offerer == turn.speaker and "accept" in cues and "condition" not in cues:
+        _confirm(turn, talk)
     if talk.offerer in (None, turn.speaker):
         return []
     found = _answer(cues, turn, talk, asks=any(sentence.asks for sentence in sentences))
@@ -89,6 +91,16 @@ def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:
     return None
 
 
+def _confirm(turn: Turn, talk: Talk) -> None:
+    """A hedged yes to an offer counts after all, once the one who made it says that it is a deal."""
+    last, found = talk.said[-1]
+    if last.speaker != turn.speaker and all(said.act == "state" for said in found):
+        cues = dict(_cues(sentences_of(last.text)))
+        yes = [cues[label] for label in (*_AGREEING, "supposed") if label in cues]
+        if yes and cues.keys().isdisjoint(("reject", "objection", "opening")):
+            found.append(Said("accept", yes[0].span, derived=True))
+
+
 def _later(cues: Cues, label: str, other: str) -> bool:
     return label in cues and other in cues and cues[label] >= cues[other]
 
@@ -128,7 +140,7 @@ def _in_its_clause(match: Match[str], matches: Sequence[Match[str]], words: Sequ
         if word in beside["denies"] and place not in hidden:
             return "reject"
         if word in beside["supposes"]:
-            return "neutral"
+            return "supposed"
     return "accept" if match.label == "handshake" else match.label
 
 
