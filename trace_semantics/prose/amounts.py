@@ -70,7 +70,8 @@ def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
     if len(found) > 1:
         found = [(scale, own) for scale, own in found if own[0] is None or own[0] in scale.range]
     if len(found) > 1 and not mention.figure.unit:  # any other amount would have its unit
-        found = [(scale, own) for scale, own in found if scale.unit == "money"] or found
+        unit = "count" if mention.after == "noun" else "money"
+        found = [(scale, own) for scale, own in found if scale.unit == unit] or found
     for scale, own in found:
         sure = len(found) == len(own) == 1 and not mention.spread and role != "later"
         if not (sure and _is_echo(mention, role, own[0], standings[scale.issue])):
@@ -85,7 +86,8 @@ def _is_amount(mention: Mention, role: str) -> bool:
     if mention.before == "label":
         return False
     article = mention.sentence.words[mention.figure.start] == "a"  # `a grand piano`
-    offered = mention.adjacent and role == "offer" and value >= _MANY and not article
+    counts = any(scale.unit == "count" for scale in mention.scales)
+    offered = mention.adjacent and role == "offer" and (value >= _MANY or counts) and not article
     return mention.after != "noun" or offered
 
 
@@ -95,8 +97,9 @@ def _is_echo(mention: Mention, role: str, value: Number | None, standing: Standi
         return value in (standing.theirs, standing.their_first)
     if value != standing.theirs or role not in table("amounts")["ranks"]:
         return False
-    passing = mention.sentence.asks or mention.figure.start > _OPENING
-    objects = phrases("amounts", "objections").find(mention.sentence.words)
+    words, start = mention.sentence.words, mention.figure.start
+    passing = mention.sentence.asks or (start > _OPENING and words[start - 1].isalpha())
+    objects = phrases("amounts", "objections").find(words)
     return bool(objects) or (role in ("bare", "linked") and passing)
 
 
@@ -111,6 +114,8 @@ def _references(sentence: Sentence, scale: Scale, standing: Standing) -> Iterato
             yield _Reading(scale.issue, label, middle if middle in scale.range else None, sentence)
         elif label == "asking" and standing.listed is not None:
             yield _Reading(scale.issue, label, standing.listed, sentence)
+        elif label == "unclear":
+            yield _Reading(scale.issue, label, None, sentence)
 
 
 def _best(readings: Sequence[_Reading], issue: str, standing: Standing) -> _Reading | None:

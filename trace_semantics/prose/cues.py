@@ -41,12 +41,15 @@ def _adjacent(lead: Sequence[str]) -> Match[str] | None:
 def _governed(cue: Match[str], lead: Sequence[str]) -> str:
     """A cue may fall under one before it, as `go down to` does under `I can't`."""
     label, start = cue.label, cue.start
-    for outer in reversed(phrases("amounts", "before").find(lead[:start])):
+    earlier = phrases("amounts", "before").find(lead[: start + 1])  # two may share a subject
+    for outer in reversed([each for each in earlier if each.start < start]):
         own_subject = lead[start] in ("i", "we")
         gap = 0 if own_subject else REACH if label == "linked" else _NESTING
         if outer.label == "break" or start - outer.end > gap:
             break
         label = table("amounts")["within"].get(outer.label, {}).get(label, label)
+        if own_subject and label == cue.label:
+            break
         start = outer.start
     return label
 

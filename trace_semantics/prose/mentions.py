@@ -89,7 +89,7 @@ def _is_spread(first: Figure, second: Figure, words: Sequence[str]) -> bool:
     if link == "and":
         return "between" in lead
     rises = first.readings < second.readings or link == "or"
-    return link in table("amounts")["spreads"] and rises and "from" not in lead
+    return link in table("amounts")["spreads"] and rises and not {"from", "by"} & {*lead}
 
 
 def _placed(
