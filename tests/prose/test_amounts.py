@@ -109,6 +109,12 @@ def test_numbers_as_written_and_said(written, value):
         ("Shall we split the difference?", 1200),
         ("Meet me halfway.", 1200),
         ("Let's meet in the middle at 1150", 1150),
+        ("I'll pay 1100 dollars and fifty cents", Fraction(2201, 2)),
+        ("I'll go up 100", 1100),
+        ("Can't you do 1100?", 1100),
+        ("Fine, 1400 it is", 1400),
+        ("I can pay 600 now and 600 next month", UNREAD),
+        ("I'll give you half your price", UNREAD),
         ("Somewhere around 1100-1200", UNREAD),
         ("I could do between $1100 and $1200", UNREAD),
     ],
@@ -139,6 +145,11 @@ def test_the_price_that_is_offered(text, value):
         "1400? You must be joking.",
         "I see it is listed at $1600",
         "I won't pay 1300",
+        "I'd love to pay 1400, but I can't",
+        "At 1400 I would be losing money",
+        "Can you do better than 1400?",
+        "I could buy a new one for 1500",
+        "A few hundred is a lot to me",
         "$1300 is more than I have",
         "I can't pay full price",
         "Thanks for trying to meet in the middle",
@@ -180,6 +191,7 @@ def test_an_offer_rests_on_its_sentence():
         ("sam", "I can't go below 1300", ["price >= 1300"], 1300),
         ("sam", "I won't sell it for less than $1300", ["price >= 1300"], 1300),
         ("sam", "1300 is as low as I go", ["price >= 1300"], 1300),
+        ("sam", "Anything under 1300 is too low", ["price >= 1300"], 1300),
         ("sam", "1300, final offer", ["price >= 1300"], 1300),
         ("sam", "It cost me 1200", ["price >= 1200"], None),
         ("sam", "It cost me 1200 to build, so I want 1350", ["price >= 1200"], 1350),
@@ -224,6 +236,10 @@ def test_only_limits_are_read_beside_a_log_s_own_offers():
         ("I can offer 10% off", {"discount": 10}),
         ("I'll take 4 seats and 3 crates for $50", {"price": 50}),
         ("I can't do 5 days, but I can do 12 days", {"delivery_days": 12}),
+        ("I can do $45 if you order 50", {"price": 45, "quantity": 50}),
+        ("$45 for 50", {"price": 45, "quantity": 50}),
+        ("I'll take 80 gaskets", {"quantity": 80}),
+        ("Can you deliver in a week?", {"delivery_days": 7}),
         ("Would you take 700?", {"price": 700}),
         ("We have been trading for 20 years", None),
         ("I wrote to you 3 days ago", None),
@@ -244,7 +260,9 @@ def test_two_sums_of_money():
     both = {"rent": 900, "deposit": 500}
     assert terms("I can do $900 rent with a $500 deposit", topic=topic, before=()) == both
     assert terms("Rent of 900 and a deposit of 500", topic=topic, before=()) == both
-    assert terms("How about $900?", topic=topic, before=()) == UNREAD
+    assert terms("How about $900?", topic=topic, before=()) == {"rent": 900}
+    alike = topic._replace(issues=(("hull_price", Range(0, 3000)), ("sail_price", Range(0, 3000))))
+    assert terms("How about $900?", topic=alike, before=()) == UNREAD
 
 
 def test_a_topic_with_no_range():

@@ -41,6 +41,9 @@ class Figure(NamedTuple):
 def figures(sentence: Sentence, text: str) -> Iterator[Figure]:
     words, free = sentence.words, 0
     for start, word in enumerate(words):
+        if word == "a" and words[start - 1 : start] in (("in",), ("within",)):
+            if (found := _with_unit(Figure((1,), start, start + 1), sentence)).unit:  # `in a week`
+                yield found
         if start < free or (number(word) is None and word not in _scales()):
             continue
         if word in _scales() and not _opens_a_number(words, start):

@@ -66,17 +66,21 @@ def mentions(
     if not (found := list(figures(sentence, text))):
         return
     words, names, floor = sentence.words, lexicon(topic), 0
-    spread = set[int]()
+    spread, priced = set[int](), any(figure.unit == "money" for figure in found)
     for k, (first, second) in enumerate(pairwise(found)):
         if _is_spread(first, second, words):
             found[k] = first._replace(unit=first.unit or second.unit)
             spread |= {k, k + 1}
     for k, figure in enumerate(found):
         lead = words[max(floor, figure.start - 2 * REACH) : figure.start]
+        if not figure.unit and lead and lead[-1] in table("amounts")["ordering"]:
+            figure = figure._replace(unit="count")
         figure, on, marked = _placed(figure, words, lead, names, own)
+        if priced and not marked:  # in `$40 for 50`, the second is no price
+            on = tuple(scale for scale in on if scale.unit == "count") or on
         if on and (marked or words[figure.start : figure.end] != ("one",)):  # `this one`
             floor = figure.end
-            before, adjacent = cue_before(_unnamed(lead, names, on))
+            before, adjacent = cue_before(_unnamed(lead, names, own, on))
             after = cue_after(words, figure.end)
             yield Mention(figure, sentence, on, marked, before, after, adjacent, k in spread)
 
@@ -103,15 +107,18 @@ def _placed(
     by_name = {scale.issue: scale for scale in own}
     fitting = tuple(scale for scale in own if _suits(figure.unit, scale))
     if name := _name_after(figure, words, names):
-        if (scale := by_name.get(name.label[0])) and (scale in fitting or figure.unit == "other"):
+        scale = by_name.get(name.label[0])
+        if scale and (scale in fitting or not scale.unit or figure.unit == "other"):
             return figure._replace(end=name.end), (scale,), True
         if not scale and name.start <= figure.end and figure.unit != "money":
             return figure, (), False
+        if not scale:
+            figure = figure._replace(end=name.end)
     for name in names.find(lead)[-1:]:
         between = lead[name.end :]
         linked = all(word in table("amounts")["links"] for word in between)
         scale = by_name.get(name.label[0])
-        if scale in fitting and scale and (linked or (figure.unit and len(fitting) > 1)):
+        if scale and (scale in fitting or not scale.unit) and (linked or (figure.unit and len(fitting) > 1)):
             return figure, (scale,), True
         if not scale and linked and name.label[1] is None and _is_listed(figure, between):
             return figure, (), False
@@ -119,10 +126,10 @@ def _placed(
     return figure, exact or fitting, bool(figure.unit)
 
 
-def _unnamed(lead: Sequence[str], names: Phrases[Named], on: Sequence[Scale]) -> Sequence[str]:
-    """The cues speak of a `price`, and a deposit is no side payment if it is the issue."""
+def _unnamed(lead: Sequence[str], names: Phrases[Named], own: Sequence[Scale], on: Sequence[Scale]) -> Sequence[str]:
+    """The cues speak of a `price`, and a deposit is no side payment if it is an issue."""
     for (issue, _), start, end in reversed(names.find(lead)):
-        if any(scale.issue == issue for scale in on):
+        if not any(scale.issue == issue and scale not in on for scale in own):
             lead = (*lead[:start], "price", *lead[end:])
     return lead
 
