@@ -15,11 +15,14 @@ _JOINS = ("and", "comma", "or")
 _UNHEARD = ("aside", "only", "also", "colon")
 _BREAKS = ("but", "if", "because", "comma", "afresh")
 _GIVING = ("give", "add", "share")
+_LASTING = ("carried", "mention")
+_SHORT = 6
+"""The most cues in a clause that follows its own object."""
 
 
 class Claim(NamedTuple):
     """`verb` is a label of the vocabulary; or `list` if there is none, `tag` for `… for me` after
-    unknown words, and `mention` if the lot is only spoken of.
+    unknown words, `person` for `and you a hat`, and `mention` if the lot is only spoken of.
     """
 
     lot: Lot
@@ -54,7 +57,7 @@ class _Clause:
             self._person(kind)
         elif kind in _TAGS:
             self.subject = self.owner = _TAGS[kind]
-            self.verb = "get"
+            self.verb = "person"
         elif kind in _BREAKS:
             self._break(kind)
         elif kind in ("modal", "let", "suggest"):
@@ -69,14 +72,15 @@ class _Clause:
             self.last = kind
 
     def _person(self, person: str) -> None:
-        self.owner = person
-        if self.last not in _GIVING:
+        if self.last in _GIVING:
+            self.owner = "third" if self.subject == "third" else person
+        else:
             self.denied &= self.last in ("let", "want", "get", "not")
-            self.subject, self.verb = person, "get"
+            self.subject, self.owner, self.verb = person, person, "person"
             self.reasons = max(self.reasons - 1, 0)
 
     def _break(self, kind: str) -> None:
-        if kind == "comma" and self.verb == "get" and self.last in (*_PERSONS, *_TAGS):
+        if kind == "comma" and self.verb == "person" and self.last != "lot":
             return  # `for you, two hats`
         self.denied, self.doubted = False, self.doubted and kind == "if"
         self.owner, self.verb = "x", "list"
@@ -107,6 +111,7 @@ class _Clause:
         if kind in ("get", "have"):
             is_order = self.last in ("", "and", *_BREAKS)
             self.owner = self.subject or ("hearer" if is_order else "x")
+            self.verb = "mention" if self.last == "word" and not self.subject else self.verb
         elif kind in ("want", "like"):
             self.owner = self.subject = self.subject or "speaker"
         elif kind in _GIVING:
@@ -158,7 +163,7 @@ def _listed(listed: Sequence[Mark], after: str, clause: _Clause, sentence: int) 
             owner, before = _TAGS[after], Lot("nothing")
             verb = {"mention": "tag", "want": "want", "like": "like"}.get(verb, "get")
         elif k == turn:
-            verb = "mention" if after == "is" else "have"
+            verb = "mention" if after == "is" or verb in ("mention", "list") else "have"
         if mark.kind != "lot":
             continue
         lot, excepts = mark.lot, mark.lot.of == "everything_but"
@@ -199,17 +204,35 @@ def _of_sentence(marks: Sequence[Mark], clause: _Clause, sentence: int) -> list[
                 after = ""  # `for me a hat, for you a ball`
             if clause.verb == "carried":
                 _carry(clause, listed, after, found)
+            if clause.verb in ("list", "do") and (fronted := _fronted(marks, end)):
+                clause.owner, clause.verb, clause.denied, end = fronted
             found += _listed(listed, after, clause, sentence)
             clause.last = "lot"
             if after in _TAGS:
-                clause.owner, clause.verb, end = _TAGS[after], "carried", end + 1
+                carries = found[-1].verb != "tag" or found[-1].lot.item
+                clause.owner, end = _TAGS[after], end + 1
+                clause.verb = "carried" if carries else "mention"
         elif live and (kind in ("swap", "except") or (kind == "for" and clause.last == "lot")):
             clause.owner, clause.verb, clause.last = OPPOSITE[found[-1].owner], "swap", kind
-        elif not (kind == "comma" and clause.verb == "carried"):
+        elif not (kind == "comma" and clause.last == "lot" and clause.verb in _LASTING):
             clause.uncertain |= kind == "or" and (live or not at)
             clause.hear(kind)
         at = end
     return found
+
+
+def _fronted(marks: Sequence[Mark], start: int) -> tuple[str, str, bool, int] | None:
+    """In `the hats I will keep` or `two hats me`: the owner, the verb, any denial, and the end."""
+    if marks[start].kind not in ("speaker", "hearer"):
+        return None
+    clause = _Clause()
+    for end, mark in enumerate(marks[start : start + _SHORT], start):
+        if mark.kind in ("and", "stop", *_BREAKS):
+            return clause.owner, clause.verb, clause.denied, end
+        if mark.kind in ("lot", "word", "colon"):
+            break
+        clause.hear(mark.kind)
+    return None
 
 
 def _carry(clause: _Clause, listed: Sequence[Mark], after: str, found: Sequence[Claim]) -> None:

@@ -15,7 +15,10 @@ from .vocabulary import table
 
 _GROUPS = frozenset({"rest", "everything", "everything_but", "nothing"})
 _AMOUNTS = frozenset({"number", "a", "two", "all", "all_but", "none", "half", "remaining", "some"})
-_BEFORE_A_NAME = _AMOUNTS | {"the", "more", "another", "fewer", "out_of", "part", "filler", "extra"}
+_DEFINITE = frozenset({"the", "your"})
+_BEFORE_A_NAME = (
+    _AMOUNTS | _DEFINITE | {"more", "another", "fewer", "out_of", "part", "filler", "extra"}
+)
 
 
 class Lot(NamedTuple):
@@ -31,6 +34,8 @@ class Lot(NamedTuple):
     amount: str = "all"
     count: Number = 0
     out_of: Number = 0
+    yours: bool = False
+    """Whether it is called the hearer's already, as in `your two hats`."""
 
     def units(self, total: int) -> Number:
         """How many it is, of so many in all. That may be no whole number, or too many."""
@@ -149,7 +154,7 @@ def _numbers_first(marks: list[Mark]) -> list[Mark]:
             at += 1
             continue
         after = at + 1 + (marks[at + 1].kind in ("colon", "filler"))
-        if marks[after].kind != "number" or (turned and turned[-1].kind in (*_AMOUNTS, "the")):
+        if marks[after].kind != "number" or (turned and turned[-1].kind in _AMOUNTS | _DEFINITE):
             return marks
         turned += marks[after], marks[at]
         at = after + 1
@@ -177,7 +182,7 @@ def _amount(before: Sequence[Mark], plural: bool) -> tuple[str, Number, Number]:
             return kind, 0, 0
     if wholes or ("extra" in kinds and not plural):
         return "some", 0, 0
-    return "plural" if plural else "the" if "the" in kinds else "bare", 0, 0
+    return "plural" if plural else "the" if kinds & _DEFINITE else "bare", 0, 0
 
 
 def _lot(marks: Sequence[Mark], start: int) -> tuple[Lot | None, int]:
@@ -195,7 +200,7 @@ def _lot(marks: Sequence[Mark], start: int) -> tuple[Lot | None, int]:
     if head.kind in _GROUPS:
         return Lot(head.kind), end + 1
     if head.kind in ("item", "each", "them"):
-        return Lot(head.kind.replace("them", "it"), head.item, *amount), end + 1
+        return Lot(head.kind.replace("them", "it"), head.item, *amount, "your" in kinds), end + 1
     if head.kind == "all_of_it":
         return Lot("it"), end + 1
     if head.kind == "each_one" and onward == ["filler", "item"]:  # `two each of hats and balls`

@@ -181,7 +181,10 @@ def _within(label: str, earlier: Sequence[Match[str]], start: int) -> str:
     for outer in reversed(earlier):
         if outer.label == "break" or start - outer.end > _NESTING:
             break
-        label, start = table("amounts")["within"].get(outer.label, {}).get(label, label), outer.start
+        label, start = (
+            table("amounts")["within"].get(outer.label, {}).get(label, label),
+            outer.start,
+        )
     return label
 
 

@@ -21,7 +21,7 @@ _TAIL = 600
 """How many of a message's last characters are recalled."""
 _TERSE = 5
 """With fewer unknown words than this, a text is little but its claims."""
-LOG = []
+_REFERRING = ("get", "give", "want", "split", "add")
 
 
 class _Scene(NamedTuple):
@@ -86,20 +86,24 @@ def _last_item(scene: _Scene) -> str:
 def _referred(scene: _Scene) -> Iterator[Claim]:
     """The claims, with the item that each `two`, `them` or `the other one` stands for."""
     last: str | None = None
-    named_in = -1
+    named_in, claimed = -1, ""
     for claim in scene.claims:
         lot = claim.lot
         if lot.of != "it":
-            last, named_in = (lot.item, claim.sentence) if lot.item else (last, named_in)
+            if lot.item:
+                last, named_in = lot.item, claim.sentence
+                claimed = lot.item if lot.amount == "number" else claimed
             yield claim
-        elif claim.verb in ("get", "give", "want", "split", "add") and not claim.denied:
+        elif claim.verb in _REFERRING or (claim.verb == "person" and lot.amount == "number"):
             if lot.amount == "bare" and claim.verb != "split":
                 if claim.sentence != named_in or claim.verb == "want":
                     continue
                 lot = lot._replace(amount="them")
             last = _last_item(scene) if last is None else last
-            if last and lot.count <= scene.goods.totals[last]:
-                yield claim._replace(lot=lot._replace(item=last))
+            asked = named_in == claim.sentence or _unknown_words(scene.marks[named_in]) < _TERSE
+            item = last if asked else claimed or last
+            if item and lot.count <= scene.goods.totals[item]:
+                yield claim._replace(lot=lot._replace(item=item))
 
 
 def _unknown_words(marks: Iterable[Mark]) -> int:
@@ -109,16 +113,16 @@ def _unknown_words(marks: Iterable[Mark]) -> int:
 def _weight(claim: Claim, marks: Sequence[Mark]) -> int:
     """2 if a claim makes an offer, 1 if it counts only as part of one, and 0 if it is talk."""
     lot, verb, numbered = claim.lot, claim.verb, claim.lot.amount == "number"
-    if claim.denied or verb == "mention" or lot.amount in ("some", "them") or lot.of == "unknown":
+    if claim.denied or verb == "mention" or lot.amount == "some" or lot.of == "unknown":
         return 0
     if lot.of == "it" and not lot.item:
         return 0
     if claim.background:
         return int(numbered)
-    if lot.of in ("everything", "nothing"):
-        return int(verb in ("get", "give"))
+    if lot.of in ("everything", "nothing") or lot.amount == "them":
+        return int(verb in ("get", "give", "person"))
     if lot.amount in ("bare", "the") and verb != "split":
-        moves = lot.amount == "the" and verb in ("get", "give", "swap", "have")
+        moves = lot.amount == "the" and verb in ("get", "give", "swap", "have", "person")
         return 0 if not moves else 1 if claim.owner == "x" or verb == "have" else 2
     if verb in ("list", "tag") and not numbered:
         return 1 + (_unknown_words(marks) < 2)
@@ -127,8 +131,14 @@ def _weight(claim: Claim, marks: Sequence[Mark]) -> int:
 
 def _offered(every: Iterable[Claim], marks: Sequence[Sequence[Mark]]) -> list[Claim]:
     weighed = [(claim, _weight(claim, marks[claim.sentence])) for claim in every]
-    offers = any(weight == 2 for _, weight in weighed)
-    return [claim for claim, weight in weighed if weight and offers]
+    if not (last := [claim.sentence for claim, weight in weighed if weight == 2][-1:]):
+        return []
+    return [claim for claim, weight in weighed if weight and not _is_quoted(claim, *last)]
+
+
+def _is_quoted(claim: Claim, last: int) -> bool:
+    """Whether it tells what the other wants, before a later sentence counters that."""
+    return (claim.owner, claim.verb) == ("hearer", "want") and claim.sentence < last
 
 
 def _owned(offered: Sequence[Claim], x: str) -> list[Claim]:
@@ -136,33 +146,41 @@ def _owned(offered: Sequence[Claim], x: str) -> list[Claim]:
     return [claim._replace(owner=owners.get(claim.owner, claim.owner)) for claim in offered]
 
 
+def _guesses(offered: Sequence[Claim], said: Sequence[Claim], rest: str) -> Sequence[str]:
+    """Whose a list with no owner may be, the likelier first."""
+    if rest:
+        return [OPPOSITE[rest]]
+    if any(claim.owner == "y" for claim in offered):  # `this for that` most often gives this
+        asked = {claim.owner for claim in offered if claim.lot.yours}
+        return ["speaker"] if "x" in asked else ["hearer"] if asked else ["hearer", "speaker"]
+    return ["hearer", "speaker"] if said and said[0].owner == "speaker" else ["speaker", "hearer"]
+
+
 def _offer(offered: Sequence[Claim], scene: _Scene) -> Shares:
     """A list with no owner goes the way that fits the rest of the message, or the last offer."""
-    if offered[-1].uncertain and (offered[1:] or not scene.marks[offered[0].sentence][0].kind == "or"):
+    first = offered[0]
+    instead = scene.marks[first.sentence][0].kind == "or"  # it replaces an earlier message's offer
+    if any(c.uncertain and not (instead and c.sentence == first.sentence) for c in offered):
         raise UnclearError
     totals = scene.goods.totals
     said = [claim for claim in offered if claim.owner not in ("x", "y")]
     if len(said) == len(offered):
         return _implied(said, scene)
-    sure = division(said, totals, scene.running)
-    swaps = any(claim.owner == "y" for claim in offered)
-    likelier = OPPOSITE[said[0].owner] if said else "hearer" if swaps else "speaker"
-    likelier = OPPOSITE[sure.rest] if sure.rest else likelier.replace("both", "speaker")
-    readings = list[Shares]()
-    for x in (likelier, OPPOSITE[likelier])[: 1 if sure.rest else 2]:
+    sure, readings = division(said, totals, scene.running), list[Shares]()
+    for x in _guesses(offered, said, sure.rest):
         with suppress(UnclearError):
             reading = _implied(_owned(offered, x), scene)
             if sure.named.items() <= reading.items():
                 readings.append(reading)
-    if not readings:
-        if not said:
-            raise UnclearError
-        return _implied(said, scene)
 
     def distance(shares: Shares) -> float:
         return sum(abs(n - scene.running.get(i, n)) / totals[i] for i, n in shares.items())
 
-    return min(readings, key=distance)
+    if readings:
+        return min(readings, key=distance)
+    if said:
+        return _implied(said, scene)
+    raise UnclearError
 
 
 def _set_aside(owner: str, scene: _Scene) -> Shares:
@@ -183,29 +201,24 @@ def _set_aside(owner: str, scene: _Scene) -> Shares:
 
 def _is_whole(offered: Sequence[Claim], found: Division, scene: _Scene) -> bool:
     """Whether one side's list is all that it is to have, and no step in a longer bargain."""
-    totals, running, named = scene.goods.totals, scene.running, found.named
-    side = offered[0].owner
-    if found.halved or any(claim.owner != side for claim in offered) or side == "both":
+    totals, running, named, first = scene.goods.totals, scene.running, found.named, offered[0]
+    if found.halved or {claim.owner for claim in offered} not in ({"speaker"}, {"hearer"}):
         return False
-    first = scene.marks[offered[0].sentence]
     cues = {mark.kind for k in {claim.sentence for claim in offered} for mark in scene.marks[k]}
+    goes_on = "also" in cues or scene.marks[first.sentence][0].kind == "and" or changes(first)
+    if running and goes_on:
+        return False
     terse = sum(map(_unknown_words, scene.marks)) < _TERSE
-    adds = "also" in cues or first[0].kind == "and" or changes(offered[0])
-    entire = all(n in (0, totals[item]) for item, n in named.items())
-    agrees = named.items() <= running.items()
-    listed = len({c.lot.item for c in offered if not c.background and c.lot.of != "it"})
-    plural = any(c.lot.amount == "plural" for c in offered)
-    f = dict(n=listed, entire=entire, agrees=agrees, side=side, run=min(len(running),3), only="only" in cues, also=adds, terse=terse, want=all(c.verb=="want" for c in offered), plural=plural, cond="if" in cues)
-    if len(named)<len(totals): LOG.append((f, {i: n * (side == "hearer") for i, n in totals.items()} | dict(named), {**running, **named}, scene.speaker))
-    if running and adds:
+    repeats = named.items() <= running.items()
+    if len({c.lot.item for c in offered if not c.background and c.lot.of != "it"}) > 1:
+        by_steps = len(running) < len(totals) and running.keys() - named.keys()
+        return terse or not (repeats or by_steps)
+    if any(0 < n < totals[item] for item, n in named.items()):
         return False
-    if listed > 1:
-        return terse or not (agrees or running.keys() & (totals.keys() - named.keys()) and len(running) < len(totals))
-    if not entire or ("if" in cues and running and not plural):
-        return False
-    if running and side == "hearer":
-        return plural and not agrees or "only" in cues
-    return plural or terse
+    plural = any(claim.lot.amount == "plural" for claim in offered)  # `the hats`, not `3 sand`
+    if running and first.owner == "hearer":
+        return "only" in cues or ((plural or terse) and not repeats and "if" not in cues)
+    return plural or (terse and not (running and "if" in cues))
 
 
 def _implied(offered: Sequence[Claim], scene: _Scene) -> Shares:
