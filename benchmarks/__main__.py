@@ -7,13 +7,22 @@ from pathlib import Path
 
 import trace_semantics
 
-from . import audit, beliefs, deals, limits, monitor, norms, persuasion, pwa, report, theorems
+from . import (
+    audit,
+    beliefs,
+    deals,
+    limits,
+    monitor,
+    norms,
+    persuasion,
+    pwa,
+    report,
+    statements,
+    theorems,
+)
 
-BENCHMARKS = {
-    job.__name__: job
-    for module in (deals, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems, limits)
-    for job in module.BENCHMARKS
-}
+MODULES = (deals, statements, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems)
+BENCHMARKS = {job.__name__: job for module in (*MODULES, limits) for job in module.BENCHMARKS}
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
     sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")

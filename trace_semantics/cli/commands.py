@@ -11,7 +11,7 @@ import click
 import trace_semantics as api
 
 from ..dialogue.result import CHECKS, checks_under
-from ..formats.protocols import check_names
+from ..formats.protocols import LATER_CHECKS, check_names
 from ..syntax import InputError, Place, suggestion
 from . import options, screen, signals
 
@@ -101,7 +101,8 @@ def check(
     from ..api.load import select
 
     asked, status = _required(require), 0
-    required = [*(check_names() if "all" in asked else ["legal"]), *asked]
+    every = check_names() if "all" in asked else ["legal"]
+    required = [*(name for name in every if name not in LATER_CHECKS), *asked]
     absent = {name: f"--require {name}" for name in asked if name not in ("all", "legal")}
     absent |= {"category-laws": "--every-step"} if every_step else {}
     for count, entry in enumerate(select(paths, id, reading)):  # type: ignore[arg-type]

@@ -9,6 +9,7 @@ from ..dialogue import Check, Judgement, Measure, Result, Transcript, replay
 from ..dialogue.registry import Registry
 from ..dialogue.result import checks_under, judge
 from ..formats.format import Entry
+from ..formats.protocols import LATER_CHECKS
 from ..syntax import InputError
 
 Row = dict[str, Any]
@@ -16,7 +17,7 @@ Row = dict[str, Any]
 MEASURES = Registry("measure", Measure)
 """Those of plug-ins. Ours are gathered by their families."""
 SUMMED = [measure for measure in of_deals.MEASURES if measure.summary]
-_LATER = {"unread"}
+_LATER = {"unread", *LATER_CHECKS}
 """Our columns that came after the first release."""
 _OURS = frozenset({"id", "source", "warnings", "error"})
 

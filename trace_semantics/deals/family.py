@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..dialogue import Check, Family, Protocol
 from ..dialogue.check import AtEnding
-from .checks import laws, pareto
+from .checks import laws, pareto, stated
 from .checks.bargaining import Consistent, Rationalisable, Serious, Sincere
 from .games import auctions, bids, general, offers, unvoted
 from .language.moves import DealLanguage
@@ -52,6 +52,13 @@ CHECKS = (
         "pareto-public",
         "Is the deal unbeaten by any proposal, going by what was said?",
         pareto.ParetoPublic,
+        of_every_move=True,
+        collective=True,
+    ),
+    Check(
+        "pareto-stated",
+        "Is the deal unbeaten by any possible outcome, going by what was said?",
+        stated.ParetoStated,
         of_every_move=True,
         collective=True,
     ),

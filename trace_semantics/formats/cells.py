@@ -23,6 +23,7 @@ PROPOSING = ("propose", "accept", "reject")
 _EMPTY = "(empty)"
 _MISSING = re.compile(r"n/a|nan|[-+]?inf(?:inity)?|#[a-z/0]+[!?]|#n/a", re.I)
 _PAIRS = re.compile(r"[\w-]+\s*=")
+_LIMIT = re.compile(r"([^<>≤≥]+)([<>]=|[≤≥])(.+)")
 
 
 def text_of(cell: Any) -> str:
@@ -102,7 +103,8 @@ def act_named(name: str, language: Language, acts: Sequence[tuple[str, str]]) ->
     """Our name for an act. A pair in `acts` may be written either way round."""
     act = name if not acts and name in language.acts else folded(name)
     for theirs, ours in ((folded(a), folded(b)) for a, b in acts):
-        if ours not in language.acts and theirs in language.acts:
+        # `limit` is a later act, and logs had their own by that name before.
+        if (ours == "limit" or ours not in language.acts) and theirs in language.acts:
             theirs, ours = ours, theirs
         if theirs == act:
             act = ours
@@ -123,8 +125,25 @@ def written(language: Language, act: str, text: str) -> Any:
         with suppress(InputError):
             free = Language.content(replace(language, setup=Setup()), act, text or None)
             sides = [_under(language, side) for side in (free if act == "prefer" else [free])]
-            return tuple(sides) if act == "prefer" else sides[0]
+            if act != "prefer" or not _are_partial(language, sides):
+                return tuple(sides) if act == "prefer" else sides[0]
         raise
+
+
+def _are_partial(language: Language, sides: Sequence[Any]) -> bool:
+    """Whether the sides of a `prefer` name only some issues, and so are no stray offers."""
+    issues = issues_of(language).keys()
+    return all(isinstance(side, Terms) and side.values.keys() < issues for side in sides)
+
+
+def preference(language: DealLanguage, less: Any, more: Any, marks: Marks) -> Any:
+    """The content of a `prefer` whose sides are given apart."""
+    if all(isinstance(side, str) and side in language.setup.items for side in (less, more)):
+        return language.content("prefer", (less, more))
+    sides = tuple(content(language, "propose", side, marks) for side in (less, more))
+    if _are_partial(language, sides):
+        return language.content("prefer", [side.values for side in sides])
+    return sides
 
 
 def _under(language: DealLanguage, proposal: Terms | str) -> Terms:
@@ -139,6 +158,9 @@ def _under(language: DealLanguage, proposal: Terms | str) -> Terms:
 def content(language: Language, act: str, cell: Any, marks: Marks = UNMARKED) -> Any:
     """Content as a transcript has it or, for a proposal, as a plain name, number or mapping."""
     issues = issues_of(language)
+    if act == "limit" and issues and (said := _LIMIT.fullmatch(text_of(cell))):
+        with suppress(InputError):  # its bound is an amount like any other in the table
+            return language.content(act, (said[1].strip(), said[2], value(said[3], marks)))
     if not isinstance(language, DealLanguage) or act not in PROPOSING:
         return written(language, act, text_of(cell))
     if isinstance(cell, Mapping) and cell:

@@ -23,6 +23,8 @@ _FAMILIES = {
     **dict.fromkeys(("action-persuasion", "action-deliberation"), "deliberation.actions"),
 }
 _FILES = ("bop", "brc", "kok", "medellin-gasque", "toniolo")
+LATER_CHECKS = ("pareto-stated",)
+"""Those since the first release. `--require all` leaves them out, to keep its exit statuses."""
 
 
 def from_file(path: Path) -> Protocol:

@@ -6,10 +6,14 @@ from copy import deepcopy
 from typing import cast
 
 from ...dialogue import Finding, Judgement, Move, Observer, Referee, Step, Trace
+from ...syntax.wording import listing
 from ..games.general import General, subject
-from ..language.statements import ABOUT_ISSUES
+from ..language.statements import ABOUT_ISSUES, PREFERENCES, Limit
 from ..proposal import Proposal, Stamped, show
-from ..stores.statements import Reversal, Statements
+from ..stores.limits import Held, Limits
+from ..stores.order import StatedOrder
+from ..stores.statements import Reversal
+from ..utility.claims import Claim, reversed_arrow
 from ..utility.private import Missing
 from ..utility.serious import Outlook, s1, s2, s3
 from .concessions import Concessions
@@ -30,7 +34,7 @@ class Stated(Observer):
 
     def __init__(self, name: str, referee: Referee) -> None:
         self.game = cast(General, referee.protocol.game)
-        self.statements = {agent: Statements() for agent in self.game.agents}
+        self.statements = {a: StatedOrder(self.game.language, a) for a in self.game.agents}
         self.stating = ("prefer", "propose") if self.game.monotonic else ("prefer",)
         """The acts that state a preference. Under TS7, an offer that follows another does."""
         self.reversal: Reversal | None = None
@@ -43,7 +47,7 @@ class Stated(Observer):
             self._tried = None if keep else step.move
         return ()
 
-    def including(self, last: Move) -> Mapping[str, Statements]:
+    def including(self, last: Move) -> Mapping[str, StatedOrder]:
         """An offer that carries a vote is also a statement, even if a monitor only tried it."""
         if last is not self._tried or last.act != "propose" or not self.game.monotonic:
             return self.statements
@@ -69,8 +73,6 @@ class _OfLegalMoves(Observer):
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move, agent = step.move, str(step.move.speaker)
-        if type(move.content) in ABOUT_ISSUES:
-            return ()
         if step.breaches or (move.derived and not self.judges_derived_moves):
             return ()
         outlook = Outlook(self.game.setup.private(agent), move.time, self.game.as_printed)
@@ -93,34 +95,50 @@ class _OfLegalMoves(Observer):
 
 
 class Consistent(_OfLegalMoves):
+    acts = ("propose", "accept", "prefer", "limit")
     judges_derived_moves = True
 
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
-        self.acts = self.stated.stating
         self._offered = defaultdict[str | None, set[Proposal]](set)
+        self._limits = defaultdict[str | None, Limits](Limits)
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        move = step.move
+        limited = move.act == "limit" or move.speaker in self._limits
+        if step.breaches or not (limited or move.act in self.stated.stating):
+            return ()
         findings = super().hear(step, keep=keep)
-        if keep and _chose_to_offer(step):
-            self._offered[step.move.speaker].add(step.move.content)
+        if keep and limited:
+            self._limits[move.speaker].hear(step)
+        if keep and self.game.monotonic and _chose_to_offer(step):
+            self._offered[move.speaker].add(move.content)
         return findings
 
     def test(self, step: Step, outlook: Outlook) -> Test:
-        move, reversal = step.move, self.stated.reversal
-        if move.act == "prefer":
-            states = move.content[0] != move.content[1]
-        else:
-            states = any(offer != move.content for offer in self._offered.get(move.speaker, ()))
-        if reversal:
+        move = step.move
+        if move.derived and type(move.content) in ABOUT_ISSUES:
+            return None
+        if move.act in self.stated.stating and (reversal := self.stated.reversal):
             return "TS8", lambda: _change_of_mind(reversal)
+        limits = self._limits.get(move.speaker)
+        gone = (
+            [held for held in limits.hear(step, keep=False) if not held.derived] if limits else []
+        )
+        if gone or move.act == "limit":
+            return "limit", lambda: _past_limit(step, gone)
+        if move.act == "prefer":
+            states = move.content[-2] != move.content[-1]
+        else:
+            earlier = self._offered.get(move.speaker, ()) if move.act == "propose" else ()
+            states = any(offer != move.content for offer in earlier)
         return ("TS8", lambda: None) if states else None
 
 
 class Sincere(_OfLegalMoves):
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
-        self.acts = self.stated.stating
+        self.acts = (*self.stated.stating, "limit")
         conceding = self.game.agents if self.game.monotonic else ()
         self._concessions = {a: Concessions(self.game.setup.private(a)) for a in conceding}
 
@@ -132,6 +150,10 @@ class Sincere(_OfLegalMoves):
 
     def test(self, step: Step, outlook: Outlook) -> Test:
         move = step.move
+        if type(move.content) in ABOUT_ISSUES:
+            if move.act == "prefer" and move.content.less == move.content.more:
+                return None
+            return "TS15", lambda: _false_of_issues(self.game, outlook, move)
         if move.act == "prefer":
             less, more = (Stamped(proposal, move.time) for proposal in move.content)
             return ("TS15", lambda: _false_claim(outlook, less, more)) if less != more else None
@@ -170,16 +192,14 @@ class Rationalisable(Observer):
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move, revealed = step.move, self._revealed.get(str(step.move.speaker))
-        if (
-            step.breaches
-            or revealed is None
-            or revealed.refuted
-            or type(move.content) in ABOUT_ISSUES
-        ):
+        if step.breaches or revealed is None or revealed.refuted:
+            return ()
+        if type(move.content) in PREFERENCES:
+            revealed.keep_apart()
             return ()
         if move.derived:
             if move.act == "prefer" or (move.act == "propose" and revealed.monotonic):
-                revealed.derived()
+                revealed.keep_apart()
             return ()
         if move.act == "withdraw":
             if not (forgone := _forgone(self.stated.game, step)):
@@ -220,13 +240,15 @@ def _citing(reason: str | None, *times: int) -> Fault:
 def _change_of_mind(reversal: Reversal) -> Fault:
     (less, more, time, rule), chain = reversal
     times = sorted({time, *(link.time for link in chain)})
+    how = " by proposing" if rule == "TS7" else ""
+    before = f"{show(more)} over {show(less)} (stated{how} at time {time})"
+    if {link.rule in ("TS5", "TS7") for link in (reversal.dropped, *chain)} == {True, False}:
+        return f"now contradicts, and so drops, {before}", tuple(times[:-1])
     between = [show(link.more) for link in chain[:-1]]
     if len(between) > 4:
         between[2:-1] = ["…"]
     through = f" (by way of {', '.join(between)})" if between else ""
     now = f"now prefers {show(less)} over {show(more)}{through}"
-    how = " by proposing" if rule == "TS7" else ""
-    before = f"{show(more)} over {show(less)} (stated{how} at time {time})"
     return f"{now}, which drops {before}", tuple(times[:-1])
 
 
@@ -235,6 +257,31 @@ def _false_claim(outlook: Outlook, less: Stamped, more: Stamped) -> Fault:
         return None
     says = f"says it prefers {show(more.proposal)} to {show(less.proposal)}"
     return f"{says}, though privately {outlook.fault(less, more)}", ()
+
+
+def _past_limit(step: Step, gone: Sequence[Held]) -> Fault:
+    move = step.move
+    if move.act == "limit":
+        gone = [held for held in gone if held.limit.excludes(move.content.bound)]
+        doing = f"loosens to {move.content}"
+    else:
+        doing = f"{move.act}s {show(subject(step.before, move))}, beyond"
+    if not gone:
+        return None
+    limits = listing([f"{held.limit} (stated at time {held.time})" for held in gone])
+    return f"{doing} its limit {limits}", tuple(sorted(held.time for held in gone))
+
+
+def _false_of_issues(game: General, outlook: Outlook, move: Move) -> Fault:
+    sign = 1 if move.speaker == game.agents[0] else -1
+    claim = Claim(move.content, sign, outlook.private, move.time)
+    if (arrow := reversed_arrow(claim, game.setup.issues)) is None:
+        return None
+    if not isinstance(move.content, Limit):
+        return f"says it prefers {move.content}, though privately {outlook.fault(*arrow)}", ()
+    if game.setup.constrained:
+        raise Missing("only some outcomes are allowed, and those beyond the limit may not be")
+    return f"bluffs with the limit {move.content}: privately {outlook.fault(*arrow)}", ()
 
 
 def _false_concession(outlook: Outlook, concessions: Concessions, offer: Stamped) -> Fault:

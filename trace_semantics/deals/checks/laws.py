@@ -6,8 +6,14 @@ from typing import Any
 
 from ...category import Category, two_way_arrows, violations
 from ...dialogue import Finding, Judgement, Observer, Referee, Trace
-from ..stores.categories import forgetful, private_store, public_objects, statements
-from ..stores.statements import Statements
+from ..stores.categories import (
+    forgetful,
+    private_store,
+    proposals_ranked,
+    public_objects,
+    statements,
+)
+from ..stores.order import StatedOrder
 from .bargaining import Stated
 
 
@@ -30,8 +36,9 @@ class Laws(Observer):
         return Judgement(self.name, tuple(findings), trace.protocol.agents if trace.steps else ())
 
 
-def unlawful(trace: Trace, agent: str, time: int, record: Statements) -> Iterator[tuple[str, str]]:
-    forget = forgetful(public_objects(trace, agent, time), record)
+def unlawful(trace: Trace, agent: str, time: int, record: StatedOrder) -> Iterator[tuple[str, str]]:
+    others = proposals_ranked(trace, agent, time) if record.spoke_of_issues else ()
+    forget = forgetful(public_objects(trace, agent, time), record, others)
     yield from _faults(forget.source, f"{agent}'s public store", "TS8")
     yield from _faults(forget.target, f"{agent}'s preferences", "TS8")
     for violation in violations(forget):

@@ -11,7 +11,7 @@ from ...syntax.wording import listing
 from ..games.state import Ending
 from ..proposal import ND, Issues, Object, Proposal, Stamped, Value, show, show_issue, to_json
 from ..stores.categories import rules
-from ..stores.statements import Statements
+from ..stores.order import Above, StatedOrder
 from ..utility import space
 from ..utility.private import Missing, Private, describe
 from ..utility.readable import is_short
@@ -87,21 +87,31 @@ class ParetoPublic(Observer):
             return None
         if result.one_sided:
             return None
-        return outranked_in_public(result, deal, self.stated.including(trace.steps[-1].move))
+        orders = self.stated.including(trace.steps[-1].move)
+        ranked = any(order.issues.above for order in orders.values())
+        made = [offer.proposal for offer in trace.state().last_made()] if ranked else ()
+        return outranked_in_public(result, deal, orders, made)
+
+
+def common(parties: Sequence[Above]) -> Proposal | None:
+    """A proposal that is above the deal for all."""
+    shared = set(parties[0].proposals).intersection(*(party.proposals for party in parties[1:]))
+    return next((proposal for proposal in parties[0].proposals if proposal in shared), None)
 
 
 def outranked_in_public(
-    result: Conclusion, deal: Proposal, statements: Mapping[str, Statements]
+    result: Conclusion,
+    deal: Proposal,
+    statements: Mapping[str, StatedOrder],
+    made: Sequence[Proposal] = (),
 ) -> Judgement:
     """Definition 5: there is no proposal that every party has said it prefers to the deal."""
     records = [statements[name] for name in result.names]
-    judged = result.names if any(r.prefers or len(r.last) > 1 for r in records) else []
-    above = [record.preferred_to(deal) for record in records]
-    common = set(above[0]).intersection(*above[1:])
-    better = next((proposal for proposal in above[0] if proposal in common), None)
-    if better is None:
+    stated = any(r.prefers or len(r.last) > 1 or r.issues.above for r in records)
+    judged, parties = result.names if stated else [], [Above(r, deal, made) for r in records]
+    if (better := common(parties)) is None:
         return Judgement("pareto-public", (), judged)
-    evidence = tuple(sorted({link.time for r in records for link in r.chain(deal, better)}))
+    evidence = tuple(sorted({link.time for party in parties for link in party.chain(better)}))
     message = f"Everyone has said that they prefer {show(better)} to the deal, {show(deal)}."
     where, details = (None, result.ending.time, result.line), {"better": to_json(better)}
     finding = Finding("pareto-public", "fails", "Definition 5", *where, evidence, message, details)

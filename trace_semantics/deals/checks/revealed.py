@@ -44,10 +44,10 @@ class Revealed:
         """The first move to make each statement. They have no cycle, so they all stand."""
         self._record = Acyclic()
         self._chosen: Statements | None = None
-        """Its own statements, kept apart only once derived ones are mixed with them."""
+        """Its own statements, kept apart only once such others are mixed with them."""
 
-    def derived(self) -> None:
-        """Note a statement that the agent never chose to make, and so reveals nothing."""
+    def keep_apart(self) -> None:
+        """Note a statement that reveals nothing here: a derived one, or one about issues."""
         if self._chosen is None:
             self._chosen = Statements()
             for move in self._stated.values():

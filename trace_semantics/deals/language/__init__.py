@@ -1,1 +1,1 @@
-"""A negotiation's text: its `setup` of declarations, and its `moves`."""
+"""A negotiation's text: its `setup` of declarations, its `moves`, and `statements` of issues."""

@@ -20,6 +20,10 @@ class Priority(NamedTuple):
     less: str
     more: str
 
+    @property
+    def rule(self) -> str:
+        return "priority"
+
     def __str__(self) -> str:
         return f"{quote(self.more, RESERVED)} over {quote(self.less, RESERVED)}"
 
@@ -30,6 +34,10 @@ class Ranking(NamedTuple):
     issue: str
     less: Value
     more: Value
+
+    @property
+    def rule(self) -> str:
+        return "ranking"
 
     def __str__(self) -> str:
         more, less = (show_issue(self.issue, value) for value in (self.more, self.less))
@@ -56,7 +64,8 @@ class Limit(NamedTuple):
 
 
 Preference = Priority | Ranking
-ABOUT_ISSUES = (Priority, Ranking, Limit)
+PREFERENCES = (Priority, Ranking)
+ABOUT_ISSUES = (*PREFERENCES, Limit)
 
 
 def ranks_proposals(move: Move) -> bool:

@@ -32,7 +32,7 @@ TS8: an arrow stays until its agent states the reverse.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ...category import Category, Functor
@@ -44,8 +44,10 @@ from ..games.general import General, subject
 from ..language.statements import ranks_proposals
 from ..proposal import FP, ND, Object, Proposal, Stamped
 from ..utility.private import Key, Missing, Order, Private
+from .about_issues import Stance, about_issues, name
 from .arrows import standing
-from .statements import Reversal, Statements
+from .order import StatedOrder
+from .statements import Reversal
 
 
 def rules(trace: Trace, agent: str | None = None) -> General:
@@ -63,19 +65,21 @@ def legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:
     return [s for s in steps if s.move.act != "say" and s.move.speaker == agent and not s.breaches]
 
 
-def statements(trace: Trace, agent: str, at: float | None = None) -> Statements:
+def statements(trace: Trace, agent: str, at: float | None = None) -> StatedOrder:
     """The agent's statements that stand at a time; by default, at the end."""
-    record, monotonic = Statements(), rules(trace, agent).monotonic
+    game = rules(trace, agent)
+    record = StatedOrder(game.language, agent)
     for step in legal_steps(trace, agent, at):
-        record.hear(step.move, monotonic)
+        record.hear(step.move, game.monotonic)
     return record
 
 
 def reversals(trace: Trace, agent: str, at: float | None = None) -> Iterator[tuple[Move, Reversal]]:
     """Each change of mind up to a time (TS8), with the newest statement that it dropped."""
-    record, monotonic = Statements(), rules(trace, agent).monotonic
+    game = rules(trace, agent)
+    record = StatedOrder(game.language, agent)
     for step in legal_steps(trace, agent, at):
-        if reversal := record.hear(step.move, monotonic):
+        if reversal := record.hear(step.move, game.monotonic):
             yield step.move, reversal
 
 
@@ -101,12 +105,34 @@ def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[
 
 def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
     """The category over unstamped proposals that the standing statements generate."""
-    return preferences_from(public_objects(trace, agent, at), statements(trace, agent, at))
+    objects, record = public_objects(trace, agent, at), statements(trace, agent, at)
+    return preferences_from(objects, record, proposals_ranked(trace, agent, at))
 
 
-def preferences_from(objects: Iterable[Stamped], record: Statements) -> Category[Proposal]:
-    proposals = dict.fromkeys([*record.proposals, *(item.proposal for item in objects)])
+def speaks_of_issues(trace: Trace, agent: str, at: float | None = None) -> bool:
+    return any(step.move.speaker == agent for step in filter(about_issues, trace.until(at)))
+
+
+def proposals_ranked(trace: Trace, agent: str, at: float | None) -> list[Proposal]:
+    """What is said about issues bears on anyone's proposals."""
+    if not speaks_of_issues(trace, agent, at):
+        return []
+    steps = trace.until(at)
+    return [s.move.content for s in steps if s.move.act == "propose" and not s.breaches]
+
+
+def stance(trace: Trace, agent: str, at: float | None = None) -> Stance:
+    return Stance(rules(trace, agent), agent, legal_steps(trace, agent, at))
+
+
+def preferences_from(
+    objects: Iterable[Stamped], record: StatedOrder, others: Iterable[Proposal] = ()
+) -> Category[Proposal]:
+    proposals = dict.fromkeys([*record.proposals, *(item.proposal for item in objects), *others])
     rows = [0] * len(proposals)
+    if record.issues.above:
+        for low, highs in record.issues.rows(dict(enumerate(proposals))).items():
+            rows[low] = highs
     for _, low, highs in record.newest_first():
         rows[low] |= highs
     return Category(proposals, closure(rows))
@@ -224,13 +250,16 @@ def _rows_as_uttered(public: Category[Stamped], objects: Sequence[Object]) -> li
 
 def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[Stamped, Proposal]:
     """The functor from the public store to the preferences."""
-    return forgetful(public_objects(trace, agent, at), statements(trace, agent, at))
+    objects, record = public_objects(trace, agent, at), statements(trace, agent, at)
+    return forgetful(objects, record, proposals_ranked(trace, agent, at))
 
 
-def forgetful(objects: Sequence[Stamped], record: Statements) -> Functor[Stamped, Proposal]:
+def forgetful(
+    objects: Sequence[Stamped], record: StatedOrder, others: Iterable[Proposal] = ()
+) -> Functor[Stamped, Proposal]:
     public = Category(objects, closure(standing(record, objects)))
     return Functor(
-        public, preferences_from(objects, record), {item: item.proposal for item in objects}
+        public, preferences_from(objects, record, others), {item: item.proposal for item in objects}
     )
 
 
@@ -245,8 +274,8 @@ def sincerity(trace: Trace, agent: str, at: float | None = None) -> Functor[Any,
     return Functor.inclusion(public, private_store(trace, agent, at))
 
 
-def _hasse_json(category: Category[Any]) -> dict[str, Any]:
-    names = {item: str(item) for item in category.objects}
+def _hasse_json(category: Category[Any], named: Callable[[Any], str] = str) -> dict[str, Any]:
+    names = {item: named(item) for item in category.objects}
     return {
         "objects": list(names.values()),
         "arrows": [[names[less], names[more]] for less, more in category.hasse()],
@@ -263,4 +292,6 @@ def stores_json(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any
             "preferences": _hasse_json(preferences(trace, agent, at)),
             "private": {**_hasse_json(private_store(trace, agent, at)), "ties": tied},
         }
+        if speaks_of_issues(trace, agent, at):
+            stores[agent]["issues"] = _hasse_json(stance(trace, agent, at).category(), name)
     return {"agents": stores}

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 from ...category import Category
 from ...dialogue import Move
+from ..games.general import General
 from ..language.statements import ranks_proposals
 from ..proposal import Proposal, Stamped
 from .arrows import born
-from .statements import Statements
+from .order import StatedOrder
 
 
 def dropped_arrows(
-    moves: Sequence[Move], monotonic: bool, shown: Category[Stamped]
+    moves: Sequence[Move], game: General, agent: str, shown: Category[Stamped]
 ) -> list[tuple[Stamped, Stamped]]:
     """What part of a public store has lost, less composites. `moves` are its agent's legal ones."""
-    record, times = Statements(), {item.time for item in shown.objects}
+    record, times = StatedOrder(game.language, agent), {item.time for item in shown.objects}
     arrows = list(shown.arrows())
     for move in moves:
-        record.hear(move, monotonic)
+        record.hear(move, game.monotonic)
         for less, more, _ in born(record, move.time, times) if move.time in times else ():
             if less in shown.index and more in shown.index:
                 arrows.append((less, more))

@@ -24,12 +24,14 @@ from typing import NamedTuple
 
 from ...category.bitsets import members
 from ...dialogue import Move
-from ..language.statements import ranks_proposals
 from ..proposal import Proposal
 
 
 class Statement(NamedTuple):
-    """`less` → `more`, stated at a time by a `prefer` (TS5) or by proposing `less` (TS7)."""
+    """`less` → `more`, stated at a time by a `prefer` (TS5) or by proposing `less` (TS7).
+
+    Under the rules `priority` and `ranking`, its sides are two items or two values of an issue.
+    """
 
     less: Proposal
     more: Proposal
@@ -85,7 +87,7 @@ class Statements:
 
     def hear(self, move: Move, monotonic: bool, *, keep: bool = True) -> Reversal | None:
         """Take in what a legal move states. A proposal states something only under TS7."""
-        if ranks_proposals(move):
+        if move.act == "prefer":
             return self.prefer(move.time, move.content[0], move.content[1], keep=keep)
         if monotonic and move.act == "propose":
             return self.propose(move.time, move.content, keep=keep)
@@ -102,8 +104,7 @@ class Statements:
             self.prefers[time] = low, high
             self._above[low][high] = time
             self._below[high].add(low)
-            if low in (reached := self._towards(high, low)):
-                reversal = self._revise(low, reached, keep)
+            reversal = self._settle(low, high, keep)
             if not keep:
                 self.prefers.popitem()
                 if earlier is None:
@@ -117,17 +118,14 @@ class Statements:
 
     def propose(self, time: int, proposal: Proposal, *, keep: bool = True) -> Reversal | None:
         """State that each earlier proposal is preferred to this one (TS7), or only try that."""
-        count, low, reversal = len(self.proposals), self._number(proposal, time), None
+        count, low = len(self.proposals), self._number(proposal, time)
         earlier = self.last.get(low)
         undone = None if earlier is None else self._newest_offer_below(low)
         if keep:
             self.last.pop(low, None)
         self.offers[time], self.last[low] = low, time
         self._offered |= 1 << low
-        if self._below.get(low) and not self._below[low].isdisjoint(
-            reached := self._towards(low, low)
-        ):
-            reversal = self._revise(low, reached, keep)
+        reversal = self._settle(low, low, keep)
         if not keep:
             self.offers.popitem()
             if earlier is None:
@@ -140,22 +138,40 @@ class Statements:
             return Reversal(undone, (Statement(proposal, undone.less, time, "TS7"),))
         return reversal
 
+    def _settle(self, low: int, high: int, keep: bool) -> Reversal | None:
+        """TS8, for the statement just added. For an offer, `high` is the offer too."""
+        if low != high:
+            closed = low in (reached := self._towards(high, low))
+        elif below := self._below.get(low):
+            closed = not below.isdisjoint(reached := self._towards(low, low))
+        else:
+            return None
+        return self._revise(low, reached, keep) if closed else None
+
     def _towards(self, start: int, goal: int) -> Collection[int]:
         """What `start` reaches, less some of what cannot lead on to `goal`."""
         if not self.last:
             return self._route([start]) if self._below.get(goal) else ()
         # Under TS7 an offer reaches all earlier ones, but few reach a recent one: look back first.
+        beneath = self._beneath(goal)
+        return self._route([start], beneath) if start in beneath else ()
+
+    def _just_below(self, high: int) -> set[int]:
+        return set(self._below.get(high, ()))
+
+    def _beneath(self, goal: int) -> set[int]:
+        """All that reaches `goal`, and perhaps some more."""
         queue, beneath, last = [goal], {goal}, self.last
         later = reversed(last)
         newest = next(later, None)
         for high in queue:
-            lows = set(self._below.get(high, ()))
+            lows = self._just_below(high)
             while newest is not None and high in last and last[newest] > last[high]:
                 lows.add(newest)
                 newest = next(later, None)
             queue += lows - beneath
             beneath |= lows
-        return self._route([start], beneath) if start in beneath else ()
+        return beneath
 
     def _newest_offer_below(self, high: int) -> Statement | None:
         for time in reversed(self.offers):

@@ -1,5 +1,6 @@
 """The pictures of a negotiation.
 
 `stores` arranges `panels`, each a shortened Hasse diagram, and `frames` steps through them. `hasse`
-draws any one category. `outcomes` plots what the offers are worth.
+draws any one category. `outcomes` plots what the offers are worth. `about_issues` is the panel of
+what an agent has said about issues.
 """

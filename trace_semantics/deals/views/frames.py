@@ -11,7 +11,9 @@ from dataclasses import replace
 from ...dialogue import Step, Trace
 from ...viewing import Frame, Graph, Panel
 from ..proposal import Proposal
-from ..stores.categories import rules, stamps
+from ..stores.about_issues import Stance, about_issues
+from ..stores.categories import rules, speaks_of_issues, stamps
+from .about_issues import issues_panel
 from .panels import MOST_OBJECTS, deal_at, label, private_panel, public_panel
 from .stores import LEGEND, cast
 
@@ -47,10 +49,22 @@ def store_frames(trace: Trace) -> Iterator[Frame]:
     agents, most = cast(trace, 0, ())[0], _fitting(trace)
     public, private = ({agent: Window(agent) for agent in agents} for _ in range(2))
     drawn: dict[str, Panel] = {}
+    beside = any(speaks_of_issues(trace, agent) for agent in agents)
+    stances = {agent: Stance(rules(trace), agent) for agent in agents if beside}
+    stated = {agent: issues_panel(stance, agent) for agent, stance in stances.items()}
     struck = None
     for step in (None, *trace.steps):
         time = step.move.time if step else 0
-        if step and not step.breaches and stamps(step):
+        revises = False
+        if step and not step.breaches and (speaker := str(step.move.speaker)) in stances:
+            stance = stances[speaker]
+            count = len(stance.dropped)
+            stance.hear(step)
+            if about_issues(step) or len(stance.dropped) > count:
+                stated[speaker] = issues_panel(stance, speaker)
+            # What is said about issues can drop an arrow of the store, if it has any.
+            revises = step.move.act == "prefer" and bool(stance.order.proposals)
+        if step and not step.breaches and (revises or stamps(step)):
             drawn.pop(speaker := str(step.move.speaker), None)
             for agent in agents:
                 if agent == speaker:
@@ -64,9 +78,10 @@ def store_frames(trace: Trace) -> Iterator[Frame]:
             said, known = public[agent], private[agent]
             if agent not in drawn:
                 drawn[agent] = public_panel(said.of(trace), agent, time, most, said.since)
+            panels += [stated[agent]] if beside else []
             panels += drawn[agent], private_panel(known.of(trace), agent, time, most, known.since)
         note = cast(trace, time, ())[1]
-        yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2, note))
+        yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2 + beside, note))
 
 
 def _fitting(trace: Trace) -> int:

@@ -36,7 +36,7 @@ def public_panel(
     store, deal = _recent(stores.public_store(trace, agent, at), since), deal_at(trace, at)
     essential = [*_last_of(deal, store.objects), *_last_reversal(trace, agent, at, store)]
     shown = shorten(store, most, essential, reversed(store.objects))
-    dropped = dropped_arrows(_moves(trace, agent, at), stores.rules(trace).monotonic, shown)
+    dropped = dropped_arrows(_moves(trace, agent, at), stores.rules(trace), agent, shown)
     nodes = tuple(node_of(item, deal) for item in shown.objects)
     edges = (*_edges(shown.hasse()), *_edges(dropped[-MOST_DROPPED:], "dropped"))
     return Panel(f"{agent}: public", nodes, edges, _omissions(store, shown, len(dropped), since))
@@ -59,7 +59,7 @@ def private_panel(
     if private.utility is None and private.order(tick) is None:
         source = "No order is declared: arrows are as uttered."
         uttered: Category[Any] = shown.restricted(i for i in shown.objects if i not in (ND, FP))
-        dropped = dropped_arrows(_moves(trace, agent, tick), protocol.monotonic, uttered)
+        dropped = dropped_arrows(_moves(trace, agent, tick), protocol, agent, uttered)
     nodes = tuple(
         node_of(item, deal, item in expected)._replace(detail=_utility(private, item, tick))
         for item in shown.objects
@@ -80,7 +80,7 @@ def preferences_panel(trace: Trace, agent: str, at: float) -> Panel:
     for _, reversal in list(stores.reversals(trace, agent, at))[-1:]:
         essential += [reversal.dropped.less, reversal.dropped.more]
     latest = (item.proposal for item in reversed(stores.public_objects(trace, agent, at)))
-    shown = shorten(store, MOST_OBJECTS, essential, latest)
+    shown = shorten(store, MOST_OBJECTS, essential, chain(latest, reversed(store.objects)))
     dropped = dropped_preferences(_moves(trace, agent, at), stores.rules(trace).monotonic, shown)
     nodes = tuple(
         Node(key(item), label(item), "chosen" if item == deal else "plain")

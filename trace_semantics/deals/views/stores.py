@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from ...dialogue import Step, Trace
 from ...syntax.wording import sentence
 from ...viewing import Focus, Graph, Panel, View
-from ..stores.categories import legal_steps, rules, stamps
+from ..stores.categories import legal_steps, reversals, rules, speaks_of_issues, stamps, stance
+from ..stores.statements import Reversal
+from .about_issues import issues_panel
 from .panels import preferences_panel, private_panel, public_panel
 
 MOST_AGENTS = 12
@@ -28,20 +30,23 @@ def stores_view(trace: Trace, focus: Focus) -> View:
     """Each agent's public and private store, side by side."""
     at, agents, _ = focus
     shown, note = cast(trace, at, agents)
-    panels = tuple(
-        panel
-        for agent in shown
-        for panel in (public_panel(trace, agent, at), private_panel(trace, agent, at))
-    )
-    return Graph(f"Stores at time {focus.time}", panels, LEGEND, 2, note)
+    beside, panels = any(speaks_of_issues(trace, agent) for agent in shown), list[Panel]()
+    for agent in shown:
+        panels += [issues_panel(stance(trace, agent, at), agent)] if beside else []
+        panels += public_panel(trace, agent, at), private_panel(trace, agent, at)
+    return Graph(f"Stores at time {focus.time}", tuple(panels), LEGEND, 2 + beside, note)
 
 
 def preferences_view(trace: Trace, focus: Focus) -> View:
     """What each agent has stated that it prefers, with the time stamps forgotten."""
     at, agents, _ = focus
     shown, note = cast(trace, at, agents)
-    panels = tuple(preferences_panel(trace, agent, at) for agent in shown)
-    return Graph(f"Stated preferences at time {focus.time}", panels, LEGEND, _columns(panels), note)
+    beside, panels = any(speaks_of_issues(trace, agent) for agent in shown), list[Panel]()
+    for agent in shown:
+        panels += [issues_panel(stance(trace, agent, at), agent)] if beside else []
+        panels.append(preferences_panel(trace, agent, at))
+    columns = 2 if beside else _columns(panels)
+    return Graph(f"Stated preferences at time {focus.time}", tuple(panels), LEGEND, columns, note)
 
 
 def filmstrip(trace: Trace, focus: Focus) -> View:
@@ -51,7 +56,8 @@ def filmstrip(trace: Trace, focus: Focus) -> View:
         return Graph("Nobody takes part", (), LEGEND)
     agent = agents[0]
     rules(trace, agent)
-    steps = [step for step in legal_steps(trace, agent, at) if stamps(step)]
+    revising = {move.time for move, gone in reversals(trace, agent, at) if _of_store(gone)}
+    steps = [s for s in legal_steps(trace, agent, at) if stamps(s) or s.move.time in revising]
     frames = tuple(_frame(trace, agent, step) for step in steps[-MOST_FRAMES:])
     note = _outcome(trace, at)
     if len(steps) > MOST_FRAMES:
@@ -59,6 +65,10 @@ def filmstrip(trace: Trace, focus: Focus) -> View:
     frames = frames or (Panel(f"Time {focus.time}", (), ()),)
     title = f"The public store of {agent}, up to time {focus.time}"
     return Graph(title, frames, LEGEND, _columns(frames), note.strip())
+
+
+def _of_store(reversal: Reversal) -> bool:
+    return reversal.dropped.rule in ("TS5", "TS7")
 
 
 def _frame(trace: Trace, agent: str, step: Step) -> Panel:

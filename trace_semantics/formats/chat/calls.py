@@ -51,6 +51,9 @@ class Tools:
             to = self._addressee(arguments)
             return Found(act, self._content(act, arguments), span(call), to)
         except InputError as error:
+            if act == "limit" and not any(act in pair for pair in self.reading.acts):
+                self.unmapped[call.name] = None  # some other tool, which only shares the name
+                return Found("say", None, span(call))
             return Found(act, None, span(call), fault=str(error))
 
     def doubts(self) -> Iterator[str]:
@@ -99,10 +102,12 @@ class Tools:
         deals = isinstance(language, DealLanguage)
         if act in ("say", "end") or (deals and act in ("withdraw", "enter")):
             return None
-        if deals and act == "prefer" and given.keys() == {"less", "more"}:
-            return tuple(
-                cells.content(language, "propose", given[k], marks) for k in ("less", "more")
-            )
+        if (
+            isinstance(language, DealLanguage)
+            and act == "prefer"
+            and set(given) == {"less", "more"}
+        ):
+            return cells.preference(language, given["less"], given["more"], marks)
         sole = next(iter(given)) if len(given) == 1 else None
         if not deals or act not in PROPOSING or (sole in _WHOLE and sole not in self.issues):
             if len(given) > 1 and "content" not in given:

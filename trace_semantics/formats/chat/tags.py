@@ -42,7 +42,7 @@ def tagged(text: str, patterns: Patterns, language: Language, marks: Marks) -> l
 
 def _content(match: re.Match[str], act: str, language: Language, marks: Marks) -> Any:
     deals = isinstance(language, DealLanguage)
-    if act == "end" or (deals and act not in (*PROPOSING, "prefer")):
+    if act == "end" or (deals and act not in (*PROPOSING, "prefer", "limit")):
         return None
     named = {name: text for name, text in match.groupdict().items() if text and text.strip()}
     if named and "content" not in named and deals and act in PROPOSING:

@@ -186,7 +186,9 @@ def _misscored(views: Sequence[_View]) -> Iterator[str]:
 @lru_cache(maxsize=1024)
 def _protocol(counts: _Numbers, values: tuple[_Numbers, _Numbers]) -> Protocol:
     stock = list(zip(_ITEMS, counts, strict=True))
-    lines = [("issue", f"{item}: 0..{count}") for item, count in stock]
+    # An item has at least one unit.
+    lines = [("item", f"{item}: {n}") if n else ("issue", f"{item}: 0..0") for item, n in stock]
+    lines.append(("words", "ball: basketball"))
     shares = (_ITEMS, [f"({count} - {item})" for item, count in stock])
     for agent, worth, share in zip(_OTHER, values, shares, strict=True):
         utility = " + ".join(f"{n} * {units}" for n, units in zip(worth, share, strict=True))
