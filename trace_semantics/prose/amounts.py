@@ -138,10 +138,7 @@ def _best(readings: Sequence[_Reading], issue: str, standing: Standing) -> _Read
 def _offer(chosen: Sequence[_Reading], standings: Standings) -> list[Said]:
     if not chosen:
         return []
-    span = (
-        min(each.sentence.span() for each in chosen)[0],
-        max(each.sentence.span() for each in chosen)[1],
-    )
+    span = min(each.sentence.span() for each in chosen)[0], max(each.sentence.span() for each in chosen)[1]
     terms = {each.issue: _plain(each.value) for each in chosen if each.value is not None}
     if len(terms) < len(chosen):
         return [Said("unread", span)]

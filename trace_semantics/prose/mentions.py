@@ -171,39 +171,3 @@ def in_units(figure: Figure, scale: Scale) -> tuple[int | Fraction | float, ...]
         ratio = Fraction(_days()[figure.unit], _days()[scale.unit])
         return tuple(value * ratio for value in figure.readings)
     return tuple(dict.fromkeys(value * by for value in figure.readings for by in (1, factor)))
-
-
-def cue_before(lead: Sequence[str]) -> tuple[str, bool]:
-    """The last cue in the clause. One that needs the number next to it is passed over if not."""
-    vocabulary = table("amounts")
-    cues = phrases("amounts", "before").find(lead)
-    for label, start, end in reversed(cues):
-        adjacent = all(word in vocabulary["hedges"] for word in lead[end:])
-        if label == "break" or len(lead) - end > _REACH:
-            break
-        if adjacent or label in vocabulary["reaching"]:
-            return _within(label, [cue for cue in cues if cue.end <= start], start), adjacent
-    return "", False
-
-
-def _within(label: str, earlier: Sequence[Match[str]], start: int) -> str:
-    """A cue may fall under one just before it: `I can't` `go down to`, `you said` `you'd take`."""
-    for outer in reversed(earlier):
-        if outer.label == "break" or start - outer.end > _NESTING:
-            break
-        label, start = (
-            table("amounts")["within"].get(outer.label, {}).get(label, label),
-            outer.start,
-        )
-    return label
-
-
-def _after(words: Sequence[str], figure: Figure) -> str:
-    """The cue that follows, past `for it` and the like. A word that is not known may be a unit."""
-    cues, end = phrases("amounts", "after"), figure.end
-    while (cue := cues.at(words, end)) and cue.label == "skip":
-        end = cue.end
-    if cue:
-        return cue.label
-    known = end > figure.end or end == len(words) or not words[end].isalpha()
-    return "" if known or words[end] in table("amounts")["followers"] else "noun"
