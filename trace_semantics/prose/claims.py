@@ -9,29 +9,35 @@ from .lots import Lot, Mark
 OPPOSITE = {"speaker": "hearer", "hearer": "speaker", "both": "both", "x": "y", "y": "x"}
 """Where the words do not say who has a lot, it is `x`'s, and what goes the other way is `y`'s."""
 
-_PERSONS = {"speaker": "speaker", "me": "speaker", "hearer": "hearer", "both": "both"}
+_PERSONS = ("speaker", "hearer", "both", "third")
 _TAGS = {"to_speaker": "speaker", "to_hearer": "hearer", "to_both": "both", "each_one": "both"}
 _JOINS = ("and", "comma", "or")
-_UNHEARD = ("aside", "only", "also", "willing", "colon")
+_UNHEARD = ("aside", "only", "also", "colon")
 _BREAKS = ("but", "if", "because", "comma", "afresh")
+_GIVING = ("give", "add", "share")
+_LASTING = ("carried", "mention")
+_SHORT = 6
+"""The most cues in a clause that follows its own object."""
 
 
 class Claim(NamedTuple):
     """`verb` is a label of the vocabulary; or `list` if there is none, `tag` for `… for me` after
-    unknown words, `mention` if the lot is only spoken of, and `denied` if it is refused.
+    unknown words, `person` for `and you a hat`, and `mention` if the lot is only spoken of.
     """
 
     lot: Lot
     owner: str
     verb: str
-    alternative: bool = False
-    """Whether it comes after an `or`."""
-    background: bool = False
+    sentence: int
+    denied: bool
+    uncertain: bool
+    """Whether it comes after an `or`, or is listed with something unknown."""
+    background: bool
     """Whether it is given as a reason."""
 
 
 @dataclass
-class Clause:
+class _Clause:
     """What the words so far say of the next list."""
 
     subject: str = ""
@@ -43,60 +49,73 @@ class Clause:
     supposed: bool = False
     """Whether a word such as `if` or `could` has made it a supposition."""
     reasons: int = 0
-    """How many more subjects a `because` covers."""
-    alternative: bool = False
+    """How many more subjects end the reach of a `because`."""
+    uncertain: bool = False
 
     def hear(self, kind: str) -> None:
         if kind in _PERSONS:
-            self._person(_PERSONS[kind])
+            self._person(kind)
         elif kind in _TAGS:
             self.subject = self.owner = _TAGS[kind]
-            self.verb = "get"
+            self.verb = "person"
         elif kind in _BREAKS:
             self._break(kind)
         elif kind in ("modal", "let", "suggest"):
-            self.supposed = True
-            if kind == "suggest":
-                self.subject, self.owner, self.verb = "", "x", "do"
-            elif kind == "let":
-                self.subject = self.subject or "hearer"
-            elif not self.subject and self.last not in ("word", "lot"):
-                self.subject = "speaker"
-            if kind == "modal":
-                return
-        elif kind in ("not", "doubt", "inquiry"):
-            self.denied, self.doubted = True, self.doubted or kind != "not"
+            self._suppose(kind)
+        elif kind in ("not", "doubt", "inquiry", "without", "beyond"):
+            self._deny(kind)
+        elif kind == "colon" and self.last in ("lot", "word"):
+            self.denied = False
         elif kind not in (*_UNHEARD, "and", "or", "stop"):
             self._verb(kind)
-        if kind not in _UNHEARD:
+        if kind not in (*_UNHEARD, "modal"):
             self.last = kind
 
     def _person(self, person: str) -> None:
-        self.owner = person
-        if self.last not in ("give", "add"):
-            self.denied &= self.last in ("let", "want", "get")
-            self.subject, self.verb = person, "get"
+        if self.last in _GIVING:
+            self.owner = "third" if self.subject == "third" else person
+        else:
+            self.denied &= self.last in ("let", "want", "get", "not")
+            self.subject, self.owner, self.verb = person, person, "person"
             self.reasons = max(self.reasons - 1, 0)
 
     def _break(self, kind: str) -> None:
-        if kind == "comma" and (self.last in _PERSONS or self.last in _TAGS) and self.verb == "get":
+        if kind == "comma" and self.verb == "person" and self.last != "lot":
             return  # `for you, two hats`
         self.denied, self.doubted = False, self.doubted and kind == "if"
         self.owner, self.verb = "x", "list"
         self.supposed |= kind == "if"
         self.reasons = 2 * (kind == "because")
-        self.subject *= kind != "afresh"
+        if kind == "afresh" or self.subject == "third":
+            self.subject = ""
+
+    def _suppose(self, kind: str) -> None:
+        self.supposed = True
+        if kind == "suggest":
+            self.subject, self.owner, self.verb, self.denied = "", "x", "do", False
+        elif kind == "modal" and not self.subject and self.last in ("", *_BREAKS):
+            self.subject = "speaker"  # `will give you two`
+
+    def _deny(self, kind: str) -> None:
+        if kind not in ("without", "beyond"):
+            self.denied, self.doubted = True, self.doubted or kind != "not"
+        elif not (self.denied or self.doubted):
+            self.denied = True
+        else:
+            self.denied = self.doubted = False
+            if kind == "without":
+                self._verb("want")
 
     def _verb(self, kind: str) -> None:
-        self.verb = kind
+        self.verb = {"have": "get", "like": "want"}.get(kind, kind) if self.supposed else kind
         if kind in ("get", "have"):
-            ordered = self.last in ("", "and", *_BREAKS)
-            self.owner = self.subject or ("hearer" if ordered else "x")
-            self.verb = "get" if self.supposed else kind
+            is_order = self.last in ("", "and", *_BREAKS)
+            self.owner = self.subject or ("hearer" if is_order else "x")
+            self.verb = "mention" if self.last == "word" and not self.subject else self.verb
         elif kind in ("want", "like"):
             self.owner = self.subject = self.subject or "speaker"
-        elif kind in ("give", "add"):
-            self.owner = OPPOSITE[self.subject or "hearer"]
+        elif kind in _GIVING:
+            self.owner = OPPOSITE.get(self.subject or "hearer", "third")
         elif kind == "split":
             self.owner = "both"
         else:
@@ -126,38 +145,51 @@ def _turning_point(listed: Sequence[Mark]) -> int:
     return commas[0] if len(commas) == 1 and listed[-1].lot.of == "item" else places[-1]
 
 
-def _listed(listed: Sequence[Mark], after: str, clause: Clause) -> Iterator[Claim]:
+def _listed(listed: Sequence[Mark], after: str, clause: _Clause, sentence: int) -> Iterator[Claim]:
     """The claims of one list, given the cue that follows it."""
     owner, verb, turn = clause.owner, clause.verb, len(listed)
     numbered = sum(mark.lot.amount == "number" and bool(mark.lot.item) for mark in listed)
     if after in _TAGS:
-        led = owner not in ("x", _TAGS[after]) and clause.last != "lot"
-        turn = _turning_point(listed) if led else 0
-    elif after == "is" and numbered < 2:
-        turn = len(listed) - 1
-    elif verb == "mention" and numbered > 1:
-        verb = "list"
-    before: Lot | None = None
+        turn = _turning_point(listed) if owner not in ("x", _TAGS[after]) else 0
+    elif numbered > 1:
+        verb = {"mention": "list", "have": "get"}.get(verb, verb)
+    elif after == "is" or (after == "word" and listed[-1].lot.amount == "the"):
+        turn = len(listed) - 1  # `the hats are no use`, `the sand pit`
+    uncertain = any(mark.lot.of == "unknown" for mark in listed)
+    before = Lot("nothing")
     for k, mark in enumerate(listed):
-        clause.alternative |= mark.kind == "or"
-        if k == turn and after == "is":
-            owner, verb = "x", "mention"
+        clause.uncertain |= mark.kind == "or"
+        if k == turn and after in _TAGS:
+            owner, before = _TAGS[after], Lot("nothing")
+            verb = {"mention": "tag", "want": "want", "like": "like"}.get(verb, "get")
         elif k == turn:
-            owner, before = _TAGS[after], None
-            verb = "tag" if verb == "mention" else verb if verb in ("want", "like") else "get"
+            verb = "mention" if after == "is" or verb in ("mention", "list") else "have"
         if mark.kind != "lot":
             continue
-        lot = mark.lot
-        if before and before.of == lot.of == "item" and lot.amount == "bare":
+        lot, excepts = mark.lot, mark.lot.of == "everything_but"
+        if before.of == lot.of == "item" and lot.amount == "bare":
             lot = before._replace(item=lot.item)  # `all the sand and gravel`
         before = lot
-        excepts = lot.of == "everything_but"
-        done = "denied" if clause.denied or clause.doubted else verb
-        yield Claim(Lot("rest") if excepts else lot, owner, done, clause.alternative, clause.reasons > 0)
-        owner = OPPOSITE[owner] if excepts else owner
+        yield Claim(
+            Lot("rest") if excepts else lot,
+            *_meant(lot, owner, verb),
+            sentence,
+            clause.denied or clause.doubted,
+            clause.uncertain or uncertain,
+            clause.reasons > 0,
+        )
+        owner = OPPOSITE.get(owner, owner) if excepts else owner
 
 
-def claims(marks: Sequence[Mark], clause: Clause) -> list[Claim]:
+def _meant(lot: Lot, owner: str, verb: str) -> tuple[str, str]:
+    if owner == "third":
+        return "x", "mention"
+    if verb == "share":
+        return (owner, "give") if lot.amount in ("number", "all") else ("both", "split")
+    return owner, verb
+
+
+def _of_sentence(marks: Sequence[Mark], clause: _Clause, sentence: int) -> list[Claim]:
     found, at = list[Claim](), 0
     while at < len(marks):
         kind, end = marks[at].kind, at + 1
@@ -170,16 +202,55 @@ def claims(marks: Sequence[Mark], clause: Clause) -> list[Claim]:
             after = marks[end].kind
             if after in _TAGS and clause.last in _TAGS and marks[end + 1].kind in ("lot", "colon"):
                 after = ""  # `for me a hat, for you a ball`
-            found += _listed(listed, after, clause)
+            if clause.verb == "carried":
+                _carry(clause, listed, after, found)
+            if clause.verb in ("list", "do") and (fronted := _fronted(marks, end)):
+                clause.owner, clause.verb, clause.denied, end = fronted
+            found += _listed(listed, after, clause, sentence)
             clause.last = "lot"
             if after in _TAGS:
-                clause.owner, clause.verb, end = _TAGS[after], "get", end + 1
+                carries = found[-1].verb != "tag" or found[-1].lot.item
+                clause.owner, end = _TAGS[after], end + 1
+                clause.verb = "carried" if carries else "mention"
         elif live and (kind in ("swap", "except") or (kind == "for" and clause.last == "lot")):
             clause.owner, clause.verb, clause.last = OPPOSITE[found[-1].owner], "swap", kind
-        elif kind == "comma" and clause.last == "lot" and marks[end].kind == "lot":
-            pass  # `a hat for me, two balls, no books`
-        else:
-            clause.alternative |= kind == "or" and (live or not at)
+        elif not (kind == "comma" and clause.last == "lot" and clause.verb in _LASTING):
+            clause.uncertain |= kind == "or" and (live or not at)
             clause.hear(kind)
         at = end
     return found
+
+
+def _fronted(marks: Sequence[Mark], start: int) -> tuple[str, str, bool, int] | None:
+    """In `the hats I will keep` or `two hats me`: the owner, the verb, any denial, and the end."""
+    if marks[start].kind not in ("speaker", "hearer"):
+        return None
+    clause = _Clause()
+    for end, mark in enumerate(marks[start : start + _SHORT], start):
+        if mark.kind in ("and", "stop", *_BREAKS):
+            return clause.owner, clause.verb, clause.denied, end
+        if mark.kind in ("lot", "word", "colon"):
+            break
+        clause.hear(mark.kind)
+    return None
+
+
+def _carry(clause: _Clause, listed: Sequence[Mark], after: str, found: Sequence[Claim]) -> None:
+    """After `a hat for me`, a list with no owner is mine too, unless it starts over."""
+    items = {claim.lot.item for claim in found}
+    anew = after in _TAGS or any(mark.lot.item and mark.lot.item in items for mark in listed)
+    clause.owner, clause.verb = ("x", "list") if anew else (clause.owner, "get")
+
+
+def claims(sentences: Sequence[Sequence[Mark]]) -> Iterator[Claim]:
+    """A heading such as `You get:` holds for the lines of a list beneath it."""
+    heading: _Clause | None = None
+    for k, marks in enumerate(sentences):
+        kinds = [mark.kind for mark in marks if mark.kind not in ("stop", "aside")]
+        if "lot" in kinds or kinds[-1:] == ["colon"]:
+            listed = next((kind for kind in kinds if kind != "colon"), "") == "lot"
+            clause = heading if heading and listed else _Clause()
+            yield from _of_sentence(marks, clause, k)
+            heading = clause if clause is heading or kinds[-1] == "colon" else None
+        else:
+            heading = None

@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 from ..deals.language.setup import Named
 from ..deals.proposal import Range
-from .cues import REACH, cue_after, cue_before
 from .figures import Figure, figures
 from .phrases import Match, Phrases, lexicon, phrases
 from .said import Topic
 from .sentences import Sentence, sentences
 from .vocabulary import table
+
+_REACH = 9
+"""How many words may lie between a number and the cue or the issue's name before it."""
+_NESTING = 3
+"""How many words may lie between a cue and one that it governs."""
 
 
 class Scale(NamedTuple):
@@ -66,22 +70,18 @@ def mentions(
     if not (found := list(figures(sentence, text))):
         return
     words, names, floor = sentence.words, lexicon(topic), 0
-    spread, priced = set[int](), any(figure.unit == "money" for figure in found)
+    spread = set[int]()
     for k, (first, second) in enumerate(pairwise(found)):
         if _is_spread(first, second, words):
             found[k] = first._replace(unit=first.unit or second.unit)
             spread |= {k, k + 1}
     for k, figure in enumerate(found):
-        lead = words[max(floor, figure.start - 2 * REACH) : figure.start]
-        if not figure.unit and lead and lead[-1] in table("amounts")["ordering"]:
-            figure = figure._replace(unit="count")
+        start, floor = max(floor, figure.start - 2 * _REACH), figure.end
+        lead = words[start : figure.start]
         figure, on, marked = _placed(figure, words, lead, names, own)
-        if priced and not marked:  # in `$40 for 50`, the second is no price
-            on = tuple(scale for scale in on if scale.unit == "count") or on
-        if on and (marked or words[figure.start : figure.end] != ("one",)):  # `this one`
-            floor = figure.end
-            before, adjacent = cue_before(_unnamed(lead, names, own, on))
-            after = cue_after(words, figure.end)
+        if on:
+            before, adjacent = cue_before(lead)
+            after = _after(words, figure)
             yield Mention(figure, sentence, on, marked, before, after, adjacent, k in spread)
 
 
@@ -93,7 +93,7 @@ def _is_spread(first: Figure, second: Figure, words: Sequence[str]) -> bool:
     if link == "and":
         return "between" in lead
     rises = first.readings < second.readings or link == "or"
-    return link in table("amounts")["spreads"] and rises and not {"from", "by"} & {*lead}
+    return link in table("amounts")["spreads"] and rises and "from" not in lead
 
 
 def _placed(
@@ -107,31 +107,21 @@ def _placed(
     by_name = {scale.issue: scale for scale in own}
     fitting = tuple(scale for scale in own if _suits(figure.unit, scale))
     if name := _name_after(figure, words, names):
-        scale = by_name.get(name.label[0])
-        if scale and (scale in fitting or not scale.unit or figure.unit == "other"):
-            return figure._replace(end=name.end), (scale,), True
+        if (scale := by_name.get(name.label[0])) and (scale in fitting or figure.unit == "other"):
+            end = name.end if name.start <= figure.end else figure.end
+            return figure._replace(end=end), (scale,), True
         if not scale and name.start <= figure.end and figure.unit != "money":
             return figure, (), False
-        if not scale:
-            figure = figure._replace(end=name.end)
     for name in names.find(lead)[-1:]:
         between = lead[name.end :]
         linked = all(word in table("amounts")["links"] for word in between)
         scale = by_name.get(name.label[0])
-        if scale and (scale in fitting or not scale.unit) and (linked or (figure.unit and len(fitting) > 1)):
+        if scale in fitting and scale and (linked or (figure.unit and len(fitting) > 1)):
             return figure, (scale,), True
         if not scale and linked and name.label[1] is None and _is_listed(figure, between):
             return figure, (), False
     exact = tuple(scale for scale in fitting if scale.unit == figure.unit != "")
     return figure, exact or fitting, bool(figure.unit)
-
-
-def _unnamed(lead: Sequence[str], names: Phrases[Named], own: Sequence[Scale], on: Sequence[Scale]) -> Sequence[str]:
-    """The cues speak of a `price`, and a deposit is no side payment if it is an issue."""
-    for (issue, _), start, end in reversed(names.find(lead)):
-        if not any(scale.issue == issue and scale not in on for scale in own):
-            lead = (*lead[:start], "price", *lead[end:])
-    return lead
 
 
 def _is_listed(figure: Figure, between: Sequence[str]) -> bool:
@@ -171,3 +161,39 @@ def in_units(figure: Figure, scale: Scale) -> tuple[int | Fraction | float, ...]
         ratio = Fraction(_days()[figure.unit], _days()[scale.unit])
         return tuple(value * ratio for value in figure.readings)
     return tuple(dict.fromkeys(value * by for value in figure.readings for by in (1, factor)))
+
+
+def cue_before(lead: Sequence[str]) -> tuple[str, bool]:
+    """The last cue in the clause. One that needs the number next to it is passed over if not."""
+    vocabulary = table("amounts")
+    cues = phrases("amounts", "before").find(lead)
+    for label, start, end in reversed(cues):
+        adjacent = all(word in vocabulary["hedges"] for word in lead[end:])
+        if label == "break" or len(lead) - end > _REACH:
+            break
+        if adjacent or label in vocabulary["reaching"]:
+            return _within(label, [cue for cue in cues if cue.end <= start], start), adjacent
+    return "", False
+
+
+def _within(label: str, earlier: Sequence[Match[str]], start: int) -> str:
+    """A cue may fall under one just before it: `I can't` `go down to`, `you said` `you'd take`."""
+    for outer in reversed(earlier):
+        if outer.label == "break" or start - outer.end > _NESTING:
+            break
+        label, start = (
+            table("amounts")["within"].get(outer.label, {}).get(label, label),
+            outer.start,
+        )
+    return label
+
+
+def _after(words: Sequence[str], figure: Figure) -> str:
+    """The cue that follows, past `for it` and the like. A word that is not known may be a unit."""
+    cues, end = phrases("amounts", "after"), figure.end
+    while (cue := cues.at(words, end)) and cue.label == "skip":
+        end = cue.end
+    if cue:
+        return cue.label
+    known = end > figure.end or end == len(words) or not words[end].isalpha()
+    return "" if known or words[end] in table("amounts")["followers"] else "noun"
