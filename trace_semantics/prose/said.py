@@ -1,11 +1,13 @@
 """What a reader of prose is shown, and what it tells."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ..deals.language.setup import Named, Setup
 from ..deals.proposal import Domain, Value
+from .leanings import Leaning
 
 Span = tuple[int, int]
 """Where a part of a message starts and ends."""
@@ -60,6 +62,8 @@ class Talk:
     """The value last offered by anyone, for each issue that has had one."""
     offerer: str | None = None
     """Who made the last offer."""
+    leanings: Mapping[str, Leaning] = field(default_factory=lambda: defaultdict(Leaning))
+    """What each agent has let on about its priorities."""
 
     def add(self, turn: Turn, found: list[Said]) -> None:
         self.said.append((turn, found))
