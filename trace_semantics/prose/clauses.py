@@ -1,0 +1,106 @@
+"""A sentence as clauses, each with its cues to a priority and its lists of items."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from .phrases import Match, phrases
+from .sentences import Sentence, number
+
+_AMOUNTS = frozenset(("much", "extra", "little", "none"))
+_BREAKS = frozenset(("comma", "stop", "why", "if", "then"))
+_VERBS = frozenset(("need", "take", "give", "spare", "top", "bottom", "second"))
+_IN_A_LIST = _AMOUNTS | {"comma", "also"}
+_REACH = 4
+"""The most words from an item back to its amount, or to the item before it in a list."""
+
+
+class Mention(NamedTuple):
+    item: str
+    amount: str
+
+
+class Clause(NamedTuple):
+    """Among its cues, `items` stands for each of its lists."""
+
+    opener: str
+    cues: list[str]
+    lists: list[list[Mention]]
+
+
+def clauses(
+    sentence: Sentence, items: Sequence[Match[str]], units: Mapping[str, int]
+) -> Iterator[Clause]:
+    marks = _marks(sentence.words, items)
+    names = {start: item for item, start, _ in items}
+    clause, k = Clause("", [], []), 0
+    while k < len(marks):
+        cue = marks[k].label
+        if cue == "items":
+            places = _list(marks, k, opens=_VERBS.isdisjoint(clause.cues))
+            listed = [_mention(sentence.words, marks, p, names, units) for p in places]
+            clause.lists.append(listed)
+            k = places[-1]
+        elif cue in _BREAKS or (cue in ("me", "you", "asks") and _is_whole(clause)):
+            if clause.cues:
+                yield clause
+            kept = clause.opener if cue == "comma" and not clause.cues else cue
+            clause = Clause(kept, [], [])
+        if cue not in _BREAKS:
+            clause.cues.append(cue)
+        k += 1
+    if clause.cues:
+        yield clause
+
+
+def _marks(words: Sequence[str], items: Sequence[Match[str]]) -> list[Match[str]]:
+    """Items and cues in order. An item's name is never a cue."""
+    rest = list(words)
+    for _, start, end in items:
+        rest[start:end] = [" "] * (end - start)
+    marks = [mark for mark in phrases("priorities").find(rest) if mark.label != "neutral"]
+    marks += [Match("items", start, end) for _, start, end in items]
+    return sorted(marks, key=lambda mark: mark.start)
+
+
+def _is_whole(clause: Clause) -> bool:
+    """Whether a verb has had its items, so that another subject starts another clause."""
+    return bool(clause.lists) and not _VERBS.isdisjoint(clause.cues[: clause.cues.index("items")])
+
+
+def _list(marks: Sequence[Match[str]], first: int, *, opens: bool) -> list[int]:
+    """Where a list's items are. In `I need tea and rice is no use`, rice is not of the list."""
+    places, joined = [first], False
+    for k in range(first + 1, len(marks)):
+        cue = marks[k].label
+        if cue == "items":
+            gap = marks[k].start - marks[places[-1]].end
+            after = marks[k + 1].label if k + 1 < len(marks) else ""
+            parted = after == "second" or (after in ("is", "not") and not opens)
+            if parted or gap > (_REACH + 2 if joined else 1):
+                break
+            places.append(k)
+            joined = False
+        elif cue not in _IN_A_LIST:
+            break
+        joined |= cue == "comma"
+    return places
+
+
+def _mention(
+    words: Sequence[str],
+    marks: Sequence[Match[str]],
+    place: int,
+    names: Mapping[int, str],
+    units: Mapping[str, int],
+) -> Mention:
+    start = marks[place].start
+    item, since, amount = names[start], max(start - _REACH, 0), ""
+    for mark in reversed(marks[max(place - 2, 0) : place]):
+        if mark.label not in _AMOUNTS or mark.end <= since:
+            since = max(since, mark.end)
+            break
+        amount = mark.label
+    for word in words[since:start]:
+        if (count := number(word)) is not None:
+            return Mention(item, "much" if 2 * count > units[item] else "little" if count else "none")
+    return Mention(item, amount)
