@@ -1,25 +1,45 @@
 """What one speaker has so far let on about its order of the items."""
 
-from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 Pair = tuple[str, str]
 """An item, and one that matters less."""
+
+
+class Claim(NamedTuple):
+    """Its kind is a place in the order, or `over` (the items `below`), or some weaker hint."""
+
+    kind: str
+    items: tuple[str, ...]
+    below: tuple[str, ...] = ()
+    shades: tuple[str, ...] = ()
+    """What makes a wish count for more or less: `really`, say, or being `later` in a list."""
+
+
+class Prompt(NamedTuple):
+    """What a message leaves for its reply to refer to."""
+
+    named: tuple[str, ...] = ()
+    """The items that it spoke of, which `it` may stand for."""
+    claimed: Claim | None = None
+    """What it last said, if that was a claim, which `same here` repeats."""
+    asked: Claim | None = None
+    """The place that it asked about, with the items that the question named."""
 
 
 @dataclass
 class Leaning:
     """Its size depends on the items alone, however long the talk."""
 
-    weights: Counter[str] = field(default_factory=Counter)
-    pairs: dict[Pair, bool] = field(default_factory=dict)
-    """Each pair that was stated, and whether it was said outright."""
-    named: tuple[str, ...] = ()
-    """The items that the speaker's last message spoke of, which `it` may stand for."""
-    asked: str = ""
-    """The place in the order that its last message asked about."""
-    claimed: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """The kind and the items of its last message's claims, which `same here` repeats."""
+    pairs: set[Pair] = field(default_factory=set)
+    placed: tuple[str, ...] = ()
+    """The head of the order, as far as it was said outright."""
+    weights: dict[str, float] = field(default_factory=dict)
+    messages: int = 0
+    """How many of the speaker's messages have hinted at an order."""
+    has_wished: bool = False
+    prompt: Prompt = field(default_factory=Prompt)
 
     def ranks(self, high: str, low: str) -> bool:
         """Whether a chain of stated pairs leads down from one item to the other."""
@@ -29,6 +49,6 @@ class Leaning:
             reached = {below for above, below in self.pairs if above in reached} - seen
         return bool(reached)
 
-    def state(self, pair: Pair, *, outright: bool) -> None:
-        self.pairs.pop((pair[1], pair[0]), None)
-        self.pairs[pair] = outright
+    def state(self, high: str, low: str) -> None:
+        self.pairs.discard((low, high))
+        self.pairs.add((high, low))

@@ -4,112 +4,111 @@ A place in the order, or a comparison, settles its pairs outright. Every other c
 weight to an item, and a pair is implied once its items lie far enough apart.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from itertools import permutations, product
+from typing import NamedTuple
 
-from ..deals.proposal import Range
 from ..syntax import quote
-from .claims import PLACES, Claim, claims
-from .clauses import clauses
-from .leanings import Leaning, Pair
-from .phrases import Match, lexicon
-from .said import Said, Span, Talk, Topic, Turn
+from .leanings import Claim, Leaning, Pair, Prompt
+from .priority_messages import Claimed, claimed
+from .said import Said, Span, Talk, Turn
 from .sentences import Sentence
 from .vocabulary import table
+
+_WISHES = frozenset(
+    verb + amount for verb in ("need", "take") for amount in ("", "_extra", "_much", "_all")
+) | {"top", "over", "named"}
+_MARGIN = 1.15
+"""How far apart two items must lie, in log odds, for their order to be implied."""
+_FADING = 0.4
+"""Each message of hints counts less than the one before, since later ones are mostly concessions."""
+
+
+class Hint(NamedTuple):
+    """A reason to move an item up or down, by `strength` times the weight of its kind."""
+
+    kind: str
+    item: str
+    strength: float
+    span: Span
 
 
 def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
     items = talk.topic.items
     if len(items) < 2:
         return []
-    own = talk.leanings[turn.speaker]
-    before = talk.said[-1][0].speaker if talk.said else turn.speaker
-    heard = talk.leanings[before] if before != turn.speaker else Leaning()
-    found = list(_claims(sentences, talk.topic, own, heard))
+    found, hints = evidence(turn, sentences, talk)
     if not found:
         return []
-    outright: dict[Pair, Span] = {}
-    placed: tuple[str, ...] = ()
+    own, outright = talk.leanings[turn.speaker], dict[Pair, Span]()
     for claim, span in found:
-        for pair in _settled(claim, placed, items, own):
-            outright.pop((pair[1], pair[0]), None)
-            outright[pair] = span
-            own.state(pair, outright=True)
-        placed = (*placed, *claim.items) if claim.kind in ("top", "second") else placed
-    spans = _weigh(found, own)
+        for high, low in _settled(claim, items, own):
+            outright.pop((low, high), None)
+            outright[high, low] = span
+            own.state(high, low)
     return [
-        *(_said(pair, span, derived=False) for pair, span in outright.items()),
-        *(_said(pair, span, derived=True) for pair, span in _implied(items, own, spans)),
+        *[_said(pair, span, derived=False) for pair, span in outright.items()],
+        *[_said(pair, span, derived=True) for pair, span in _implied(hints, items, own)],
     ]
 
 
-def _said(pair: Pair, span: Span, *, derived: bool) -> Said:
-    statement = f"prefer {quote(pair[0])} over {quote(pair[1])}"
-    return Said("state", span, statement=statement, derived=derived)
-
-
-@lru_cache(maxsize=64)
-def _units(topic: Topic) -> Mapping[str, int]:
-    return {k: int(v.high) for k, v in topic.issues if k in topic.items and isinstance(v, Range)}
-
-
-def _claims(
-    sentences: Sequence[Sentence], topic: Topic, own: Leaning, heard: Leaning
-) -> Iterator[tuple[Claim, Span]]:
-    names, units = lexicon(topic), _units(topic)
-    meant, named, asked = heard.named if len(heard.named) == 1 else (), {}, ""
-    made: list[Claim] = []
-    for sentence in sentences:
-        found = [Match(k, a, b) for (k, _), a, b in names.find(sentence.words) if k in units]
-        parts = list(clauses(sentence, found, units))
-        for clause in parts:
-            asks = sentence.asks and clause is parts[-1]
-            if asks or "asks" in clause.cues:
-                asked = next((place for place in PLACES if place in clause.cues), asked)
-            for claim in claims(clause, meant, asks=asks):
-                if claim.kind in ("named", "need") and heard.asked and not made:
-                    claim = claim._replace(kind=heard.asked if claim.kind == "named" else "need")
-                if claim.kind == "then" and made and made[-1].kind in ("top", "second", "first"):
-                    claim = claim._replace(kind="second")
-                made.append(claim)
-                yield claim, sentence.span()
-            if clause.lists:
-                meant = tuple(mention.item for mention in clause.lists[0])
-                named |= dict.fromkeys(meant)
-    own.named, own.asked = tuple(named), asked
-
-
-def _settled(claim: Claim, placed: Sequence[str], items: Sequence[str], own: Leaning) -> list[Pair]:
-    rest = [item for item in items if item not in claim.items]
-    if claim.kind == "top":
-        return list(product(claim.items, rest))
-    if claim.kind == "bottom":
-        return list(product(rest, claim.items))
-    if claim.kind == "second" and placed:
-        return list(product(claim.items, (item for item in rest if item not in placed)))
-    return [(high, low) for high, low in product(claim.items, claim.below) if high != low]
-
-
-def _weigh(found: Sequence[tuple[Claim, Span]], own: Leaning) -> Mapping[str, Span]:
-    weights, spans = table("priorities")["weights"], {}
+def evidence(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> tuple[Claimed, list[Hint]]:
+    """A message's claims and their hints. The speaker's leaning takes note of the message."""
+    own = talk.leanings[turn.speaker]
+    before = talk.said[-1][0].speaker if talk.said else turn.speaker
+    heard = talk.leanings[before].prompt if before != turn.speaker else Prompt()
+    found, own.prompt = claimed(sentences, talk.topic, heard)
+    if not found:
+        return found, []
+    kinds: dict[tuple[str, str], Span] = {}
     for claim, span in found:
-        if weight := weights["claims"].get(claim.kind):
-            times = 1 if own.weights else weights["opening"]
-            for item in claim.items:
-                own.weights[item] += weight * times
-                spans[item] = span
-    return spans
+        for item in claim.items:
+            for kind in (claim.kind, *claim.shades):
+                kinds[kind, item] = span
+            if claim.kind in _WISHES and item in heard.named:
+                kinds["echo", item] = span
+        for item in claim.below:
+            kinds["under", item] = span
+        if not own.has_wished and claim.kind in _WISHES and claim.items:
+            first, own.has_wished = claim.items[0], True
+            kinds["echoed_opening" if first in heard.named else "opening", first] = span
+    strength = 1 / (1 + _FADING * own.messages)
+    own.messages += 1
+    return found, [Hint(k, item, strength, span) for (k, item), span in kinds.items()]
+
+
+def _said(pair: Pair, span: Span, *, derived: bool) -> Said:
+    return Said("state", span, {}, f"prefer {quote(pair[0])} over {quote(pair[1])}", derived)
+
+
+def _settled(claim: Claim, items: Sequence[str], own: Leaning) -> list[Pair]:
+    """A second or later place settles something only once the places above it are known."""
+    kind, its = claim.kind, claim.items
+    if kind == "over":
+        return [(high, low) for high, low in product(its, claim.below) if high != low]
+    if kind == "bottom" or (kind == "third" and len(items) == 3):
+        return [(high, low) for high, low in product(items, its) if high not in its]
+    if kind == "top":
+        own.placed = ()
+    elif kind not in ("second", "third", "next") or not own.placed or own.placed[0] in its:
+        return []
+    above = [item for item in own.placed[: 1 if kind == "second" else None] if item not in its]
+    own.placed = (*above, *its)
+    return list(product(its, [item for item in items if item not in own.placed]))
 
 
 def _implied(
-    items: Sequence[str], own: Leaning, spans: Mapping[str, Span]
+    hints: Sequence[Hint], items: Sequence[str], own: Leaning
 ) -> Iterator[tuple[Pair, Span]]:
-    margin = table("priorities")["weights"]["margin"]
+    """Each new pair that the hints bear out, and that nothing stated so far goes against."""
+    fitted, weights, spans = table("priority_weights"), own.weights, dict[str, Span]()
+    for kind, item, strength, span in hints:
+        weights[item] = weights.get(item, 0) + strength * fitted.get(kind, 0)
+        spans.setdefault(item, span)
     for pair in permutations(items, 2):
         high, low = pair
-        span = spans.get(high) or spans.get(low)
-        apart = own.weights[high] - own.weights[low] >= margin
-        if span and apart and pair not in own.pairs and not own.ranks(low, high):
-            own.state(pair, outright=False)
-            yield pair, span
+        if pair in own.pairs or weights.get(high, 0) - weights.get(low, 0) < _MARGIN:
+            continue
+        if (rests_on := spans.get(high) or spans.get(low)) and not own.ranks(low, high):
+            own.state(high, low)
+            yield pair, rests_on

@@ -1,14 +1,16 @@
 """A sentence as clauses, each with its cues to a priority and its lists of items."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ..syntax.numbers import Number
 from .phrases import Match, phrases
 from .sentences import Sentence, number
 
-_AMOUNTS = frozenset(("much", "extra", "little", "none"))
-_BREAKS = frozenset(("comma", "stop", "why", "if", "then"))
-_VERBS = frozenset(("need", "take", "give", "spare", "top", "bottom", "second"))
+_AMOUNTS = frozenset(("all", "much", "extra", "little", "none"))
+_BREAKS = frozenset(("comma", "stop", "if", "then"))
+_VERBS = frozenset(("need", "take", "give", "give_me", "give_you", "spare", "top", "bottom", "second"))
+_SUBJECTS = frozenset(("me", "you", "asks", "asks_you"))
 _IN_A_LIST = _AMOUNTS | {"comma", "also"}
 _REACH = 4
 """The most words from an item back to its amount, or to the item before it in a list."""
@@ -25,31 +27,39 @@ class Clause(NamedTuple):
     opener: str
     cues: list[str]
     lists: list[list[Mention]]
+    others: int = 0
+    """How many of its words are neither cues nor items."""
 
 
 def clauses(
     sentence: Sentence, items: Sequence[Match[str]], units: Mapping[str, int]
-) -> Iterator[Clause]:
+) -> list[Clause]:
     marks = _marks(sentence.words, items)
     names = {start: item for item, start, _ in items}
     clause, k = Clause("", [], []), 0
+    found, others, done = list[Clause](), 0, 0
     while k < len(marks):
         cue = marks[k].label
+        others += marks[k].start - done
         if cue == "items":
             places = _list(marks, k, opens=_VERBS.isdisjoint(clause.cues))
             listed = [_mention(sentence.words, marks, p, names, units) for p in places]
             clause.lists.append(listed)
             k = places[-1]
-        elif cue in _BREAKS or (cue in ("me", "you", "asks") and _is_whole(clause)):
+        elif cue in _BREAKS or (cue in _SUBJECTS and _is_whole(clause)):
             if clause.cues:
-                yield clause
+                found.append(Clause(clause.opener, clause.cues, clause.lists, others))
+            others = 0
             kept = clause.opener if cue == "comma" and not clause.cues else cue
             clause = Clause(kept, [], [])
         if cue not in _BREAKS:
             clause.cues.append(cue)
+        done = marks[k].end
         k += 1
     if clause.cues:
-        yield clause
+        others += len(sentence.words) - done
+        found.append(Clause(clause.opener, clause.cues, clause.lists, others))
+    return found
 
 
 def _marks(words: Sequence[str], items: Sequence[Match[str]]) -> list[Match[str]]:
@@ -75,7 +85,7 @@ def _list(marks: Sequence[Match[str]], first: int, *, opens: bool) -> list[int]:
         if cue == "items":
             gap = marks[k].start - marks[places[-1]].end
             after = marks[k + 1].label if k + 1 < len(marks) else ""
-            parted = after == "second" or (after in ("is", "not") and not opens)
+            parted = after in ("second", "third") or (after in ("is", "not") and not opens)
             if parted or gap > (_REACH + 2 if joined else 1):
                 break
             places.append(k)
@@ -102,5 +112,11 @@ def _mention(
         amount = mark.label
     for word in words[since:start]:
         if (count := number(word)) is not None:
-            return Mention(item, "much" if 2 * count > units[item] else "little" if count else "none")
+            return Mention(item, _amount(count, units[item]))
     return Mention(item, amount)
+
+
+def _amount(count: Number, units: int) -> str:
+    if count >= units:
+        return "all"
+    return "much" if 2 * count > units else "little" if count else "none"
