@@ -12,6 +12,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import compress, count
 from typing import Generic, NamedTuple, TypeVar
 
 from ..deals.language.setup import Named
@@ -88,22 +89,25 @@ class Phrases(Generic[Label]):
 
     def at(self, words: Sequence[str], start: int) -> Match[Label] | None:
         """The longest phrase that starts here."""
-        onward, found = self._firsts, None
-        for end in range(start, len(words)):
-            if (node := onward.get(words[end])) is None:
-                break
+        onward, found, end, size = self._firsts, None, start, len(words)
+        while end < size and (node := onward.get(words[end])):
             label, onward = node.opened
+            end += 1
             if label is not None:
-                found = label, start, end + 1
-        return Match(*found) if found else None
+                found = label, start, end
+        # This is the hottest line of all reading, and a named tuple's own constructor is slow.
+        return tuple.__new__(Match, found) if found else None
 
     def find(self, words: Sequence[str]) -> list[Match[Label]]:
         """From left to right, the longest at each place, with none overlapping."""
-        found, free, firsts = list[Match[Label]](), 0, self._firsts
-        for start, word in enumerate(words):
-            if word in firsts and start >= free and (match := self.at(words, start)):
+        found: list[Match[Label]] = []
+        free, firsts = 0, self._firsts
+        if firsts.keys().isdisjoint(words):
+            return found
+        for start in compress(count(), map(firsts.__contains__, words)):
+            if start >= free and (match := self.at(words, start)):
                 found.append(match)
-                free = match.end
+                free = match[2]
         return found
 
 

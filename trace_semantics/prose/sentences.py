@@ -7,6 +7,7 @@
 import re
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import accumulate, chain, compress, count, repeat
 from typing import NamedTuple
 
 from ..syntax.numbers import Number, exact, numeral
@@ -17,9 +18,9 @@ LONGEST = 120
 """A sentence is cut after this many words, so that nothing done to one is slow."""
 
 _TOKEN = re.compile(
-    r"(?P<number>(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18})(?:\.\d{1,6})?)(?P<thousands> ?k\b)?"
-    r"|[^\W\d_]+(?:['’`][^\W\d_]+)*|[.!?]+|\n|\S",
-    re.I,
+    r"([^\W\d_]+(?:['’`][^\W\d_]+)*"
+    r"|(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18})(?:\.\d{1,6})?(?: ?[kK]\b)?"
+    r"|[.!?]+|\n|\S)"
 )
 _ENDS = frozenset(".!?")
 
@@ -46,7 +47,12 @@ def _spellings() -> dict[str, tuple[str, ...]]:
 
 @lru_cache(maxsize=1 << 14)
 def _spelt(token: str) -> tuple[str, ...]:
-    word = token.lower().replace("’", "'").replace("`", "'")
+    if token[0].isdecimal():
+        digits = token.replace(",", "").rstrip(" kK")
+        thousands = token[-1] in "kK"
+        plain = digits.isdecimal() and not thousands
+        return (digits if plain else numeral(exact(digits) * (1000 if thousands else 1)),)
+    word = token[:40].lower().replace("’", "'").replace("`", "'")
     if word[0] in ".!?\n":
         return ("?" if "?" in word else "!" if "!" in word else ".",)
     if word in _spellings():
@@ -59,23 +65,25 @@ def _spelt(token: str) -> tuple[str, ...]:
 
 
 def sentences(text: str) -> list[Sentence]:
-    found, words, places = list[Sentence](), list[str](), list[Span]()
-    for match in _TOKEN.finditer(text):
-        if digits := match["number"]:
-            digits = digits.replace(",", "")
-            plain = digits.isdecimal() and not match["thousands"]
-            new = (
-                digits if plain else numeral(exact(digits) * (1000 if match["thousands"] else 1)),
-            )
-        else:
-            new = _spelt(match[0][:40])  # type: ignore[assignment]
-        words += new
-        places += [match.span()] * len(new)
-        if new[0] in _ENDS or len(words) >= LONGEST:
-            if len(words) > 1 or new[0] not in _ENDS:
-                found.append(Sentence(tuple(words), tuple(places)))
-            words, places = [], []
-    return [*found, Sentence(tuple(words), tuple(places))] if words else found
+    """Every message passes through here, so the work on each token is left to built-in loops."""
+    parts = _TOKEN.split(text)
+    spelt, edges = list(map(_spelt, parts[1::2])), list(accumulate(map(len, parts)))
+    words, places = (
+        tuple(chain.from_iterable(spelt)),
+        tuple(zip(edges[::2], edges[1::2], strict=False)),
+    )
+    if len(words) > len(places):
+        places = tuple(chain.from_iterable(map(repeat, places, map(len, spelt))))
+    found, start = list[Sentence](), 0
+    for stop in (*compress(count(1), map(_ENDS.__contains__, words)), len(words)):
+        while start < stop:
+            end = min(start + LONGEST, stop)
+            while end < stop and places[end] == places[end - 1]:  # `don't` is not cut in two
+                end += 1
+            if end - start > 1 or words[start] not in _ENDS:
+                found.append(Sentence(words[start:end], places[start:end]))
+            start = end
+    return found
 
 
 def number(word: str) -> Number | None:
