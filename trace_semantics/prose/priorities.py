@@ -5,7 +5,7 @@ weight to an item, and a pair is implied once its items lie far enough apart.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from ..syntax import quote
@@ -86,6 +86,10 @@ def _settled(claim: Claim, items: Sequence[str], own: Leaning) -> list[Pair]:
     kind, its = claim.kind, claim.items
     if kind == "over":
         return [(high, low) for high, low in product(its, claim.below) if high != low]
+    if kind == "order":
+        return list(combinations(its, 2))
+    if kind == "top" and "also" in claim.shades and own.placed:  # no change of mind, but a tie
+        return [(high, low) for high, low in product(its, items) if low not in (*its, *own.placed)]
     if kind == "bottom" or (kind == "third" and len(items) == 3):
         return [(high, low) for high, low in product(items, its) if high not in its]
     if kind == "top":

@@ -7,12 +7,12 @@ from .priority_clauses import Clause, Mention
 
 _PERSONS = {"me": "me", "you": "you", "asks_you": "you", "asks": "you"}
 _COMPARING = frozenset(("than", "over", "outranks", "under"))
-_VALUING = frozenset(("need", "greater", "lesser", "top", "outranks", "under"))
+_VALUING = frozenset(("need", "greater", "lesser", "top", "outranks", "under", "prefers"))
 _HANDING = frozenset(("give", "give_me", "give_you"))
 _VERBS = _HANDING | {"need", "take", "split"}
-_PLACES = frozenset(("top", "most", "first", "second", "third", "bottom", "least"))
-_PREDICATES = _VERBS | _VALUING | _PLACES | {"spare"}
-_OF_A_FRAGMENT = _PLACES | {"items", "extra", "also", "really", "is", "it", "me", "for_me"}
+PLACE_CUES = frozenset(("top", "most", "first", "second", "third", "bottom", "least"))
+_PREDICATES = _VERBS | _VALUING | PLACE_CUES | {"spare"}
+_OF_A_FRAGMENT = PLACE_CUES | {"items", "extra", "also", "really", "is", "it", "me", "for_me"}
 _LOOSE_WORDS = 3
 """The most words besides cues and items in a fragment, such as `probably the tea, I guess`."""
 _SHADES = ("also", "really")
@@ -26,10 +26,14 @@ def claims(clause: Clause, meant: tuple[str, ...], *, asks: bool) -> Iterator[Cl
         return
     person = _subject(cues)
     own = person != "you" and "for_you" not in cues and not asks and clause.opener != "if"
-    if own and (claim := _compared(clause) or _placed(clause, meant) or _valued(clause)):
+    if own and "order" in cues and len(clause.lists) == 1:
+        yield Claim("order", names(clause.lists[0]))
+    elif own and (claim := _compared(clause) or _placed(clause, meant) or _valued(clause)):
         yield claim
     elif clause.lists:
-        yield from _shares(clause, _verb(cues, person) or "mention" * own)
+        verb = _verb(cues, person) or "mention" * own
+        if verb not in ("", "split") and (own or verb != "need" or clause.lists[0][0].amount):
+            yield from _shares(clause, verb)
 
 
 def names(listed: Sequence[Mention]) -> tuple[str, ...]:
@@ -39,7 +43,7 @@ def names(listed: Sequence[Mention]) -> tuple[str, ...]:
 def place(clause: Clause) -> str:
     """The place in an order that a clause speaks of, if any."""
     cues = clause.cues
-    if _PLACES.isdisjoint(cues) or not _HANDING.isdisjoint(cues) or "spare" in cues:
+    if PLACE_CUES.isdisjoint(cues) or not _HANDING.isdisjoint(cues) or "spare" in cues:
         return ""
     values = "need" in cues or "top" in cues or _is_fragment(clause)
     if "second" in cues or "third" in cues:
@@ -76,11 +80,17 @@ def _is_denied(cues: Sequence[str]) -> bool:
 
 def _compared(clause: Clause) -> Claim | None:
     cues = clause.cues
-    if len(clause.lists) < 2 or _VALUING.isdisjoint(cues):
+    if "nothing" in cues and len(clause.lists) == 1 and {"greater", "than"}.issubset(cues):
+        return Claim("top", names(clause.lists[0]))
+    if len(clause.lists) < 2:
+        return None
+    chooses = "over" in cues and not any(each.amount for each in clause.lists[0])
+    if _VALUING.isdisjoint(cues) and not (chooses and "take" in cues):
         return None
     first = cues.index("items")
     before = cues[: cues.index("items", first + 1)]
-    if _COMPARING.isdisjoint(before[first:]) or not _HANDING.isdisjoint(before):
+    compares = "prefers" in before or not _COMPARING.isdisjoint(before[first:])
+    if not compares or "you" in before[first:] or not _HANDING.isdisjoint(before):
         return None
     high, low = map(names, clause.lists[:2])
     if "not" in before or "under" in before:
@@ -97,7 +107,7 @@ def _placed(clause: Clause, meant: tuple[str, ...]) -> Claim | None:
     items = names(clause.lists[0]) if clause.lists else meant if "it" in clause.cues else ()
     if _is_denied(clause.cues):
         kind = "spare" if kind == "top" else "mention"
-    return Claim(kind, items) if items else None
+    return Claim(kind, items, (), ("also",) * ("also" in clause.cues)) if items else None
 
 
 def _valued(clause: Clause) -> Claim | None:
@@ -136,8 +146,6 @@ def _verb(cues: Sequence[str], person: str) -> str:
 
 def _shares(clause: Clause, verb: str) -> Iterator[Claim]:
     """To ask for much of an item, or to give much of it away, hints at its worth."""
-    if verb in ("", "split"):
-        return
     sides = [(verb, clause.lists[0])]
     if len(clause.lists) > 1 and "for" in clause.cues and verb in _OPPOSITE:
         sides.append((_OPPOSITE[verb], clause.lists[1]))

@@ -1,6 +1,7 @@
 """A sentence as clauses, each with its cues to a priority and its lists of items."""
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..syntax.numbers import Number
@@ -8,10 +9,13 @@ from .phrases import Match, phrases
 from .sentences import Sentence, number
 
 _AMOUNTS = frozenset(("all", "much", "extra", "little", "none"))
-_BREAKS = frozenset(("comma", "stop", "if", "then"))
-_VERBS = frozenset(("need", "take", "give", "give_me", "give_you", "spare", "top", "bottom", "second"))
+_BREAKS = frozenset(("comma", "pause", "stop", "if", "then"))
+_VERBS = frozenset(
+    ("need", "take", "give", "give_me", "give_you", "spare", "top", "bottom", "second")
+)
 _SUBJECTS = frozenset(("me", "you", "asks", "asks_you"))
-_IN_A_LIST = _AMOUNTS | {"comma", "also"}
+_IN_A_LIST = _AMOUNTS | {"comma", "also", "order"}
+_HEADINGS = frozenset(("top", "most", "second", "third", "bottom", "least", "order"))
 _REACH = 4
 """The most words from an item back to its amount, or to the item before it in a list."""
 
@@ -39,16 +43,16 @@ def clauses(
     clause, k = Clause("", [], []), 0
     found, others, done = list[Clause](), 0, 0
     while k < len(marks):
-        cue = marks[k].label
-        others += marks[k].start - done
+        cue, start, _ = marks[k]
+        others += start - done
         if cue == "items":
-            places = _list(marks, k, opens=_VERBS.isdisjoint(clause.cues))
+            places = _list(sentence.words, marks, k, opens=_VERBS.isdisjoint(clause.cues))
             listed = [_mention(sentence.words, marks, p, names, units) for p in places]
             clause.lists.append(listed)
             k = places[-1]
-        elif cue in _BREAKS or (cue in _SUBJECTS and _is_whole(clause)):
+        elif cue in _BREAKS or cue == "back" or (cue in _SUBJECTS and _is_whole(clause)):
             if clause.cues:
-                found.append(Clause(clause.opener, clause.cues, clause.lists, others))
+                _add(found, Clause(clause.opener, clause.cues, clause.lists, others))
             others = 0
             kept = clause.opener if cue == "comma" and not clause.cues else cue
             clause = Clause(kept, [], [])
@@ -58,26 +62,48 @@ def clauses(
         k += 1
     if clause.cues:
         others += len(sentence.words) - done
-        found.append(Clause(clause.opener, clause.cues, clause.lists, others))
+        _add(found, Clause(clause.opener, clause.cues, clause.lists, others))
     return found
+
+
+def _add(found: list[Clause], clause: Clause) -> None:
+    if found and clause.opener in ("comma", "pause") and _completes(last := found[-1], clause):
+        cues, lists = last.cues + clause.cues, last.lists + clause.lists
+        found[-1] = Clause(last.opener, cues, lists, last.others + clause.others)
+    else:
+        found.append(clause)
+
+
+def _completes(first: Clause, second: Clause) -> bool:
+    """As in `my top priority: tea`, `above all, I need tea` or `tea, for me, is the main thing`."""
+    if first.lists:
+        hangs = first.cues in (["items"], ["items", "for_me"]) and not second.lists
+        return second.cues == ["order"] or (hangs and second.cues[0] in ("is", "for_me"))
+    if _HEADINGS.isdisjoint(first.cues) or "it" in first.cues:
+        return False
+    return second.cues == ["items"] or (first.cues == ["top"] and not first.others)
 
 
 def _marks(words: Sequence[str], items: Sequence[Match[str]]) -> list[Match[str]]:
     """Items and cues in order. An item's name is never a cue."""
     rest = list(words)
     for _, start, end in items:
-        rest[start:end] = [" "] * (end - start)
+        rest[start:end] = ["ITEM", *[" "] * (end - start - 1)]
     marks = [mark for mark in phrases("priorities").find(rest) if mark.label != "neutral"]
     marks += [Match("items", start, end) for _, start, end in items]
-    return sorted(marks, key=lambda mark: mark.start)
+    return sorted(marks, key=itemgetter(1))
 
 
 def _is_whole(clause: Clause) -> bool:
     """Whether a verb has had its items, so that another subject starts another clause."""
-    return bool(clause.lists) and not _VERBS.isdisjoint(clause.cues[: clause.cues.index("items")])
+    if not clause.lists or clause.cues[-1] in ("than", "over", "under"):
+        return False
+    return not _VERBS.isdisjoint(clause.cues[: clause.cues.index("items")])
 
 
-def _list(marks: Sequence[Match[str]], first: int, *, opens: bool) -> list[int]:
+def _list(
+    words: Sequence[str], marks: Sequence[Match[str]], first: int, *, opens: bool
+) -> list[int]:
     """Where a list's items are. In `I need tea and rice is no use`, rice is not of the list."""
     places, joined = [first], False
     for k in range(first + 1, len(marks)):
@@ -86,7 +112,8 @@ def _list(marks: Sequence[Match[str]], first: int, *, opens: bool) -> list[int]:
             gap = marks[k].start - marks[places[-1]].end
             after = marks[k + 1].label if k + 1 < len(marks) else ""
             parted = after in ("second", "third") or (after in ("is", "not") and not opens)
-            if parted or gap > (_REACH + 2 if joined else 1):
+            counted = marks[k - 1].label != "items" or number(words[marks[k].start - 1]) is not None
+            if parted or gap > (_REACH + 2 if joined else int(counted)):
                 break
             places.append(k)
             joined = False

@@ -1,16 +1,17 @@
 """The claims of a whole message, read in the light of the message that it answers."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ..deals.language.setup import Named
 from ..deals.proposal import Range
 from .leanings import Claim, Prompt
 from .phrases import Match, Phrases, lexicon
-from .priority_claims import claims, names, place
+from .priority_claims import PLACE_CUES, claims, names, place
 from .priority_clauses import Clause, clauses
 from .said import Span, Topic
 from .sentences import Sentence
+from .vocabulary import table
 
 Claimed = Sequence[tuple[Claim, Span]]
 
@@ -25,9 +26,13 @@ def claimed(sentences: Sequence[Sentence], topic: Topic, heard: Prompt) -> tuple
     meant, named, last, asked = heard.named, dict[str, None](), None, None
     for sentence in sentences:
         found = [Match(k, a, b) for (k, _), a, b in known.find(sentence.words) if k in units]
+        if not (found or _telling().find(sentence.words)):
+            last = last if sentence.asks else None
+            continue
         parts, count = clauses(sentence, found, units), len(made)
+        asks_throughout = _opens_asking(sentence, parts)
         for clause in parts:
-            asks = sentence.asks and clause is parts[-1]
+            asks = asks_throughout or (sentence.asks and clause is parts[-1])
             if sentence is sentences[0] and not (made or asks or clause.lists):
                 made += [(claim, sentence.span()) for claim in _agreed(clause, heard)]
             for claim in claims(clause, meant if len(meant) == 1 else (), asks=asks):
@@ -39,7 +44,7 @@ def claimed(sentences: Sequence[Sentence], topic: Topic, heard: Prompt) -> tuple
             last = made[-1][0]
         elif not sentence.asks:
             last = None
-        if sentence.asks:
+        if sentence.asks or asks_throughout:
             asked = _asked(sentence, parts, last) or asked
     return made, Prompt(tuple(named), last if last and last.kind in _REPEATABLE else None, asked)
 
@@ -49,6 +54,22 @@ def _declared(topic: Topic) -> tuple[Phrases[Named], Mapping[str, int]]:
     """The names of the issues, and the units of each item."""
     ranges = {issue: domain for issue, domain in topic.issues if isinstance(domain, Range)}
     return lexicon(topic), {item: int(ranges[item].high) for item in topic.items}
+
+
+@cache
+def _telling() -> Phrases[str]:
+    """A sentence that names no item is worth reading only if it has one of these."""
+    known = table("priorities")
+    cues = (*PLACE_CUES, "same", "yes", "back")
+    return Phrases({cue: known["phrases"][cue] for cue in cues}, known["classes"])
+
+
+def _opens_asking(sentence: Sentence, parts: Sequence[Clause]) -> bool:
+    """`Is tea…` asks even with no question mark, and `what I need is…` does not even with one."""
+    first = sentence.words[0]
+    if first not in table("priorities")["asking"] or not parts or parts[0].cues[0] == "me":
+        return False
+    return sentence.asks or parts[0].cues[0] in ("is", "asks", "asks_you")
 
 
 def _agreed(clause: Clause, heard: Prompt) -> Iterator[Claim]:
@@ -85,7 +106,7 @@ def _asked(sentence: Sentence, parts: Sequence[Clause], last: Claim | None) -> C
     if parts and "back" in parts[-1].cues:
         return Claim(last.kind, ()) if last and last.kind in _PLACES else None
     for k, clause in enumerate(parts):
-        if "me" in clause.cues or (clause is not parts[-1] and "asks" not in clause.cues):
+        if "me" in clause.cues:
             continue
         items = names([each for part in parts[k:] for listed in part.lists for each in listed])
         values = "greater" in clause.cues or "need" in clause.cues
