@@ -14,7 +14,7 @@ class Claim(NamedTuple):
     items: tuple[str, ...]
     below: tuple[str, ...] = ()
     shades: tuple[str, ...] = ()
-    """What makes a wish count for more or less: `really`, say, or being `later` in a list."""
+    """What makes a wish count for more or less: `really`, say, or coming later in a list."""
 
 
 class Prompt(NamedTuple):

@@ -17,8 +17,9 @@ from .vocabulary import table
 
 _WISHES = frozenset(
     verb + amount for verb in ("need", "take") for amount in ("", "_extra", "_much", "_all")
-) | {"top", "over", "named"}
-_MARGIN = 1.15
+) | {"top", "named"}
+_OF_POSITION = frozenset(("opening", "opening_echo", "echo", "later"))
+_MARGIN = 1.1
 """How far apart two items must lie, in log odds, for their order to be implied."""
 _FADING = 0.4
 """Each message of hints counts less than the one before, since later ones are mostly concessions."""
@@ -60,21 +61,27 @@ def evidence(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> tuple[Cla
     found, own.prompt = claimed(sentences, talk.topic, heard)
     if not found:
         return found, []
-    kinds: dict[tuple[str, str], Span] = {}
-    for claim, span in found:
-        for item in claim.items:
-            for kind in (claim.kind, *claim.shades):
-                kinds[kind, item] = span
-            if claim.kind in _WISHES and item in heard.named:
-                kinds["echo", item] = span
-        for item in claim.below:
-            kinds["under", item] = span
-        if not own.has_wished and claim.kind in _WISHES and claim.items:
-            first, own.has_wished = claim.items[0], True
-            kinds["echoed_opening" if first in heard.named else "opening", first] = span
+    kinds = dict(_kinds(found, heard))
+    wishes = [
+        (item, span) for claim, span in found if claim.kind in _WISHES for item in claim.items
+    ]
+    if wishes and not own.has_wished:
+        # A speaker's very first wish tells most, unless it only takes up what the other named.
+        (first, span), own.has_wished = wishes[0], True
+        kinds["opening_echo" if first in heard.named else "opening", first] = span
     strength = 1 / (1 + _FADING * own.messages)
     own.messages += 1
-    return found, [Hint(k, item, strength, span) for (k, item), span in kinds.items()]
+    return found, [Hint(kind, item, strength, span) for (kind, item), span in kinds.items()]
+
+
+def _kinds(found: Claimed, heard: Prompt) -> Iterator[tuple[tuple[str, str], Span]]:
+    for claim, span in found:
+        for item in claim.items:
+            echo = ("echo",) if claim.kind in _WISHES and item in heard.named else ()
+            for kind in (claim.kind, *claim.shades, *echo):
+                yield (kind, item), span
+        for item in claim.below:
+            yield ("under", item), span
 
 
 def _said(pair: Pair, span: Span, *, derived: bool) -> Said:
@@ -104,15 +111,22 @@ def _settled(claim: Claim, items: Sequence[str], own: Leaning) -> list[Pair]:
 def _implied(
     hints: Sequence[Hint], items: Sequence[str], own: Leaning
 ) -> Iterator[tuple[Pair, Span]]:
-    """Each new pair that the hints bear out, and that nothing stated so far goes against."""
-    fitted, weights, spans = table("priority_weights"), own.weights, dict[str, Span]()
+    """Each new pair that the hints bear out, and that nothing stated so far goes against.
+
+    Two items of which a message says the same are not ordered by which of them it names first.
+    """
+    fitted, weights = table("priority_weights"), own.weights
+    spans: dict[str, Span] = {}
+    said: dict[str, set[str]] = {}
     for kind, item, strength, span in hints:
         weights[item] = weights.get(item, 0) + strength * fitted.get(kind, 0)
         spans.setdefault(item, span)
+        if kind not in _OF_POSITION:
+            said.setdefault(item, set()).add(kind)
     for pair in permutations(items, 2):
         high, low = pair
         if pair in own.pairs or weights.get(high, 0) - weights.get(low, 0) < _MARGIN:
             continue
-        if (rests_on := spans.get(high) or spans.get(low)) and not own.ranks(low, high):
+        if said.get(high) != said.get(low) and not own.ranks(low, high):
             own.state(high, low)
-            yield pair, rests_on
+            yield pair, spans.get(high) or spans[low]

@@ -74,8 +74,11 @@ def _subject(cues: Sequence[str]) -> str:
 
 
 def _is_denied(cues: Sequence[str]) -> bool:
-    """A `not` after the last verb belongs to something else."""
-    return "not" in cues and not _PREDICATES.isdisjoint(cues[cues.index("not") :])
+    """A `not` after the last verb, or before another subject and its verb, denies something else."""
+    if "not" not in cues:
+        return False
+    after = cues[cues.index("not") + 1 :]
+    return after[:2] != ["me", "need"] and not _PREDICATES.isdisjoint(after)
 
 
 def _compared(clause: Clause) -> Claim | None:
@@ -121,16 +124,16 @@ def _valued(clause: Clause) -> Claim | None:
         return Claim("need" if denied or wanted else "spare", items)
     if not _HANDING.isdisjoint(cues):
         return Claim("need", items) if denied else None
-    if "greater" in cues or (denied and "need" in cues):
+    if "greater" in cues or (denied and ("need" in cues or "under" in cues)):
         return Claim("spare" if denied else "need", items)
-    if _is_fragment(clause):
+    if _is_fragment(clause) and cues[:2] != ["items", "is"]:
         return Claim("then" if clause.opener == "then" else "named", items)
     return None
 
 
 def _verb(cues: Sequence[str], person: str) -> str:
     """Whether the speaker would `need`, `take`, `give` or `split` the items of a clause."""
-    if "not" in cues[: cues.index("items")]:
+    if "not" in cues[: cues.index("items")] and ("need" not in cues or _is_denied(cues)):
         return ""
     if "give_me" in cues or "give_you" in cues:
         return "take" if "give_me" in cues else "give"
@@ -154,4 +157,4 @@ def _shares(clause: Clause, verb: str) -> Iterator[Claim]:
         shades = tuple([s for s in _SHADES if wished and s in clause.cues])
         for k, (item, amount) in enumerate(listed):
             kind = f"{side}_{amount}" if amount else side
-            yield Claim(kind, (item,), (), (*shades, "later") if wished and k else shades)
+            yield Claim(kind, (item,), (), (*shades, "later") if side == "take" and k else shades)

@@ -13,6 +13,7 @@ _BREAKS = frozenset(("comma", "pause", "stop", "if", "then"))
 _VERBS = frozenset(
     ("need", "take", "give", "give_me", "give_you", "spare", "top", "bottom", "second")
 )
+_OPENED = _VERBS | {"items", "than"}
 _SUBJECTS = frozenset(("me", "you", "asks", "asks_you"))
 _IN_A_LIST = _AMOUNTS | {"comma", "also", "order"}
 _HEADINGS = frozenset(("top", "most", "second", "third", "bottom", "least", "order"))
@@ -46,9 +47,9 @@ def clauses(
         cue, start, _ = marks[k]
         others += start - done
         if cue == "items":
-            places = _list(sentence.words, marks, k, opens=_VERBS.isdisjoint(clause.cues))
+            places = _list(sentence.words, marks, k, opens=_OPENED.isdisjoint(clause.cues))
             listed = [_mention(sentence.words, marks, p, names, units) for p in places]
-            clause.lists.append(listed)
+            clause.lists.append(_spread(listed))
             k = places[-1]
         elif cue in _BREAKS or cue == "back" or (cue in _SUBJECTS and _is_whole(clause)):
             if clause.cues:
@@ -112,7 +113,8 @@ def _list(
             gap = marks[k].start - marks[places[-1]].end
             after = marks[k + 1].label if k + 1 < len(marks) else ""
             parted = after in ("second", "third") or (after in ("is", "not") and not opens)
-            counted = marks[k - 1].label != "items" or number(words[marks[k].start - 1]) is not None
+            word = words[marks[k].start - 1]
+            counted = marks[k - 1].label != "items" or word == ">" or number(word) is not None
             if parted or gap > (_REACH + 2 if joined else int(counted)):
                 break
             places.append(k)
@@ -121,6 +123,13 @@ def _list(
             break
         joined |= cue == "comma"
     return places
+
+
+def _spread(listed: list[Mention]) -> list[Mention]:
+    """`Extra tea and rice` is extra rice too."""
+    if len(listed) > 1 and (amount := listed[0].amount) in ("extra", "all"):
+        return [Mention(item, own or amount) for item, own in listed]
+    return listed
 
 
 def _mention(
