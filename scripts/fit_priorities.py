@@ -38,7 +38,8 @@ def rows(folder: Path) -> Iterator[Row]:
     lines = (folder / "answers.jsonl").read_text(encoding="utf-8").splitlines()
     orders = {answer["id"]: answer["priorities"] for answer in map(json.loads, lines)}
     for chat in ts.load_all(folder / "chats.jsonl", setup=folder / "setup.dlg"):
-        assert isinstance(language := chat.protocol.language, DealLanguage)
+        language = chat.protocol.language
+        assert isinstance(language, DealLanguage)
         talk = Talk(Topic.of(chat.agents, language.setup))
         totals = defaultdict[tuple[str, str], dict[str, float]](dict)
         for turn in (Turn(move.speaker, move.words) for move in chat.moves if move.speaker):

@@ -22,7 +22,7 @@ _OF_POSITION = frozenset(("opening", "opening_echo", "echo", "later"))
 _MARGIN = 1.1
 """How far apart two items must lie, in log odds, for their order to be implied."""
 _FADING = 0.4
-"""Each message of hints counts less than the one before, since later ones are mostly concessions."""
+"""Each message of hints counts less than the one before, as later ones are mostly concessions."""
 
 
 class Hint(NamedTuple):

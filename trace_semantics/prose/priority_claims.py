@@ -74,7 +74,7 @@ def _subject(cues: Sequence[str]) -> str:
 
 
 def _is_denied(cues: Sequence[str]) -> bool:
-    """A `not` after the last verb, or before another subject and its verb, denies something else."""
+    """A `not` after the last verb, or before a new subject, denies something else."""
     if "not" not in cues:
         return False
     after = cues[cues.index("not") + 1 :]
