@@ -10,14 +10,17 @@ from typing import NamedTuple
 
 from ..syntax import quote
 from ..syntax.numbers import Number, numeral
-from .mentions import Mention, Scale, cue_before, mentions, scales
+from .cues import cue_before
+from .mentions import Mention, Scale, mentions, scales
 from .phrases import phrases
 from .said import Said, Talk, Turn
 from .sentences import Sentence
-from .standing import SHORT, Standing, values
+from .standing import Standing, values
 from .vocabulary import table
 
 Standings = dict[str, Standing]
+_OPENING = 2
+"""So many words may come before a figure that is said for its own sake: `ok, 500`."""
 _MANY = 20
 """In `I can do 300 delivered` the number is a price, and in `I can take 4 chairs` it is not."""
 
@@ -49,24 +52,29 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
 
 def _role(mention: Mention) -> str:
     """Of the cues on its two sides, the one that comes first in `precedence`."""
-    cues = mention.before, mention.after
-    return next((role for role in table("amounts")["precedence"] if role in cues), "bare")
+    vocabulary, before, after = table("amounts"), mention.before, mention.after
+    cues = before, vocabulary["within"].get(before, {}).get(after, after)
+    role = next((role for role in vocabulary["precedence"] if role in cues), "bare")
+    bygone = role == "cost" and any(word in vocabulary["bygone"] for word in mention.sentence.words)
+    return "aside" if bygone else role
 
 
 def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
     """One for each issue that it may be on. If there are several, none has a value."""
     role = _role(mention)
-    if role == "aside" or not _is_amount(mention, role):
+    added = mention.sentence.words[mention.figure.start - 1] in ("and", "plus")
+    if role == "aside" or (role == "later" and not added) or not _is_amount(mention, role):
         return
     every = ((on, values(mention, role, on, standings[on.issue])) for on in mention.scales)
     found = [(scale, own) for scale, own in every if own]
     if len(found) > 1:
         found = [(scale, own) for scale, own in found if own[0] is None or own[0] in scale.range]
     if len(found) > 1 and not mention.figure.unit:  # any other amount would have its unit
-        found = [(scale, own) for scale, own in found if scale.unit == "money"] or found
+        unit = "count" if mention.after == "noun" else "money"
+        found = [(scale, own) for scale, own in found if scale.unit == unit] or found
     for scale, own in found:
-        sure = len(found) == len(own) == 1 and not mention.spread
-        if not (sure and _is_echo(mention.sentence, role, own[0], standings[scale.issue])):
+        sure = len(found) == len(own) == 1 and not mention.spread and role != "later"
+        if not (sure and _is_echo(mention, role, own[0], standings[scale.issue])):
             yield _Reading(scale.issue, role, own[0] if sure else None, mention.sentence)
 
 
@@ -75,17 +83,24 @@ def _is_amount(mention: Mention, role: str) -> bool:
     value = mention.figure.readings[0]
     if mention.marked:
         return True
-    if mention.before == "label" or (mention.figure.spelt and value == 1):  # `this one`
+    if mention.before == "label":
         return False
-    return mention.after != "noun" or (mention.adjacent and role == "offer" and value >= _MANY)
+    article = mention.sentence.words[mention.figure.start] == "a"  # `a grand piano`
+    counts = any(scale.unit == "count" for scale in mention.scales)
+    offered = mention.adjacent and role == "offer" and (value >= _MANY or counts) and not article
+    return mention.after != "noun" or offered
 
 
-def _is_echo(sentence: Sentence, role: str, value: Number | None, standing: Standing) -> bool:
+def _is_echo(mention: Mention, role: str, value: Number | None, standing: Standing) -> bool:
     """To name the other's figure is to accept it, so `500?` and `it is listed at 500` must not."""
     if role == "asked":
         return value in (standing.theirs, standing.their_first)
-    passing = sentence.asks or len(sentence.words) > SHORT
-    return value == standing.theirs and role in ("bare", "linked") and passing
+    if value != standing.theirs or role not in table("amounts")["ranks"]:
+        return False
+    words, start = mention.sentence.words, mention.figure.start
+    passing = mention.sentence.asks or (start > _OPENING and words[start - 1].isalpha())
+    objects = phrases("amounts", "objections").find(words)
+    return bool(objects) or (role in ("bare", "linked") and passing)
 
 
 def _references(sentence: Sentence, scale: Scale, standing: Standing) -> Iterator[_Reading]:
@@ -99,6 +114,8 @@ def _references(sentence: Sentence, scale: Scale, standing: Standing) -> Iterato
             yield _Reading(scale.issue, label, middle if middle in scale.range else None, sentence)
         elif label == "asking" and standing.listed is not None:
             yield _Reading(scale.issue, label, standing.listed, sentence)
+        elif label == "unclear":
+            yield _Reading(scale.issue, label, None, sentence)
 
 
 def _best(readings: Sequence[_Reading], issue: str, standing: Standing) -> _Reading | None:
@@ -121,7 +138,10 @@ def _best(readings: Sequence[_Reading], issue: str, standing: Standing) -> _Read
 def _offer(chosen: Sequence[_Reading], standings: Standings) -> list[Said]:
     if not chosen:
         return []
-    span = min(each.sentence.span() for each in chosen)[0], max(each.sentence.span() for each in chosen)[1]
+    span = (
+        min(each.sentence.span() for each in chosen)[0],
+        max(each.sentence.span() for each in chosen)[1],
+    )
     terms = {each.issue: _plain(each.value) for each in chosen if each.value is not None}
     if len(terms) < len(chosen):
         return [Said("unread", span)]
