@@ -13,6 +13,7 @@ import trace_semantics as api
 from ..dialogue.result import CHECKS, checks_under
 from ..formats.protocols import check_names
 from ..syntax import InputError, Place, suggestion
+from ..syntax.errors import RunError
 from . import options, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
@@ -107,6 +108,8 @@ def check(
     for count, entry in enumerate(select(paths, id, reading)):  # type: ignore[arg-type]
         try:
             result = api.check(entry.load(), every_step=every_step)
+        except RunError:
+            raise
         except InputError as error:
             screen.error(error)
             status = 2

@@ -11,6 +11,7 @@ from ..formats.dlg.reader import ORIGIN
 from ..formats.format import Entry
 from ..formats.source import Source
 from ..syntax import InputError
+from ..syntax.errors import RunError
 from .walking import File, Skips
 
 _TABLES = (".csv", ".tsv", ".jsonl", ".ndjson")
@@ -56,6 +57,8 @@ def originals(
         for entry in read(file):
             try:
                 yield entry.id, _marks(entry, entry.load())
+            except RunError:
+                raise
             except InputError:
                 yield entry.id, set()
 

@@ -10,6 +10,7 @@ from ..dialogue.registry import Registry
 from ..dialogue.result import checks_under, judge
 from ..formats.format import Entry
 from ..syntax import InputError
+from ..syntax.errors import RunError
 
 Row = dict[str, Any]
 
@@ -76,6 +77,8 @@ def record(
         result = judge(trace, every)
         agents = _agents(result, asked) if with_agents else ()
         return Record(entry.id, entry.source, _dialogue(result, asked), agents)
+    except RunError:
+        raise
     except Exception as error:  # even a fault of ours should not cost the rest of a long run
         return failure(entry.id, entry.source, error)
 

@@ -31,6 +31,10 @@ class InputError(ValueError):
         return f"{self.place}: {text}" if str(self.place) else text
 
 
+class RunError(InputError):
+    """No dialogue is at fault, and the next would fare no better, so it ends a run over many."""
+
+
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The choice that `word` most looks like a slip for."""
     from difflib import get_close_matches
