@@ -12,6 +12,7 @@ import trace_semantics as api
 
 from ..dialogue.result import CHECKS, checks_under
 from ..formats.protocols import check_names
+from ..prose.progress import shown_by
 from ..syntax import InputError, Place, suggestion
 from ..syntax.errors import RunError
 from . import options, screen, signals
@@ -32,7 +33,7 @@ class _Table(UserDict[str, Any]):
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with signals.stoppable(), screen.python_warnings():
+            with signals.stoppable(), screen.python_warnings(), shown_by(screen.progress):
                 return super().invoke(ctx)
         except InputError as error:
             screen.error(error)

@@ -4,7 +4,7 @@ import re
 import sys
 import warnings as library_warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from itertools import groupby
 from json import dumps
@@ -24,6 +24,8 @@ MAX_QUOTED = 8
 _WIDTH = 160
 _COLOURS = {"holds": "green", "fails": "red", "unknown": "yellow"}
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+_BARS: list[Any] = []
+"""The display of each count under way. One begun within another is a further row of it."""
 
 
 def safe(text: object) -> str:
@@ -72,10 +74,15 @@ def progress(noun: str) -> Iterator[Callable[[int], object] | None]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-    columns = (BarColumn(), f"{{task.completed:,}} {noun}", TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    columns = (BarColumn(), "{task.completed:,} {task.description}", TimeElapsedColumn())
+    bar = _BARS[0] if _BARS else Progress(*columns, console=Console(stderr=True), transient=True)
+    with nullcontext() if _BARS else bar:
         task = bar.add_task(noun, total=None)
-        yield lambda count: bar.update(task, completed=count)
+        _BARS.append(bar)
+        try:
+            yield lambda count: bar.update(task, completed=count)
+        finally:
+            _BARS.pop().remove_task(task)
 
 
 def notice(kind: str, text: str) -> None:
