@@ -44,6 +44,8 @@ class Said(NamedTuple):
     statement: str = ""
     derived: bool = False
     """Whether it is only implied."""
+    offerer: str | None = None
+    """Who named the terms that it accepts, in words that were not read as an offer."""
 
 
 @dataclass
@@ -64,7 +66,8 @@ class Talk:
     def add(self, turn: Turn, found: list[Said]) -> None:
         self.said.append((turn, found))
         for each in found:
-            if each.act == "propose":
+            new = not each.terms.items() <= self.running.items()
+            if each.act == "propose" or (each.act == "accept" and new):
                 self.running = self.latest[turn.speaker] = {**self.running, **each.terms}
                 self.first.setdefault(turn.speaker, self.running)
                 self.offerer = turn.speaker
