@@ -15,7 +15,7 @@ from ..progress import counting
 from ..said import Said, Topic, Turn
 from .answer import checked, parsed
 from .cache import Cache
-from .endpoint import Unanswered, endpoint
+from .endpoint import Unanswered, connected
 from .question import Questions
 from .settings import Settings
 from .threads import as_finished
@@ -49,7 +49,7 @@ def _answers(questions: Questions, settings: Settings) -> Mapping[int, str | Una
         key: text for key in keys.values() if parsed(text := cache.get(key)) is not None
     }
     if missing := {key: place for place, key in keys.items() if key not in answers}:
-        server = endpoint(settings, os.getpid())
+        server = connected(settings, os.getpid())
 
         def ask(key: str, stop: Event) -> str | Unanswered:
             answer = server.answer(questions.about(missing[key]), questions.trial(), stop)

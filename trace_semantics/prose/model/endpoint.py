@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from collections.abc import Set
 from contextlib import suppress
 from functools import lru_cache
 from threading import Event
@@ -82,16 +83,17 @@ class Endpoint:
                 break
         return found
 
-    def _once(self, request: Request) -> str | Unanswered:
-        model = request["model"]
-        sent = {name: part for name, part in request.items() if (model, name) not in self.refused}
+    def _once(
+        self, request: Request, without: Set[tuple[str, str]] = frozenset()
+    ) -> str | Unanswered:
+        model, left_out = request["model"], {*self.refused, *without}
+        sent = {name: part for name, part in request.items() if (model, name) not in left_out}
         try:
             reply = self.client.chat.completions.with_raw_response.create(**sent)
         except self.openai.APIStatusError as error:
             named = {(model, name) for name in _OPTIONAL if name in sent and name in error.message}
             if error.status_code in (400, 422) and named:
-                self.refused |= named
-                return self._once(request)
+                return self._once(request, without | named)
             return self._status(error)
         except self.openai.APIConnectionError as error:
             cause = error.__cause__ or error
@@ -101,6 +103,7 @@ class Endpoint:
                 return Unanswered("slow", why, hint)
             why = f"the server cannot be reached: {self._shown(cause)}"
             return Unanswered("unreachable", why, _ADDRESS)
+        self.refused.update(without)  # only now, since an error may just echo the request
         return _content(reply.http_response.content)
 
     def _status(self, error: Any) -> Unanswered:
@@ -136,6 +139,6 @@ def _content(body: bytes) -> str | Unanswered:
 
 
 @lru_cache(maxsize=4)
-def endpoint(settings: Settings, process: int) -> Endpoint:
+def connected(settings: Settings, process: int) -> Endpoint:
     """Dialogues share their connections, but a forked process must not use its parent's."""
     return Endpoint(settings)
