@@ -1,8 +1,8 @@
 """Reading moves from what people and models say.
 
 A reader sees a `Topic` and some `Turn`s, and tells what was `Said` in each; `moves` makes a
-transcript of that. `model` asks a language model, with its `progress` shown, and `english` reads
-by rule:
+transcript of that. `model` asks a language model, with `progress` shown and any `reasoning`
+withheld, and `english` reads by rule:
 
 | Module        | Finds                                                             |
 |---------------|-------------------------------------------------------------------|

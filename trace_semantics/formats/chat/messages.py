@@ -1,13 +1,11 @@
 """A chat as every format gives it, and a move as every reader finds it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-_TAG = r"(?:think|thinking|thought|reasoning)"
-_REASONING = re.compile(rf"<({_TAG})(?:\s[^<>]{{0,200}})?>.*?(?:(</\1\s*>)|\Z)", re.S | re.I)
-# Some chat templates write the opening tag themselves, so that the model's text has only its end.
-_UNOPENED = re.compile(rf"\A.*</{_TAG}\s*>", re.S | re.I)
+from ...prose.reasoning import THOUGHTS, patterns
+
+_REASONING, _UNOPENED = patterns(THOUGHTS)
 
 
 class Call(NamedTuple):
