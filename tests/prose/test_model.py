@@ -178,9 +178,17 @@ DLG = (
 )
 
 
-@pytest.mark.parametrize("name", ["SECRET.json", "SECRET.dlg"])
+TABLE = (
+    f"speaker,act,price,text,note\nann,say,,<think>SECRET</think>{TALK[0]},SECRET\n"
+    f"bob,propose,40,<SCRATCHPAD>SECRET</SCRATCHPAD>{TALK[1]}<PLAN>SECRET,\n"
+    f"ann,say,,SECRET</think>{TALK[2]},\n"
+)
+LOGS = {"SECRET.json": json.dumps(CHAT), "SECRET.dlg": DLG, "SECRET.csv": TABLE}
+
+
+@pytest.mark.parametrize("name", LOGS)
 def test_nothing_private_is_sent(server, tmp_path, name):
-    (tmp_path / name).write_text(DLG if "dlg" in name else json.dumps(CHAT), encoding="utf-8")
+    (tmp_path / name).write_text(LOGS[name], encoding="utf-8")
     (setup := tmp_path / "setup.dlg").write_text(SETUP + PRIVATE)
     ts.load(tmp_path / name, setup=None if "dlg" in name else setup, prose_model="m")
     assert sorted(server.texts) == sorted(TALK[:3])
@@ -304,6 +312,11 @@ def test_statements_are_valid_and_stand_alone_beside_a_logs_own_offers(given, st
         'item tea: 3\nitem "over": 2\nann: say hello\n'
     ).protocol.language
     assert language.parse(Scanner(statement))[0] == statement.split()[0]
+
+
+def test_a_span_keeps_its_place_after_withheld_reasoning():
+    [[said]] = read(PRICE, [Turn("ann", text := f"<plan>Abgemacht</plan> {TALK[3]}")], "m")
+    assert said.span == (len(text) - 10, len(text) - 1)
 
 
 def test_a_misfit_is_unread_and_says_why(server):

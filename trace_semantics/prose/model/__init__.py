@@ -12,6 +12,7 @@ from threading import Event
 
 from ...syntax.wording import counted
 from ..progress import counting
+from ..reasoning import withheld
 from ..said import Said, Topic, Turn
 from .answer import checked, parsed
 from .cache import Cache
@@ -23,6 +24,7 @@ from .threads import as_finished
 
 def read(topic: Topic, turns: Sequence[Turn], model: str) -> list[list[Said]]:
     """What each turn says. One whose answer is missing, or fails a check, is unread."""
+    turns = [turn._replace(text=withheld(turn.text)) for turn in turns]  # only chats have done so
     questions = Questions(topic, turns, model)
     answers = _answers(questions, Settings.of(os.environ))
     found: list[list[Said]] = [[] for _ in turns]

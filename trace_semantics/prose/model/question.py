@@ -1,6 +1,7 @@
 """All that a model is sent: the public declarations, one message, and a few that came before."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ ACTS = ("propose", "accept", "reject", "withdraw", "unclear")
 BOUNDS = {"at most": "<=", "at least": ">="}
 _OPENING, _RECENT, _CONTEXT_LENGTH = 2, 8, 1000
 """A question has only so many earlier messages, of so many characters, to keep the total linear."""
+_STATEMENTS_PER_ISSUE = 3
+"""With no bound on the list, a small model repeats itself until its tokens run out."""
 
 _TASK = """\
 You record what one message of a negotiation does. The user gives JSON with that `message`, and \
@@ -86,7 +89,7 @@ class Questions:
 
     def _request(self, earlier: Sequence[Any], turn: Turn) -> Request:
         instructions, schema = self.forms[turn.in_full]
-        shown = {"earlier": earlier, "message": {"speaker": turn.speaker, "text": turn.text}}
+        shown = {"earlier": earlier, "message": {"speaker": turn.speaker, "text": _tidy(turn.text)}}
         return {
             "model": self.model,
             "messages": [
@@ -106,8 +109,12 @@ def _json(data: Any) -> str:
     return json.dumps(data, ensure_ascii=False).encode(errors="replace").decode()
 
 
+def _tidy(text: str) -> str:
+    return re.sub(" +", " ", text.strip())
+
+
 def _shortened(text: str) -> str:
-    half = _CONTEXT_LENGTH // 2
+    text, half = _tidy(text), _CONTEXT_LENGTH // 2
     return text if len(text) <= _CONTEXT_LENGTH else f"{text[:half]} … {text[-half:]}"
 
 
@@ -115,7 +122,8 @@ def _form(topic: Topic, in_full: bool) -> tuple[str, Schema]:
     """The instructions, and the schema. They repeat it, since many servers never show it."""
     kinds, fields, parts = _statements(topic), dict[str, Schema](), [_TASK]
     if kinds:
-        fields["statements"] = {"type": "array", "items": {"anyOf": list(kinds.values())}}
+        each, most = {"anyOf": list(kinds.values())}, _STATEMENTS_PER_ISSUE * len(topic.issues)
+        fields["statements"] = {"type": "array", "items": each, "maxItems": most}
         parts.append("\n".join([_STATEMENTS, *(f"- {kind}: {_KINDS[kind]}" for kind in kinds)]))
     if in_full:
         terms = {issue: _or_null(_term(topic, issue, domain)) for issue, domain in topic.issues}
