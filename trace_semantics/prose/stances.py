@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..deals.proposal import Value
-from .listed import Mention, Menu, kind
+from .listed import Choice
+from .menu import Menu, kind
 from .phrases import Match, Words, phrases
 from .said import Span
 from .sentences import Sentence
@@ -35,57 +36,94 @@ def _cues(section: str, words: Words) -> list[Match[str]]:
 class Clause:
     """Some words of a sentence, with the values and the cues among them."""
 
-    def __init__(self, words: Words, named: Sequence[Mention]) -> None:
+    def __init__(self, words: Words, named: Sequence[Choice]) -> None:
         self.words, self.named = words, named
         self.after = _cues("after", words)
-        spent = {k for _, start, end in self.after for k in range(start, end) if start >= named[0].end}
+        spent = {
+            k for _, start, end in self.after for k in range(start, end) if start >= named[0].end
+        }
         self.before = [cue for cue in _cues("before", words) if cue.start not in spent]
         self.comparisons = _cues("comparisons", words)
         self.limits = {self._nearest(cue): cue.label for cue in _cues("limits", words)}
 
-    def _nearest(self, cue: Match[str]) -> Mention:
+    def _nearest(self, cue: Match[str]) -> Choice:
         return min(self.named, key=lambda each: max(each.start - cue.end, cue.start - each.end))
 
-    def governing(self, mention: Mention) -> str | None:
-        """The last cue before a value. A verb bows to what led up to it: `not able to offer`."""
+    def governing(self, choice: Choice) -> str | None:
+        """The last cue before a value. A verb bows to what led up to it: `not able to offer`.
+
+        A refusal is spent on a comparison, so `I can't go above 90 with express` offers express.
+        """
         stance = None
         for label, _, end in self.before:
-            if end <= mention.start and not (label == "offered" and stance not in (None, "aside")):
+            if end <= choice.start and not (label == "offered" and stance not in (None, "aside")):
                 stance = label
+        if stance == "refused" and any(
+            word[0].isdecimal()
+            for cue in self.comparisons[:1]
+            for word in self.words[cue.end : choice.start]
+        ):
+            return "offered"
         return "mentioned" if stance == "aside" else stance
 
-    def stance(self, mention: Mention) -> tuple[str, str | None]:
+    def following(self, choice: Choice) -> str | None:
+        """The first cue after a value. One that has its own `no` takes none from past another."""
+        cue = next((cue for cue in self.after if cue.start >= choice.end), None)
+        if cue and self.words[choice.start] in kind("lacking"):
+            return (
+                None
+                if any(choice.end < each.end <= cue.start for each in self.named)
+                else cue.label
+            )
+        return cue.label if cue else None
+
+    def stance(self, choice: Choice) -> tuple[str, str | None]:
         """What the clause does with a value, and the bound that it sets, if any."""
-        before, limit = self.governing(mention), self.limits.get(mention)
-        after = next((cue.label for cue in self.after if cue.start >= mention.end), None)
+        before, after = self.governing(choice), self.following(choice)
+        limit = self.limits.get(choice)
         for side, _, end in self.comparisons:
-            if side in ("<=", ">=") and self._leads_to(end, mention):
+            if self._leads_to(end, choice):
                 denied = "refused" in (before, after) or limit == side
                 return ("offered", side) if denied else ("mentioned", None)
-        if self.words[: mention.start][-1:] == ("from",) and "to" in self.words[mention.end :]:
+        previous = self.words[choice.start - 1] if choice.start else ""
+        if before == "mentioned" or (previous == "from" and "to" in self.words[choice.end :]):
             return "mentioned", None
-        if self._has_alternative(mention) and before not in ("refused", "mentioned"):
-            return "either", None
-        if before in ("refused", "mentioned"):
+        lacked = previous in kind("lacking") and self.words[choice.start] not in kind("lacking")
+        if lacked and isinstance(choice.value, str):
+            return "offered" if before == "refused" else "refused", None
+        if before == "refused":
             return before, None
+        if self.has_alternative(choice):
+            return "either", None
         if limit:
             return "offered", limit
         return (after if after in ("refused", "mentioned") else before or after) or "named", None
 
-    def _leads_to(self, end: int, mention: Mention) -> bool:
-        """Whether no more than `a`, `$` or the like stands between a place and a value."""
-        gap = self.words[end : mention.start] if 0 <= mention.start - end <= 2 else ("and",)
-        return all(word in kind("links") or word in kind("money") for word in gap)
+    def is_about(self, choice: Choice) -> bool:
+        """Whether a name is the subject of a remark, as in `express gets there by noon`."""
+        rest = [word for word in self.words[choice.end :] if word[0].isalnum()]
+        leads = choice.start <= 1 and isinstance(choice.value, str) and len(rest) > 1
+        if not leads or len(self.named) > 1:
+            return False
+        plain = [word.isalpha() and word not in kind("small") for word in rest[:2]]
+        return "is" in rest[:2] or (all(plain) and len(rest) > 2)
 
-    def _has_alternative(self, mention: Mention) -> bool:
+    def _leads_to(self, end: int, choice: Choice) -> bool:
+        """Whether no more than `a`, `$` or the like stands between a place and a value."""
+        gap = self.words[end : choice.start] if 0 <= choice.start - end <= 2 else ("and",)
+        return all(word in kind("links") for word in gap)
+
+    def has_alternative(self, choice: Choice) -> bool:
         return "or" in self.words and any(
-            "or" in self.words[min(mention.end, other.end) : max(mention.start, other.start)]
+            "or" in self.words[min(choice.end, other.end) : max(choice.start, other.start)]
             for other in self.named
-            if other.issue == mention.issue
+            if other.issue == choice.issue
         )
 
-    def rankings(self) -> Iterator[tuple[Mention, Mention]]:
+    def rankings(self) -> Iterator[tuple[Choice, Choice]]:
         """Each two values of an issue that the speaker ranks, the better first."""
+        if len(self.named) < 2 or self.words[0] in ("if", "unless"):
+            return
         cues = _cues("ranking", self.words)
         for one, other in pairwise(self.named):
             rivals = one.issue == other.issue and one.value != other.value
@@ -99,8 +137,10 @@ class Clause:
                 yield one, other
 
 
-def clauses(words: Words, named: Sequence[Mention]) -> Iterator[Clause]:
+def clauses(words: Words, named: Sequence[Choice]) -> Iterator[Clause]:
     """Those that name a value."""
+    if not named:
+        return
     breaks = {cue.start for cue in _cues("clauses", words)}
     for start, end in pairwise(sorted({0, *breaks, *_pauses(words, named, breaks), len(words)})):
         inside = [
@@ -112,7 +152,7 @@ def clauses(words: Words, named: Sequence[Mention]) -> Iterator[Clause]:
             yield Clause(words[start:end], inside)
 
 
-def _pauses(words: Words, named: Sequence[Mention], breaks: set[int]) -> Iterator[int]:
+def _pauses(words: Words, named: Sequence[Choice], breaks: set[int]) -> Iterator[int]:
     """A comma ends a clause unless it is in a list of terms, each on a different issue."""
     issues, ahead = set[str](), list(reversed(named))
     for at, word in enumerate(words):
@@ -128,23 +168,30 @@ def terms(sentence: Sentence, parts: Sequence[Clause], menu: Menu) -> Iterator[T
     """The values that a sentence takes a stand on. To refuse a yes is to offer a no."""
     alone = sum(len(clause.named) for clause in parts) == 1
     for clause in parts:
-        for mention in clause.named:
-            (issue, value), (stance, bound) = mention[:2], clause.stance(mention)
-            if mention.bare and stance == "named" and alone and len(clause.words) > _FRAGMENT:
+        for choice in clause.named:
+            (issue, value), (stance, bound) = choice[:2], clause.stance(choice)
+            passing = alone and choice.bare and len(clause.words) > _FRAGMENT
+            if stance == "named" and (passing or clause.is_about(choice)):
                 continue
-            if sentence.asks and _inquires(mention, clause, stance, menu):
+            if sentence.asks and _inquires(choice, clause, stance, menu):
                 continue
-            if stance == "refused" and issue in menu.switches:
+            if (
+                stance == "refused"
+                and issue in menu.switches
+                and clause.words[choice.start] != "with"
+            ):
                 (value,), stance = set(menu.switches[issue]) - {value}, "offered"
             if stance != "mentioned":
                 asked = sentence.asks and stance == "accepted"
                 yield Term(issue, value, "offered" if asked else stance, sentence.span(), bound)
 
 
-def _inquires(mention: Mention, clause: Clause, stance: str, menu: Menu) -> bool:
+def _inquires(choice: Choice, clause: Clause, stance: str, menu: Menu) -> bool:
     """`Red or blue?` and `is parking included?` ask, where `would you take blue?` offers."""
-    factual = not kind("asking").isdisjoint(clause.words[:2]) and stance != "accepted"
+    factual = clause.words[0] in kind("asking") and stance != "accepted"
     unsure = stance == "named" and len(clause.named) == 1
-    return stance == "either" or (
-        mention.issue in menu.switches and mention.bare and (unsure or factual)
-    )
+    if clause.has_alternative(choice):
+        return True
+    if choice.issue in menu.switches and choice.bare:
+        return unsure or factual
+    return unsure and factual and not kind("things").isdisjoint(clause.words[1:2])
