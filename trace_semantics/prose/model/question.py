@@ -17,7 +17,8 @@ BOUNDS = {"at most": "<=", "at least": ">="}
 _OPENING, _RECENT, _CONTEXT_LENGTH = 2, 8, 1000
 """A question has only so many earlier messages, of so many characters, to keep the total linear."""
 _STATEMENTS_PER_ISSUE = 3
-"""With no bound on the list, a small model repeats itself until its tokens run out."""
+_QUOTE = {"type": "string", "maxLength": 400}
+"""With no bounds on these, a small model repeats itself until its tokens run out."""
 
 _TASK = """\
 You record what one message of a negotiation does. The user gives JSON with that `message`, and \
@@ -127,7 +128,7 @@ def _form(topic: Topic, in_full: bool) -> tuple[str, Schema]:
         parts.append("\n".join([_STATEMENTS, *(f"- {kind}: {_KINDS[kind]}" for kind in kinds)]))
     if in_full:
         terms = {issue: _or_null(_term(topic, issue, domain)) for issue, domain in topic.issues}
-        move = {"quote": {"type": "string"}, "act": _among(ACTS), "terms": _object(terms)}
+        move = {"quote": _QUOTE, "act": _among(ACTS), "terms": _object(terms)}
         fields["move"] = _or_null(_object(move))
         parts.append(_MOVE)
     issues = {issue: _described(topic, issue, domain) for issue, domain in topic.issues}
@@ -172,9 +173,9 @@ def _statements(topic: Topic) -> dict[str, Schema]:
     if numeric := ranges(topic):
         amount = {"type": "number"}
         kinds["limit"] = {"issue": _among(numeric), "bound": _among(BOUNDS), "amount": amount}
-    quote, implied = {"type": "string"}, {"type": "boolean"}
+    implied = {"type": "boolean"}
     return {
-        kind: _object({"quote": quote, "kind": _among([kind]), **fields, "implied": implied})
+        kind: _object({"quote": _QUOTE, "kind": _among([kind]), **fields, "implied": implied})
         for kind, fields in kinds.items()
     }
 
