@@ -12,7 +12,9 @@ import trace_semantics as api
 
 from ..dialogue.result import CHECKS, checks_under
 from ..formats.protocols import LATER_CHECKS, check_names
+from ..prose.progress import shown_by
 from ..syntax import InputError, Place, suggestion
+from ..syntax.errors import RunError
 from . import options, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
@@ -31,7 +33,7 @@ class _Table(UserDict[str, Any]):
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with signals.stoppable(), screen.python_warnings():
+            with signals.stoppable(), screen.python_warnings(), shown_by(screen.progress):
                 return super().invoke(ctx)
         except InputError as error:
             screen.error(error)
@@ -108,6 +110,8 @@ def check(
     for count, entry in enumerate(select(paths, id, reading)):  # type: ignore[arg-type]
         try:
             result = api.check(entry.load(), every_step=every_step)
+        except RunError:
+            raise
         except InputError as error:
             screen.error(error)
             status = 2
