@@ -1,7 +1,7 @@
 """Offers and limits on an issue that is a range of numbers, such as a price.
 
-`figures` finds the numbers, and `mentions` the cues beside them. `standing` tells what each comes to
-in the talk so far. Here each gets a role, and the one that is most plainly offered is the offer.
+`figures` finds the numbers, `mentions` the issue of each, `cues` what is said around it, and
+`standing` what it comes to. Here each gets a role, and the most plainly offered is the offer.
 """
 
 from collections.abc import Iterator, Sequence
@@ -138,7 +138,10 @@ def _best(readings: Sequence[_Reading], issue: str, standing: Standing) -> _Read
 def _offer(chosen: Sequence[_Reading], standings: Standings) -> list[Said]:
     if not chosen:
         return []
-    span = min(each.sentence.span() for each in chosen)[0], max(each.sentence.span() for each in chosen)[1]
+    span = (
+        min(each.sentence.span() for each in chosen)[0],
+        max(each.sentence.span() for each in chosen)[1],
+    )
     terms = {each.issue: _plain(each.value) for each in chosen if each.value is not None}
     if len(terms) < len(chosen):
         return [Said("unread", span)]

@@ -18,8 +18,9 @@ from .sentences import Sentence, number
 from .vocabulary import table
 
 _WRITTEN = re.compile(
-    r"(?P<code>\(?\d{3}\)?[-. ]\d{3}[-. ]\d{4}|\d{3}-\d{4}\b|\d{1,4}(?:[:/]\d{1,4}|-\d\d-\d+){1,2})"
-    r"|(?P<grouped>\d{1,3}(?:(?:[ \u00a0\u202f'’]\d{3}){1,4}|(?:\.\d{3}){2,4}|\.\d{3}(?=,\d))(?!\d))"
+    r"(?P<code>\d{3}\)?[-. ]\d{3}[-. ]\d{4}|\d{1,4}(?:[:/]\d{1,4}|-\d\d-\d+){1,2})"
+    r"|(?P<grouped>\d{1,3}"
+    r"(?:(?:[ \u00a0\u202f'’]\d{3}){1,4}|(?:\.\d{3}){2,4}|\.\d{3}(?=,\d))(?!\d))"
     r"(?:[.,](?P<cents>\d\d)(?!\d))?"
     r"|(?P<whole>[1-9]\d{0,2}(?=\.\d{3})|\d{1,9}(?=,))[.,](?P<part>\d{1,3})(?![\dk]|[.,]\d)",
     re.I,
@@ -41,9 +42,9 @@ class Figure(NamedTuple):
 def figures(sentence: Sentence, text: str) -> Iterator[Figure]:
     words, free = sentence.words, 0
     for start, word in enumerate(words):
-        if word == "a" and words[start - 1 : start] in (("in",), ("within",)):
-            if (found := _with_unit(Figure((1,), start, start + 1), sentence)).unit:  # `in a week`
-                yield found
+        if word == "a" and words[start - 1 : start] in (("in",), ("within",)):  # `in a week`
+            found = _with_unit(Figure((1,), start, start + 1), sentence)
+            yield from [found] if found.unit else []
         if start < free or (number(word) is None and word not in _scales()):
             continue
         if word in _scales() and not _opens_a_number(words, start):
@@ -62,7 +63,9 @@ def _scales() -> dict[str, int]:
 def _opens_a_number(words: Sequence[str], at: int) -> bool:
     """`A thousand` and `another hundred` do; `the grand total` and `a few hundred` do not."""
     before = words[at - 1] if at else ""
-    return before == "a" or (words[at] == "hundred" and before not in table("amounts")["indefinite"])
+    return before == "a" or (
+        words[at] == "hundred" and before not in table("amounts")["indefinite"]
+    )
 
 
 def _written(sentence: Sentence, start: int, text: str) -> Figure:
@@ -135,12 +138,18 @@ def _with_unit(figure: Figure, sentence: Sentence) -> Figure:
     if start and _is_currency(words[start - 1]) and not _ends_a_figure(sentence, start - 1):
         end = unit.end if unit and unit.label == "money" else end
         return figure._replace(start=start - 1, end=end, unit="money")
-    if end < len(words) and _is_currency(words[end]):
-        if end + 1 == len(words) or not _touches(sentence, end + 1) or _touches(sentence, end):
-            return figure._replace(end=end + 1, unit="money")
+    signed = end < len(words) and _is_currency(words[end])
+    if signed and (
+        end + 1 == len(words) or not _touches(sentence, end + 1) or _touches(sentence, end)
+    ):
+        return figure._replace(end=end + 1, unit="money")
     if unit:
         return figure._replace(end=unit.end, unit=unit.label)
-    return figure._replace(unit="money") if words[end - 1] == "grand" and words[start] != "a" else figure
+    return (
+        figure._replace(unit="money")
+        if words[end - 1] == "grand" and words[start] != "a"
+        else figure
+    )
 
 
 def _with_cents(figure: Figure, words: Sequence[str]) -> Figure:

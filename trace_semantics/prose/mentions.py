@@ -112,13 +112,17 @@ def _placed(
             return figure._replace(end=name.end), (scale,), True
         if not scale and name.start <= figure.end and figure.unit != "money":
             return figure, (), False
-        if not scale:
+        if not scale and name.label[1] is None:  # `for delivery` is then no side payment
             figure = figure._replace(end=name.end)
     for name in names.find(lead)[-1:]:
         between = lead[name.end :]
         linked = all(word in table("amounts")["links"] for word in between)
         scale = by_name.get(name.label[0])
-        if scale and (scale in fitting or not scale.unit) and (linked or (figure.unit and len(fitting) > 1)):
+        if (
+            scale
+            and (scale in fitting or not scale.unit)
+            and (linked or (figure.unit and len(fitting) > 1))
+        ):
             return figure, (scale,), True
         if not scale and linked and name.label[1] is None and _is_listed(figure, between):
             return figure, (), False
@@ -126,7 +130,9 @@ def _placed(
     return figure, exact or fitting, bool(figure.unit)
 
 
-def _unnamed(lead: Sequence[str], names: Phrases[Named], own: Sequence[Scale], on: Sequence[Scale]) -> Sequence[str]:
+def _unnamed(
+    lead: Sequence[str], names: Phrases[Named], own: Sequence[Scale], on: Sequence[Scale]
+) -> Sequence[str]:
     """The cues speak of a `price`, and a deposit is no side payment if it is an issue."""
     for (issue, _), start, end in reversed(names.find(lead)):
         if not any(scale.issue == issue and scale not in on for scale in own):

@@ -77,6 +77,8 @@ def values(mention: Mention, role: str, scale: Scale, standing: Standing) -> lis
 
 def _in_scale(mention: Mention, role: str, cued: bool, standing: Standing) -> list[Number]:
     readings, plain = mention.figure.readings, role == "offer" and mention.adjacent
+    below: float
+    above: float
     if mention.marked:
         below, above = (_PLAIN, 3) if cued else (_LOOSE, 2)
     elif cued:
