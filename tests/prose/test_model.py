@@ -223,6 +223,7 @@ def test_the_schema_is_built_from_the_issues(server):
     assert terms["required"] == list(dict(MIXED.issues))
     assert terms["properties"]["months"]["anyOf"][0]["enum"] == ["6", "12"]
     assert terms["properties"]["tea"]["anyOf"][0]["required"] == ["ann", "bob"]
+    assert schema["properties"]["move"]["anyOf"][0]["properties"]["quote"]["maxLength"] == 7
     assert "chai" in server.requests[0]["messages"][0]["content"]
 
 

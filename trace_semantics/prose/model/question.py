@@ -17,8 +17,8 @@ BOUNDS = {"at most": "<=", "at least": ">="}
 _OPENING, _RECENT, _CONTEXT_LENGTH = 2, 8, 1000
 """A question has only so many earlier messages, of so many characters, to keep the total linear."""
 _STATEMENTS_PER_ISSUE = 3
-_QUOTE = {"type": "string", "maxLength": 400}
-"""With no bounds on these, a small model repeats itself until its tokens run out."""
+"""With no bound on these, or on a quotation, a small model loops until its tokens run out."""
+_QUOTE, _LONGEST_QUOTE = {"type": "string"}, 400
 
 _TASK = """\
 You record what one message of a negotiation does. The user gives JSON with that `message`, and \
@@ -90,6 +90,7 @@ class Questions:
 
     def _request(self, earlier: Sequence[Any], turn: Turn) -> Request:
         instructions, schema = self.forms[turn.in_full]
+        schema = _quoting(schema, min(len(turn.text), _LONGEST_QUOTE))
         shown = {"earlier": earlier, "message": {"speaker": turn.speaker, "text": _tidy(turn.text)}}
         return {
             "model": self.model,
@@ -104,6 +105,15 @@ class Questions:
             "temperature": 0,
             "max_completion_tokens": 4096,
         }
+
+
+def _quoting(schema: Any, longest: int) -> Any:
+    """The schema with a bound on each quotation."""
+    if schema is _QUOTE:
+        return {**schema, "maxLength": longest}
+    if isinstance(schema, dict):
+        return {key: _quoting(part, longest) for key, part in schema.items()}
+    return [_quoting(part, longest) for part in schema] if isinstance(schema, list) else schema
 
 
 def _json(data: Any) -> str:
