@@ -33,18 +33,31 @@ def stated(text):
     return ts.check(ts.loads(text)).checks["pareto-stated"]
 
 
-def push_times(monotonic, count):
-    """Offers, limits and priorities, many of them changes of mind, over 3 items of 3 units."""
-    rng, items, times = random.Random(1), ITEMS[:3], []
-    setup = "protocol: latest-offer\nagents: ann, bob\n" + "monotonic: yes\n" * monotonic
-    monitor = ts.Monitor(setup + "".join(f"item {item}: 3\n" for item in items))
-    for _ in range(count):
-        offer = {item: rng.randint(0, 3) for item in items}
-        limit = rng.choice(items), ">=", rng.randint(0, 2)
-        move = rng.choice([("propose", offer), ("prefer", rng.sample(items, 2)), ("limit", limit)])
-        start = time.perf_counter()
-        monitor.push(rng.choice(("ann", "bob")), *move)
-        times.append(time.perf_counter() - start)
+def wavering(rng, _):
+    """Offers, limits and priorities at random, many of them changes of mind."""
+    items = ITEMS[:3]
+    offer = {**{item: rng.randint(0, 2) for item in items}, "price": 0}
+    limit = rng.choice(items), ">=", rng.randint(0, 2)
+    return rng.choice([("propose", offer), ("prefer", rng.sample(items, 2)), ("limit", limit)])
+
+
+def steadfast(rng, now):
+    """Offers that are all new, among the same priorities and ever tighter limits."""
+    offer = {**{item: rng.randint(0, 2) for item in ITEMS[:3]}, "price": now}
+    priority = sorted(rng.sample(ITEMS[:3], 2))
+    return rng.choice([("propose", offer), ("prefer", priority), ("limit", ("price", ">=", now))])
+
+
+def push_times(choose, monotonic):
+    rng, times = random.Random(1), []
+    lines = ["protocol: latest-offer", "agents: ann, bob", "issue price: 0..10000"]
+    lines += [f"item {item}: 2" for item in ITEMS[:3]] + ["monotonic: yes"] * monotonic
+    monitor = ts.Monitor("\n".join(lines))
+    for now in range(10_000):
+        move = rng.choice(("ann", "bob")), *choose(rng, now)
+        start = time.process_time()
+        monitor.push(*move)
+        times.append(time.process_time() - start)
     return times
 
 
@@ -58,13 +71,14 @@ def statements(_):
         [seconds] = best_times(partial(stated, text))
         title = f"read and `check` 20 items of 100 units, {what}"
         yield Figure(title, seconds, " s", f"{seconds * 1000:.0f} ms, {stated(text)}", most=1)
-    for monotonic in False, True:
-        times = push_times(monotonic, 10_000)
+    for choose, monotonic in (wavering, False), (steadfast, True), (wavering, True):
+        times = push_times(choose, monotonic)
         late, early = (
             median(sum(times[at : at + 200]) for at in range(start, start + 1000, 200))
             for start in (9000, 1000)
         )
-        title = f"200 pushes near move 10,000 over near 1,000{', under TS7' * monotonic}"
+        how = f"{choose.__name__}{', under TS7' * monotonic}"
+        title = f"200 pushes near move 10,000 over near 1,000, {how}"
         yield Figure(title, late / early, "×", against(late, early), most=2)
 
 

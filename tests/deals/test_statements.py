@@ -162,7 +162,8 @@ def test_chats_give_them_by_tag_and_by_call(tmp_path):
         function = {"name": name, "arguments": json.dumps(arguments)}
         return {"role": "assistant", "name": "ann", "tool_calls": [{"function": function}]}
 
-    chat = [call("prefer", less=pair[0], more=pair[1]) for _, _, pair in SAID[:2]]
+    pairs = ("food", "water"), ("delivery=standard", "delivery=express")
+    chat = [call("prefer", less=less, more=more) for less, more in pairs]
     chat.append({"role": "assistant", "name": "ann", "content": "<max>price <= 50.5</max>"})
     chat += call("limit", content="water >= 1"), call("limit", rows=10, table="stock")
     (tmp_path / "setup.dlg").write_text(CAMP)
@@ -268,7 +269,7 @@ def test_require_all_leaves_the_new_check_out(run, tmp_path):
 
 def test_its_column_yields_to_a_field(tmp_path):
     (path := tmp_path / "swap.dlg").write_text("field pareto-stated: mine\n" + SWAP)
-    [row] = ts.audit(path).dialogues
+    [row] = ts.audit(path)
     assert (row["pareto-stated"], row["tracesem.pareto-stated"]) == ("mine", "fails")
 
 

@@ -47,7 +47,7 @@ from ..utility.private import Key, Missing, Order, Private
 from .about_issues import Stance, about_issues, name
 from .arrows import standing
 from .order import StatedOrder
-from .statements import Reversal
+from .statements import Reversal, Statements
 
 
 def rules(trace: Trace, agent: str | None = None) -> General:
@@ -126,11 +126,11 @@ def stance(trace: Trace, agent: str, at: float | None = None) -> Stance:
 
 
 def preferences_from(
-    objects: Iterable[Stamped], record: StatedOrder, others: Iterable[Proposal] = ()
+    objects: Iterable[Stamped], record: Statements, others: Iterable[Proposal] = ()
 ) -> Category[Proposal]:
     proposals = dict.fromkeys([*record.proposals, *(item.proposal for item in objects), *others])
     rows = [0] * len(proposals)
-    if record.issues.above:
+    if isinstance(record, StatedOrder) and record.issues.above:
         for low, highs in record.issues.rows(dict(enumerate(proposals))).items():
             rows[low] = highs
     for _, low, highs in record.newest_first():
@@ -255,7 +255,7 @@ def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[
 
 
 def forgetful(
-    objects: Sequence[Stamped], record: StatedOrder, others: Iterable[Proposal] = ()
+    objects: Sequence[Stamped], record: Statements, others: Iterable[Proposal] = ()
 ) -> Functor[Stamped, Proposal]:
     public = Category(objects, closure(standing(record, objects)))
     return Functor(

@@ -71,7 +71,7 @@ class IssueOrder:
         self.items, self.sign = items, sign
         self.above: dict[Node, dict[Node, Said]] = {}
         self._raised: set[Node] = set()
-        self._routes: dict[Node, dict[Node, Said | None]] = {}
+        self._routes: dict[Node, dict[Node, Node | None]] = {}
         self._places: dict[Terms, Place] = {}
         for said in standing:
             self.add(said)
@@ -93,15 +93,15 @@ class IssueOrder:
     def including(self, said: Said) -> "IssueOrder":
         return IssueOrder(self.items, self.sign, (*self, said))
 
-    def upward(self, start: Node) -> Mapping[Node, Said | None]:
-        """A node and all above it, nearest first, each with the last statement on the way."""
+    def upward(self, start: Node) -> Mapping[Node, Node | None]:
+        """A node and all above it, nearest first, each with the one before it."""
         if start not in self.above:
             return {start: None}
         if start not in self._routes:
-            reached: dict[Node, Said | None] = {start: None}
+            reached: dict[Node, Node | None] = {start: None}
             queue = [start]
             for low in queue:
-                ahead = {high: s for high, s in self.above[low].items() if high not in reached}
+                ahead = {high: low for high in self.above[low] if high not in reached}
                 reached |= ahead
                 queue += ahead
             self._routes[start] = reached
@@ -111,9 +111,9 @@ class IssueOrder:
         """A shortest chain of statements from one node up to another; empty if there is none."""
         links: list[Said] = []
         reached = self.upward(low) if high in self._raised else {}
-        while said := reached.get(high):
-            links.append(said)
-            high = said.ends[0]
+        while before := reached.get(high):
+            links.append(self.above[before][high])
+            high = before
         return links[::-1]
 
     def trades(self) -> list[tuple[Node, Node]]:
