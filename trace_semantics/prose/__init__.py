@@ -8,7 +8,7 @@ transcript of that. `model` asks a language model, and `english` reads by rule:
 | `sentences`   | words, numbers and sentences                                      |
 | `phrases`     | the phrases of the files in `vocabulary/`                         |
 | `amounts`     | offers and limits on an issue that is a range, such as a price    |
-| `shares`      | offers that divide items                                          |
+| `shares`      | offers that divide items, by way of `lots`, `claims`, `division`  |
 | `choices`     | offers and preferences on issues that list their values           |
 | `priorities`  | which item matters more                                           |
 | `answers`     | acceptances, rejections and walking away                          |

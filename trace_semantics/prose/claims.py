@@ -51,8 +51,12 @@ class _Clause:
     reasons: int = 0
     """How many more subjects end the reach of a `because`."""
     uncertain: bool = False
+    paused: tuple[str, str] | None = None
+    """The owner and verb of a list that may go on, as `a hat for the sun, and a ball` does."""
 
     def hear(self, kind: str) -> None:
+        if kind not in ("word", "for", "stop", *_JOINS, *_UNHEARD):
+            self.paused = None
         if kind in _PERSONS:
             self._person(kind)
         elif kind in _TAGS:
@@ -93,6 +97,8 @@ class _Clause:
         self.supposed = True
         if kind == "suggest":
             self.subject, self.owner, self.verb, self.denied = "", "x", "do", False
+        elif kind == "let":
+            self._verb("give")  # `let the hat go`
         elif kind == "modal" and not self.subject and self.last in ("", *_BREAKS):
             self.subject = "speaker"  # `will give you two`
 
@@ -116,6 +122,8 @@ class _Clause:
             self.owner = self.subject = self.subject or "speaker"
         elif kind in _GIVING:
             self.owner = OPPOSITE.get(self.subject or "hearer", "third")
+        elif kind in ("swap", "except"):
+            self.owner, self.verb = "x", "swap"
         elif kind == "split":
             self.owner = "both"
         else:
@@ -151,16 +159,18 @@ def _listed(listed: Sequence[Mark], after: str, clause: _Clause, sentence: int) 
     numbered = sum(mark.lot.amount == "number" and bool(mark.lot.item) for mark in listed)
     if after in _TAGS:
         turn = _turning_point(listed) if owner not in ("x", _TAGS[after]) else 0
+    elif after in ("ranked", "beyond") and not numbered:
+        verb = "mention"
     elif numbered > 1:
         verb = {"mention": "list", "have": "get"}.get(verb, verb)
     elif after == "is" or (after == "word" and listed[-1].lot.amount == "the"):
         turn = len(listed) - 1  # `the hats are no use`, `the sand pit`
     uncertain = any(mark.lot.of == "unknown" for mark in listed)
-    before = Lot("nothing")
+    before = Lot("")
     for k, mark in enumerate(listed):
         clause.uncertain |= mark.kind == "or"
         if k == turn and after in _TAGS:
-            owner, before = _TAGS[after], Lot("nothing")
+            owner, before = _TAGS[after], Lot("")
             verb = {"mention": "tag", "want": "want", "like": "like"}.get(verb, "get")
         elif k == turn:
             verb = "mention" if after == "is" or verb in ("mention", "list") else "have"
@@ -190,35 +200,51 @@ def _meant(lot: Lot, owner: str, verb: str) -> tuple[str, str]:
 
 
 def _of_sentence(marks: Sequence[Mark], clause: _Clause, sentence: int) -> list[Claim]:
-    found, at = list[Claim](), 0
+    found, at, since_break = list[Claim](), 0, 0
     while at < len(marks):
         kind, end = marks[at].kind, at + 1
         live = bool(found) and found[-1].verb != "mention"
         if kind == "lot":
-            end = _list_end(marks, at)
-            listed = marks[at:end]
-            while marks[end].kind in _UNHEARD:
-                end += 1
-            after = marks[end].kind
-            if after in _TAGS and clause.last in _TAGS and marks[end + 1].kind in ("lot", "colon"):
-                after = ""  # `for me a hat, for you a ball`
-            if clause.verb == "carried":
-                _carry(clause, listed, after, found)
-            if clause.verb in ("list", "do") and (fronted := _fronted(marks, end)):
-                clause.owner, clause.verb, clause.denied, end = fronted
-            found += _listed(listed, after, clause, sentence)
-            clause.last = "lot"
-            if after in _TAGS:
-                carries = found[-1].verb != "tag" or found[-1].lot.item
-                clause.owner, end = _TAGS[after], end + 1
-                clause.verb = "carried" if carries else "mention"
+            new, end = _of_list(marks, at, clause, found, sentence)
+            found += new
+        elif kind == "objection":
+            found[since_break:] = [claim._replace(denied=True) for claim in found[since_break:]]
+            clause.hear("not")
         elif live and (kind in ("swap", "except") or (kind == "for" and clause.last == "lot")):
             clause.owner, clause.verb, clause.last = OPPOSITE[found[-1].owner], "swap", kind
         elif not (kind == "comma" and clause.last == "lot" and clause.verb in _LASTING):
             clause.uncertain |= kind == "or" and (live or not at)
             clause.hear(kind)
-        at = end
+        at, since_break = end, len(found) if kind in (*_BREAKS, "or") else since_break
     return found
+
+
+def _of_list(
+    marks: Sequence[Mark], start: int, clause: _Clause, earlier: Sequence[Claim], sentence: int
+) -> tuple[list[Claim], int]:
+    """The claims of the list that starts here, and where the words that bear on it end."""
+    end = _list_end(marks, start)
+    listed = marks[start:end]
+    while marks[end].kind in _UNHEARD:
+        end += 1
+    after = marks[end].kind
+    if after in _TAGS and clause.last in _TAGS and marks[end + 1].kind in ("lot", "colon"):
+        after = ""  # `for me a hat, for you a ball`
+    if clause.verb == "carried":
+        _carry(clause, listed, after, earlier)
+    if clause.verb in ("list", "do") and (fronted := _fronted(marks, end)):
+        clause.owner, clause.verb, clause.denied, end = fronted
+    elif clause.paused and clause.verb in ("list", "mention") and clause.last in _JOINS:
+        clause.owner, clause.verb = clause.paused
+    found = list(_listed(listed, after, clause, sentence))
+    clause.last = "lot"
+    if after in _TAGS:
+        carries = found[-1].verb != "tag" or found[-1].lot.item
+        clause.owner, clause.verb = _TAGS[after], "carried" if carries else "mention"
+        clause.paused, end = None, end + 1
+    elif clause.verb in ("get", "give", "want") and not found[-1].denied:
+        clause.paused = clause.owner, clause.verb
+    return found, end
 
 
 def _fronted(marks: Sequence[Mark], start: int) -> tuple[str, str, bool, int] | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..syntax.numbers import Number
-from .claims import OPPOSITE, Claim
+from .claims import Claim
 
 Shares = Mapping[str, int]
 """How many of each item the speaker has."""
@@ -62,7 +62,8 @@ def _settled(parts: Sequence[_Part], total: int) -> int | None:
     *earlier, (mine, claim) = [part for part in parts if _firmness(part.claim) == firmest]
     if firmest > 1 and len(earlier) % 2:
         theirs, other = earlier[-1]
-        if other.owner != claim.owner and theirs != mine and claim.sentence - other.sentence < 2:
+        apart = claim.sentence - other.sentence
+        if theirs != mine and apart < (1 if other.owner == claim.owner else 2):
             raise UnclearError
     if mine is not None and (mine != int(mine) or not 0 <= mine <= total):
         raise UnclearError
@@ -73,8 +74,8 @@ def division(claims: Sequence[Claim], totals: Mapping[str, int], running: Shares
     parts, rest = dict[str, list[_Part]](), ""
     for claim in claims:
         lot = claim.lot
-        if lot.of in ("rest", "everything", "nothing"):
-            rest = OPPOSITE[claim.owner] if lot.of == "nothing" else claim.owner
+        if lot.of in ("rest", "everything"):
+            rest = claim.owner
             continue
         for item in totals if lot.of == "each" else [lot.item]:
             if not (lot.amount == "remaining" and item in parts):

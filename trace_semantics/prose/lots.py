@@ -13,7 +13,7 @@ from .said import Topic
 from .sentences import number
 from .vocabulary import table
 
-_GROUPS = frozenset({"rest", "everything", "everything_but", "nothing"})
+_GROUPS = frozenset({"rest", "everything", "everything_but"})
 _AMOUNTS = frozenset({"number", "a", "two", "all", "all_but", "none", "half", "remaining", "some"})
 _DEFINITE = frozenset({"the", "your"})
 _BEFORE_A_NAME = (
@@ -22,7 +22,7 @@ _BEFORE_A_NAME = (
 
 
 class Lot(NamedTuple):
-    """`of` is `item`, `each`, `rest`, `everything` or `nothing`; `it` for an item named before; or
+    """`of` is `item`, `each`, `rest` or `everything`; `it` for an item named before; or
     `unknown` for so many of what is no item.
 
     `amount` is `number`, `all`, `all_but`, `half`, `remaining`, `more`, `fewer` or `some`. With no
@@ -53,7 +53,7 @@ class Mark(NamedTuple):
     item: str = ""
     count: Number = 0
     plural: bool = False
-    lot: Lot = Lot("nothing")
+    lot: Lot = Lot("")
 
 
 class Stock(NamedTuple):
@@ -85,7 +85,7 @@ def _one_slip(typed: str, name: str) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _mistyped(word: str, after: str, spellings: tuple[tuple[str, str], ...]) -> str:
     """The item that a word stands for. A short one must come after a count to be taken for one."""
-    if len(word) < {"number": 3, "all": 4, "the": 4}.get(after, 7):
+    if len(word) < {"number": 3, "all": 4, "the": 5}.get(after, 7):
         return ""
     shortened = after == "number" and len(word) > 3
     meant = {
@@ -205,6 +205,8 @@ def _lot(marks: Sequence[Mark], start: int) -> tuple[Lot | None, int]:
         return Lot("it"), end + 1
     if head.kind == "each_one" and onward == ["filler", "item"]:  # `two each of hats and balls`
         return Lot("item", marks[end + 2].item, *amount), end + 3
+    if head.kind == "word" and before[-1].kind == "number" and onward[0] == "item":
+        return Lot("item", marks[end + 1].item, *amount), end + 2  # `two red hats`
     if head.kind == "word" and "number" in kinds and onward[0] in ("comma", "and", "stop"):
         return Lot("unknown"), end + 1
     if kinds & {"number", "remaining", "all", "half"} and head.kind not in ("word", "things"):
@@ -219,6 +221,22 @@ def lots(words: Sequence[str], goods: Stock) -> list[Mark]:
         lot, end = _lot(marks, at)
         while lot and marks[end].kind in ("filler", "things"):
             end += 1
-        found.append(Mark("lot", lot=lot) if lot else Mark("word") if end > at else marks[at])
+        if lot and _is_held_back(found[-2:], lot):
+            whole, _ = found[-2:]
+            lot = whole.lot._replace(amount="all_but", count=lot.count)
+            del found[-2:]
+        if lot:
+            found.append(Mark("lot", lot=lot))
+        elif marks[at].kind in ("more", "fewer"):
+            found.append(Mark("ranked"))
+        else:
+            found.append(Mark("word") if end > at else marks[at])
         at = max(end, at + 1)
     return found
+
+
+def _is_held_back(before: Sequence[Mark], lot: Lot) -> bool:
+    """As the last words of `all the hats but one` are."""
+    kinds = [mark.kind for mark in before]
+    follows = kinds in (["lot", "but"], ["lot", "except"]) and before[0].lot.amount == "all"
+    return follows and bool(before[0].lot.item) and (lot.of, lot.amount) == ("it", "number")

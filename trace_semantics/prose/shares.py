@@ -119,8 +119,9 @@ def _weight(claim: Claim, marks: Sequence[Mark]) -> int:
         return 0
     if claim.background:
         return int(numbered)
-    if lot.of in ("everything", "nothing") or lot.amount == "them":
-        return int(verb in ("get", "give", "person"))
+    if lot.of == "everything" or lot.amount == "them":
+        plain = lot.of == "everything" and not _unknown_words(marks)
+        return (verb in ("get", "give", "person")) * (1 + plain)
     if lot.amount in ("bare", "the") and verb != "split":
         moves = lot.amount == "the" and verb in ("get", "give", "swap", "have", "person")
         return 0 if not moves else 1 if claim.owner == "x" or verb == "have" else 2
@@ -131,14 +132,17 @@ def _weight(claim: Claim, marks: Sequence[Mark]) -> int:
 
 def _offered(every: Iterable[Claim], marks: Sequence[Sequence[Mark]]) -> list[Claim]:
     weighed = [(claim, _weight(claim, marks[claim.sentence])) for claim in every]
-    if not (last := [claim.sentence for claim, weight in weighed if weight == 2][-1:]):
+    if not (firm := [claim for claim, weight in weighed if weight == 2]):
         return []
-    return [claim for claim, weight in weighed if weight and not _is_quoted(claim, *last)]
+    last = firm[-1].sentence
+    kept = [c for c, weight in weighed if weight and not (_is_theirs(c) and c.sentence < last)]
+    only_asks = len(kept) == 1 and _is_theirs(kept[0]) and kept[0].lot.amount == "plural"
+    return [] if only_asks else kept
 
 
-def _is_quoted(claim: Claim, last: int) -> bool:
-    """Whether it tells what the other wants, before a later sentence counters that."""
-    return (claim.owner, claim.verb) == ("hearer", "want") and claim.sentence < last
+def _is_theirs(claim: Claim) -> bool:
+    """Whether it tells what the other wants. A later sentence may counter that."""
+    return (claim.owner, claim.verb) == ("hearer", "want")
 
 
 def _owned(offered: Sequence[Claim], x: str) -> list[Claim]:
@@ -150,6 +154,8 @@ def _guesses(offered: Sequence[Claim], said: Sequence[Claim], rest: str) -> Sequ
     """Whose a list with no owner may be, the likelier first."""
     if rest:
         return [OPPOSITE[rest]]
+    if said and any((claim.owner, claim.verb) == ("x", "swap") for claim in offered):
+        return [OPPOSITE[said[0].owner]]
     if any(claim.owner == "y" for claim in offered):  # `this for that` most often gives this
         asked = {claim.owner for claim in offered if claim.lot.yours}
         return ["speaker"] if "x" in asked else ["hearer"] if asked else ["hearer", "speaker"]
@@ -178,9 +184,10 @@ def _offer(offered: Sequence[Claim], scene: _Scene) -> Shares:
 
     if readings:
         return min(readings, key=distance)
-    if said:
-        return _implied(said, scene)
-    raise UnclearError
+    unowned = [claim for claim in offered if claim.owner in ("x", "y")]
+    if not said or (unowned[-1] is offered[-1] and (unowned[1:] or unowned[0].verb == "do")):
+        raise UnclearError
+    return _implied(said, scene)
 
 
 def _set_aside(owner: str, scene: _Scene) -> Shares:
@@ -218,7 +225,7 @@ def _is_whole(offered: Sequence[Claim], found: Division, scene: _Scene) -> bool:
     plural = any(claim.lot.amount == "plural" for claim in offered)  # `the hats`, not `3 sand`
     if running and first.owner == "hearer":
         return "only" in cues or ((plural or terse) and not repeats and "if" not in cues)
-    return plural or (terse and not (running and "if" in cues))
+    return plural or (terse and (not running or "only" in cues or first.verb == "want"))
 
 
 def _implied(offered: Sequence[Claim], scene: _Scene) -> Shares:
