@@ -15,14 +15,18 @@ from . import (
     monitor,
     norms,
     persuasion,
+    prose,
     pwa,
     report,
     statements,
     theorems,
 )
 
-MODULES = (deals, statements, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems)
-BENCHMARKS = {job.__name__: job for module in (*MODULES, limits) for job in module.BENCHMARKS}
+MODULES = (
+    deals, statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
+    limits,
+)  # fmt: skip
+BENCHMARKS = {job.__name__: job for module in MODULES for job in module.BENCHMARKS}
 
 if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
     sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")

@@ -17,11 +17,11 @@ from pathlib import Path
 
 import trace_semantics as ts
 from trace_semantics.deals.language.moves import DealLanguage
-from trace_semantics.prose import priorities
+from trace_semantics.prose import priorities, vocabulary
 from trace_semantics.prose.said import Talk, Topic, Turn
 from trace_semantics.prose.sentences import sentences
 
-TARGET = Path(priorities.__file__).with_name("vocabulary") / "priority_weights.toml"
+TARGET = Path(vocabulary.__file__).parent / "priority_weights.toml"
 HEADING = """\
 # How far each kind of hint moves an item up or down, in log odds. Written by
 # scripts/fit_priorities.py from part of the CaSiNo corpus (Chawla et al. 2021, CC BY 4.0).

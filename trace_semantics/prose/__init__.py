@@ -7,9 +7,10 @@ withheld, and `english` reads by rule:
 | Module        | Finds                                                             |
 |---------------|-------------------------------------------------------------------|
 | `sentences`   | words, numbers and sentences                                      |
+| `figures`     | numbers with their signs of money and their units                 |
 | `phrases`     | the phrases of the files in `vocabulary/`                         |
 | `amounts`     | offers and limits on an issue that is a range, such as a price    |
-| `shares`      | offers that divide items, by way of `lots`, `claims`, `division`  |
+| `shares`      | offers that divide items                                          |
 | `choices`     | offers and preferences on issues that list their values           |
 | `priorities`  | which item matters more                                           |
 | `answers`     | acceptances, rejections and walking away                          |

@@ -92,7 +92,7 @@ def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:
 
 
 def _confirm(turn: Turn, talk: Talk) -> None:
-    """A hedged yes to an offer counts after all, once the one who made it says that it is a deal."""
+    """A hedged yes to an offer counts after all, once its maker says that it is a deal."""
     last, found = talk.said[-1]
     if last.speaker != turn.speaker and all(said.act == "state" for said in found):
         cues = dict(_cues(sentences_of(last.text)))

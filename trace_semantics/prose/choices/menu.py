@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
-from ..deals.language.setup import Named
-from ..deals.proposal import Range
-from .phrases import Match, Words, lexicon, phrases
-from .said import Topic
-from .sentences import sentences
-from .vocabulary import table
+from ...deals.language.setup import Named
+from ...deals.proposal import Range
+from ..phrases import Match, Words, lexicon, phrases
+from ..said import Topic
+from ..sentences import sentences
+from ..vocabulary import table
 
 _LONG, _STEM = 6, 4
 """A slip in a shorter word, or an ending on a shorter stem, too often makes another word."""

@@ -6,14 +6,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..deals.language.setup import Named
-from ..deals.proposal import Range
+from ...deals.language.setup import Named
+from ...deals.proposal import Range
+from ..figures import Figure, figures
+from ..phrases import Match, Phrases, lexicon, phrases
+from ..said import Topic
+from ..sentences import Sentence, sentences
+from ..vocabulary import table
 from .cues import REACH, cue_after, cue_before
-from .figures import Figure, figures
-from .phrases import Match, Phrases, lexicon, phrases
-from .said import Topic
-from .sentences import Sentence, sentences
-from .vocabulary import table
 
 
 class Scale(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..deals.proposal import Value
+from ...deals.proposal import Value
+from ..phrases import Match, Words, phrases
+from ..said import Span
+from ..sentences import Sentence
 from .listed import Choice
 from .menu import Menu, kind
-from .phrases import Match, Words, phrases
-from .said import Span
-from .sentences import Sentence
 
 _FRAGMENT = 4
 """So few words, with no verb known to us, can only be naming terms."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..syntax.numbers import Number
+from ...syntax.numbers import Number
 from .claims import Claim
 
 Shares = Mapping[str, int]

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..phrases import phrases
+from ..said import Said, Talk, Turn
+from ..sentences import Sentence, sentences
 from .claims import OPPOSITE, Claim, claims
 from .division import Division, Shares, UnclearError, changes, division
 from .lots import Mark, Stock, lots, stock
-from .phrases import phrases
-from .said import Said, Talk, Turn
-from .sentences import Sentence, sentences
 
 _RECALLED = 3
 """How many messages back `the rest` or `two of them` may refer."""

@@ -2,18 +2,21 @@
 
 A place in the order, or a comparison, settles its pairs outright. Every other claim only adds
 weight to an item, and a pair is implied once its items lie far enough apart.
+
+`clauses` finds the cues of a sentence, `claims` what each clause claims, and `messages` what they
+come to in the light of the message before.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
-from ..syntax import quote
-from .leanings import Claim, Leaning, Pair, Prompt
-from .priority_messages import Claimed, claimed
-from .said import Said, Span, Talk, Turn
-from .sentences import Sentence
-from .vocabulary import table
+from ...syntax import quote
+from ..leanings import Claim, Leaning, Pair, Prompt
+from ..said import Said, Span, Talk, Turn
+from ..sentences import Sentence
+from ..vocabulary import table
+from .messages import Claimed, claimed
 
 _WISHES = frozenset(
     verb + amount for verb in ("need", "take") for amount in ("", "_extra", "_much", "_all")

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from ..syntax.numbers import Number
-from .phrases import Match, phrases
-from .sentences import Sentence, number
+from ...syntax.numbers import Number
+from ..phrases import Match, phrases
+from ..sentences import Sentence, number
 
 _AMOUNTS = frozenset(("all", "much", "extra", "little", "none"))
 _BREAKS = frozenset(("comma", "pause", "stop", "if", "then"))

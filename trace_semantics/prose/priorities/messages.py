@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
-from ..deals.language.setup import Named
-from ..deals.proposal import Range
-from .leanings import Claim, Prompt
-from .phrases import Match, Phrases, lexicon
-from .priority_claims import PLACE_CUES, claims, names, place
-from .priority_clauses import Clause, clauses
-from .said import Span, Topic
-from .sentences import Sentence
-from .vocabulary import table
+from ...deals.language.setup import Named
+from ...deals.proposal import Range
+from ..leanings import Claim, Prompt
+from ..phrases import Match, Phrases, lexicon
+from ..said import Span, Topic
+from ..sentences import Sentence
+from ..vocabulary import table
+from .claims import PLACE_CUES, claims, names, place
+from .clauses import Clause, clauses
 
 Claimed = Sequence[tuple[Claim, Span]]
 

@@ -6,8 +6,8 @@
 
 from collections.abc import Sequence
 
-from .phrases import Match, phrases
-from .vocabulary import table
+from ..phrases import Match, phrases
+from ..vocabulary import table
 
 REACH = 9
 """How many words may lie between a number and the cue before it."""

@@ -5,13 +5,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..deals.language.setup import Named
-from ..deals.proposal import Range
-from ..syntax.numbers import Number
-from .phrases import Phrases, lexicon, phrases
-from .said import Topic
-from .sentences import number
-from .vocabulary import table
+from ...deals.language.setup import Named
+from ...deals.proposal import Range
+from ...syntax.numbers import Number
+from ..phrases import Phrases, lexicon, phrases
+from ..said import Topic
+from ..sentences import number
+from ..vocabulary import table
 
 _GROUPS = frozenset({"rest", "everything", "everything_but"})
 _AMOUNTS = frozenset({"number", "a", "two", "all", "all_but", "none", "half", "remaining", "some"})

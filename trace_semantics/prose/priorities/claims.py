@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from .leanings import Claim
-from .priority_clauses import Clause, Mention
+from ..leanings import Claim
+from .clauses import Clause, Mention
 
 _PERSONS = {"me": "me", "you": "you", "asks_you": "you", "asks": "you"}
 _COMPARING = frozenset(("than", "over", "outranks", "under"))

@@ -1,20 +1,21 @@
 """Offers, preferences and limits on issues that list their values.
 
-`listed` finds the values that a sentence names, and `stances` what it does with each.
+`menu` has the ways to write each value, `listed` finds those that a sentence names, and `stances`
+what it does with each.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from ..deals.proposal import Terms, Value
-from ..syntax import quote
-from ..syntax.numbers import numeral
+from ...deals.proposal import Terms, Value
+from ...syntax import quote
+from ...syntax.numbers import numeral
+from ..phrases import Words, phrases
+from ..said import Said, Talk, Turn
+from ..sentences import Sentence
+from ..sentences import sentences as split
 from .listed import chosen
 from .menu import Menu, kind, menu
-from .phrases import Words, phrases
-from .said import Said, Talk, Turn
-from .sentences import Sentence
-from .sentences import sentences as split
 from .stances import Term, clauses, terms
 
 _RECENT, _TAIL = 3, 200

@@ -1,6 +1,6 @@
 """Offers and limits on an issue that is a range of numbers, such as a price.
 
-`figures` finds the numbers, `mentions` the issue of each, `cues` what is said around it, and
+`mentions` finds the issue of each number, `cues` what is said around it, and
 `standing` what it comes to. Here each gets a role, and the most plainly offered is the offer.
 """
 
@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..syntax import quote
-from ..syntax.numbers import Number, numeral
+from ...syntax import quote
+from ...syntax.numbers import Number, numeral
+from ..phrases import phrases
+from ..said import Said, Talk, Turn
+from ..sentences import Sentence
+from ..vocabulary import table
 from .cues import cue_before
 from .mentions import Mention, Scale, mentions, scales
-from .phrases import phrases
-from .said import Said, Talk, Turn
-from .sentences import Sentence
 from .standing import Standing, values
-from .vocabulary import table
 
 Standings = dict[str, Standing]
 _OPENING = 2

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..deals.language.setup import Named
-from ..deals.proposal import Value
-from ..syntax.numbers import Number
-from .figures import Figure, figures
+from ...deals.language.setup import Named
+from ...deals.proposal import Value
+from ...syntax.numbers import Number
+from ..figures import Figure, figures
+from ..phrases import Match
+from ..sentences import Sentence, number
+from ..vocabulary import table
 from .menu import Menu, kind, words_of
-from .phrases import Match
-from .sentences import Sentence, number
-from .vocabulary import table
 
 _REACH = 4
 """How many words may part a yes-or-no issue from its `with` or `without`."""

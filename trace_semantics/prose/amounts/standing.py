@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..syntax.numbers import Number
+from ...syntax.numbers import Number
+from ..said import Talk
 from .mentions import Mention, Scale, in_units
-from .said import Talk
 
 _SHORT = 5
 """A sentence of so few words is about its number."""
