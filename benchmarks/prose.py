@@ -1,10 +1,11 @@
-"""Reading prose: what it adds to an audit, and how its time grows with the text."""
+"""Reading prose: how its time grows with the text, and what it costs and proves in an audit."""
 
 import os
 import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from zlib import crc32
 
 import trace_semantics as ts
 
@@ -34,6 +35,23 @@ def prose(_: Path) -> Iterator[Figure]:
     times = best_times(partial(audit, "--prose"), audit, rounds=5)
     what = "Audit of CaSiNo with `--prose`, over one without"
     yield Figure(what, times[0] / times[1], "×", against(*times), most=6)
+    yield from _proved(Path(root, "casino"))
+
+
+def _proved(casino: Path) -> Iterator[Figure]:
+    """`pareto-stated` against `pareto-space`, on the quarter that the reader was not tuned on."""
+    rows = [row for row in ts.audit(casino, prose=True) if row["outcome"] == "deal"]
+    rows = [row for row in rows if crc32(row["id"].encode()) % 4 == 0]
+    flagged, inefficient = (
+        {row["id"] for row in rows if row[check] == "fails"}
+        for check in ("pareto-stated", "pareto-space")
+    )
+    proved = len(flagged & inefficient)
+    for what, whole, least in (
+        ("Inefficient deals that `pareto-stated` proves", len(inefficient), 40),
+        ("Deals that it flags that are inefficient", len(flagged), 75),
+    ):
+        yield Figure(what, 100 * proved / whole, "%", f"{proved} of {whole}", least=least)
 
 
 BENCHMARKS = (prose,)

@@ -69,7 +69,7 @@ class Tools:
             return Found(act, self._content(act, arguments), span(call), to)
         except InputError as error:
             if act == "limit" and not any(act in pair for pair in self.reading.acts):
-                self.unmapped[call.name] = None  # some other tool, which only shares the name
+                self.unmapped[call.name] = False  # some other tool, which only shares the name
                 return Found("say", None, span(call))
             return Found(act, None, span(call), fault=str(error))
 

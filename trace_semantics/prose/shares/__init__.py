@@ -102,7 +102,7 @@ def _referred(scene: _Scene) -> Iterator[Claim]:
             last = _last_item(scene) if last is None else last
             asked = named_in == claim.sentence or _unknown_words(scene.marks[named_in]) < _TERSE
             item = last if asked else claimed or last
-            if item and lot.count <= scene.goods.totals[item]:
+            if item and lot.many <= scene.goods.totals[item]:
                 yield claim._replace(lot=lot._replace(item=item))
 
 

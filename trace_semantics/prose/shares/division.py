@@ -49,10 +49,10 @@ def _mine(claim: Claim, total: int, running: int | None) -> Number | None:
         return None if total % 2 else total // 2
     if owner == "both":
         return count if count * 2 == total else None if count * 2 < total else -1
-    if changes(claim) and lot.count:
+    if changes(claim) and lot.many:
         held = 0 if running is None else running if owner == "speaker" else total - running
-        count = held - lot.count if lot.amount == "fewer" else held + lot.count
-        count = lot.count if count > total else count  # the running offer is not the one meant
+        count = held - lot.many if lot.amount == "fewer" else held + lot.many
+        count = lot.many if count > total else count  # the running offer is not the one meant
     return count if owner == "speaker" else total - count
 
 

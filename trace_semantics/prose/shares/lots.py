@@ -32,7 +32,7 @@ class Lot(NamedTuple):
     of: str
     item: str = ""
     amount: str = "all"
-    count: Number = 0
+    many: Number = 0
     out_of: Number = 0
     yours: bool = False
     """Whether it is called the hearer's already, as in `your two hats`."""
@@ -40,10 +40,10 @@ class Lot(NamedTuple):
     def units(self, total: int) -> Number:
         """How many it is, of so many in all. That may be no whole number, or too many."""
         if self.amount == "number":
-            return Fraction(self.count * total) / self.out_of if self.out_of else self.count
+            return Fraction(self.many * total) / self.out_of if self.out_of else self.many
         if self.amount == "half":
             return Fraction(total, 2)
-        return total - self.count if self.amount == "all_but" else total
+        return total - self.many if self.amount == "all_but" else total
 
 
 class Mark(NamedTuple):
@@ -51,7 +51,7 @@ class Mark(NamedTuple):
 
     kind: str
     item: str = ""
-    count: Number = 0
+    many: Number = 0
     plural: bool = False
     lot: Lot = Lot("")
 
@@ -107,13 +107,13 @@ def _count(words: Sequence[str], at: int) -> tuple[Mark, int] | None:
     if count is None:
         return None
     if second in multiples:
-        return Mark("number", count=count * multiples[second]), at + 2
+        return Mark("number", many=count * multiples[second]), at + 2
     if second == "or" and number(third) is not None:
         return Mark("some"), at + 3
     unit, end = (third, at + 3) if second == "-" else (second, at + 2)
     if count >= 20 and (first + unit).isalpha() and 0 < (ones := number(unit) or 0) < 10:
-        return Mark("number", count=count + ones), end
-    return Mark("number", count=count), at + 1
+        return Mark("number", many=count + ones), end
+    return Mark("number", many=count), at + 1
 
 
 def _mark(words: Sequence[str], at: int, after: str, goods: Stock) -> tuple[Mark, int]:
@@ -127,7 +127,7 @@ def _mark(words: Sequence[str], at: int, after: str, goods: Stock) -> tuple[Mark
     if cue:
         return Mark(cue.label), cue.end
     if word in (parts := table("shares")["parts"]):
-        return Mark("part", count=parts[word]), at + 1
+        return Mark("part", many=parts[word]), at + 1
     joined = "".join(words[at : at + 2])
     if (name := goods.names.at([joined], 0)) and name.label[0] in goods.totals:
         return Mark("item", name.label[0], plural=joined[-1] == "s"), at + 2
@@ -164,9 +164,9 @@ def _numbers_first(marks: list[Mark]) -> list[Mark]:
 def _amount(before: Sequence[Mark], plural: bool) -> tuple[str, Number, Number]:
     """What the words before a name say of how many."""
     kinds = {mark.kind for mark in before}
-    counts = [mark.count for mark in before if mark.kind == "number"]
+    counts = [mark.many for mark in before if mark.kind == "number"]
     counts = counts or ([2] if "two" in kinds else [1] if kinds & {"a", "another"} else [])
-    wholes = counts[1:] if "out_of" in kinds else [m.count for m in before if m.kind == "part"]
+    wholes = counts[1:] if "out_of" in kinds else [m.many for m in before if m.kind == "part"]
     for kind in ("some", "half"):
         if kind in kinds:
             return kind, 0, 0
@@ -223,7 +223,7 @@ def lots(words: Sequence[str], goods: Stock) -> list[Mark]:
             end += 1
         if lot and _is_held_back(found[-2:], lot):
             whole, _ = found[-2:]
-            lot = whole.lot._replace(amount="all_but", count=lot.count)
+            lot = whole.lot._replace(amount="all_but", many=lot.many)
             del found[-2:]
         if lot:
             found.append(Mark("lot", lot=lot))
