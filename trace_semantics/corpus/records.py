@@ -141,11 +141,6 @@ def _dialogue(result: Result, asked: _Asked) -> Part:
     return _part(transcript, head, result.details, names, values, transcript.fields, asked.new)
 
 
-def _own(check: Judgement, agent: str) -> Judgement:
-    findings = tuple(finding for finding in check.findings if finding.agent == agent)
-    return Judgement(check.name, findings, [agent] if agent in check.judged else [])
-
-
 def _agents(result: Result, asked: _Asked) -> tuple[Part, ...]:
     transcript = result.trace.transcript
     names = [check.name for check in asked.checks if not check.collective]
@@ -158,7 +153,7 @@ def _agents(result: Result, asked: _Asked) -> tuple[Part, ...]:
         fields = common | mine
         role, model = fields.pop("role", agent), fields.pop("model", None) or None
         head = {"agent": agent, "role": role, "model": model, "outcome": result.outcome.status}
-        checks = [_own(check, agent) for check in result.details if check.name in names]
+        checks = [check.of(agent) for check in result.details if check.name in names]
         values = {m.name: m.value(result, agent) for m in asked.measures if m.per == "agent"}
         parts.append(_part(transcript, head, checks, names, values, fields, asked.new))
     return tuple(parts)

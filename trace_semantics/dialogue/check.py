@@ -24,6 +24,8 @@ class Check(NamedTuple):
     collective: bool = False
     of_every_move: bool = False
     """Whether any move at all could make it fail, so that an unread one leaves it `unknown`."""
+    conduct: bool = False
+    """Whether it judges how well an agent bargains. Only a monitor that takes a side reports it."""
 
 
 class Observer:

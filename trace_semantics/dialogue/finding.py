@@ -50,6 +50,11 @@ class Judgement(NamedTuple):
         """Whether the check holds only because it had nothing to judge."""
         return not self.judged and not self.findings
 
+    def of(self, agent: str) -> "Judgement":
+        """The part that is about one agent."""
+        findings = tuple(finding for finding in self.findings if finding.agent == agent)
+        return Judgement(self.name, findings, [agent] if agent in self.judged else [])
+
 
 class Outcome(NamedTuple):
     """How a dialogue stands when its input ends. `details` are the family's own JSON values."""

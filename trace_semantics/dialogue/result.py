@@ -1,6 +1,6 @@
 """Judging a trace by every check that applies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +21,8 @@ class Result:
 
     trace: Trace = field(repr=False)
     details: tuple[Judgement, ...] = field(repr=False)
+    agent: str | None = None
+    """The one side that was judged, if not all were."""
 
     @property
     def outcome(self) -> Outcome:
@@ -60,19 +62,31 @@ class Result:
         }
 
 
-def checks_under(protocol: Protocol, plugins: Sequence[Check]) -> tuple[Check, ...]:
-    return CHECKS.after((LEGAL, *protocol.family.checks), plugins)
+def checks_under(
+    protocol: Protocol, plugins: Sequence[Check], agent: str | None = None
+) -> tuple[Check, ...]:
+    """Every check that applies, or those for which one agent can be blamed."""
+    checks = CHECKS.after((LEGAL, *protocol.family.checks), plugins)
+    return checks if agent is None else tuple(check for check in checks if not check.collective)
 
 
-def judge(trace: Trace, checks: Sequence[Check], *, every_step: bool = False) -> Result:
+def judge(
+    trace: Trace, checks: Sequence[Check], *, every_step: bool = False, agent: str | None = None
+) -> Result:
+    """The verdicts on everyone, or on one agent's side."""
+    judgements = _judgements(trace, checks, every_step)
+    return Result(trace, tuple(j if agent is None else j.of(agent) for j in judgements), agent)
+
+
+def _judgements(trace: Trace, checks: Sequence[Check], every_step: bool) -> Iterator[Judgement]:
     referee = Referee(trace.protocol, checks, every_step=every_step)
     for step in trace.steps:
         referee.hear(step)
     closed = zip(checks, [each.close(trace) for each in referee.observers], strict=True)
     if not any(move.span or move.unread for move in trace.transcript.moves):
-        return Result(trace, tuple(judgement for _, judgement in closed if judgement))
+        return (judgement for _, judgement in closed if judgement)
     judgements = (_doubting(check, judgement, trace) for check, judgement in closed if judgement)
-    return Result(trace, tuple(_quoting(judgement, trace) for judgement in judgements))
+    return (_quoting(judgement, trace) for judgement in judgements)
 
 
 def _doubting(check: Check, judgement: Judgement, trace: Trace) -> Judgement:

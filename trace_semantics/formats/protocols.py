@@ -23,7 +23,10 @@ _FAMILIES = {
     **dict.fromkeys(("action-persuasion", "action-deliberation"), "deliberation.actions"),
 }
 _FILES = ("bop", "brc", "kok", "medellin-gasque", "toniolo")
-LATER_CHECKS = ("pareto-stated",)
+LATER_CHECKS = (
+    "pareto-stated",
+    *("no-overbid", "no-backtrack", "no-regret", "discreet", "true-to-word"),
+)
 """Those since the first release. `--require all` leaves them out, to keep its exit statuses."""
 
 
