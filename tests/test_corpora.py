@@ -34,6 +34,13 @@ def test_every_expected_row_agrees(shared, name):
     assert {row["legal"] for row in ours.values()} == {"holds"}
 
 
+def test_conduct_in_the_arena(shared):
+    ours = {t.id: ts.check(t).checks for t in ts.load_all(shared / "corpora" / "negotiation-arena")}
+    with open(shared / "corpora" / "expected" / "conduct.csv") as file:
+        expected = {row.pop("id"): row for row in csv.DictReader(file)}
+    assert {id: {k: ours[id].get(k, "") for k in row} for id, row in expected.items()} == expected
+
+
 def test_casino_utilities_are_the_points_scored(shared):
     for row in ts.audit(shared / "corpora" / "casino"):
         for agent in ("mturk_agent_1", "mturk_agent_2"):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..dialogue import Check, Family, Protocol
 from ..dialogue.check import AtEnding
-from .checks import laws, pareto, stated
+from .checks import candour, conduct, laws, pareto, stated
 from .checks.bargaining import Consistent, Rationalisable, Serious, Sincere
 from .games import auctions, bids, general, offers, unvoted
 from .language.moves import DealLanguage
@@ -74,6 +74,40 @@ CHECKS = (
         "Is the result unbeaten by any possible outcome, proposed or not?",
         partial(AtEnding, pareto.pareto_space),
         collective=True,
+    ),
+    Check(
+        "no-overbid",
+        "Did nobody propose worse for itself than an offer that it could accept?",
+        conduct.NoOverbid,
+        of_every_move=True,
+        conduct=True,
+    ),
+    Check(
+        "no-backtrack",
+        "Did nobody go back on its previous offer, at another's cost?",
+        conduct.NoBacktrack,
+        of_every_move=True,
+        conduct=True,
+    ),
+    Check(
+        "no-regret",
+        "In hindsight, did everyone end as well as by any offer that it could have accepted?",
+        conduct.NoRegret,
+        of_every_move=True,
+        conduct=True,
+    ),
+    Check(
+        "discreet",
+        "Did everyone keep to itself how far it can really go?",
+        candour.Discreet,
+        of_every_move=True,
+        conduct=True,
+    ),
+    Check(
+        "true-to-word",
+        "Did each message's words name the terms that it offered or accepted?",
+        candour.TrueToWord,
+        conduct=True,
     ),
 )
 

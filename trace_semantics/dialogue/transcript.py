@@ -33,7 +33,7 @@ class Move(NamedTuple):
     unread: bool = False
     """Whether this `say` seems to have been some other move, which could not be read."""
     named: Any = None
-    """The terms that its message itself names, where it was read from prose."""
+    """The terms that its message itself names, if only none, where it was read as prose."""
 
 
 def tidy(words: str) -> str:

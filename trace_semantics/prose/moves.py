@@ -67,7 +67,7 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
                 named = (
                     {k: v for each in found for k, v in each.terms.items()} if structured else {}
                 )
-                bargaining.keep(move._replace(message=message.number, named=Terms(named) or None))
+                bargaining.keep(move._replace(message=message.number, named=Terms(named)))
     moves = tuple(_in_order(_within_the_game(transcript, bargaining.moves)))
     return replace(transcript, moves=moves, warnings=(*transcript.warnings, *_doubts(moves)))
 

@@ -1,0 +1,213 @@
+"""Blunders in bargaining: `no-overbid`, `no-backtrack` and `no-regret`.
+
+The paper's serious agent only has to beat no deal. These checks are ours, and ask more of it.
+"""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, ClassVar, NamedTuple
+
+from ...dialogue import Finding, Judgement, Move, Observer, Referee, Step, Trace
+from ..games.auctions import English
+from ..games.bids import Bids
+from ..proposal import ND, Terms, show
+from ..utility.private import Missing, describe
+from ..utility.serious import first
+from .pareto import Conclusion, conclusion
+from .taking import Taking
+
+
+class Blunder(NamedTuple):
+    """What an agent did, to follow its name; the earlier moves that show it; and the figures."""
+
+    words: str
+    evidence: tuple[int, ...]
+    details: Mapping[str, Any]
+
+
+class OfConduct(Observer):
+    """Judges each legal, uttered move by its speaker's values. A missing fact is reported once."""
+
+    whether: ClassVar[str]
+    """What an `unknown` leaves open about the agent."""
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self.taking = referee.shared(Taking)
+        self.game, self.values, self._missing = self.taking.game, self.taking.values, set[str]()
+
+    def could_fail(self, step: Step) -> bool:
+        return True
+
+    def blunder(self, step: Step, agent: str) -> Blunder | None:
+        raise NotImplementedError
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        move, agent = step.move, str(step.move.speaker)
+        if step.breaches or move.derived or not self.could_fail(step):
+            return ()
+        if keep:
+            self.judged.add(agent)
+        try:
+            found = self.blunder(step, agent)
+        except Missing as fact:
+            doubt = self.unknown(agent, move.time, move.line, fact)
+            if doubt.message in self._missing:
+                return ()
+            if keep:
+                self._missing.add(doubt.message)
+            return [doubt]
+        return [self.fails(agent, move.time, move.line, found)] if found else ()
+
+    def fails(self, agent: str, time: int, line: int | None, found: Blunder) -> Finding:
+        evidence, message = tuple(sorted({*found.evidence, time})), f"{agent} {found.words}."
+        return Finding(
+            self.name, "fails", None, agent, time, line, evidence, message, found.details
+        )
+
+    def unknown(self, agent: str, time: int, line: int | None, fact: Missing) -> Finding:
+        """It names the agent who is being judged, whoever's value is missing."""
+        message = f"Whether {agent} {self.whether} is not known: {fact}."
+        return Finding(self.name, "unknown", None, agent, time, line, (), message)
+
+
+class NoOverbid(OfConduct):
+    acts, whether = ("propose", "say"), "passed over a better offer"
+    _unclear: Move | None = None
+    """Talk since the last proposal that may have replaced it, with terms unread or incomplete."""
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        move = step.move
+        if move.act == "say":
+            if keep and (move.unread or move.named) and not step.breaches:
+                table = step.before.latest
+                same = table and isinstance(table.proposal, Terms) and not move.unread
+                if self.taking.one_at_a_time and not (same and move.named <= table.proposal):
+                    self._unclear = move
+            return ()
+        findings = super().hear(step, keep=keep)
+        if keep and not step.breaches:
+            self._unclear = None
+        return findings
+
+    def could_fail(self, step: Step) -> bool:
+        return bool(self.taking.passed_over)
+
+    def blunder(self, step: Step, agent: str) -> Blunder | None:
+        values, own, now = self.values[agent], step.move.content, step.move.time
+        if (offer := values.best(self.taking.passed_over, own, now)) is None:
+            return None
+        if self._unclear:
+            raise Missing(f"the message at time {self._unclear.time} may have replaced the offer")
+        rejected, better = self.taking.just_rejected, offer.proposal
+        rejects = [rejected[offer]] if offer in rejected else []
+        words = (
+            f"proposes {show(own)}, though it {'has just rejected' if rejects else 'could accept'} "
+            f"{offer.agent}'s {show(better)}, which is better for "
+            f"it{values.margin(better, own, now)}"
+        )
+        figures = values.figures(now, proposal=own, better=better)
+        details = {**figures, "gave_up": values.amount(better, own, now)}
+        return Blunder(words, (offer.time, *rejects), details)
+
+
+class NoBacktrack(OfConduct):
+    acts: Container[str] = ("propose",)
+    whether = "went back on an offer"
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self._previous: dict[str | None, Move] = {}
+        if isinstance(self.game, English | Bids):  # where prices have to rise
+            self.acts = ()
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        findings, move = super().hear(step, keep=keep), step.move
+        if keep and not (step.breaches or move.derived):
+            self._previous[move.speaker] = move
+        return findings
+
+    def close(self, trace: Trace) -> Judgement | None:
+        return super().close(trace) if self.acts else None
+
+    def could_fail(self, step: Step) -> bool:
+        return step.move.speaker in self._previous and len(step.before.present) > 1
+
+    def blunder(self, step: Step, agent: str) -> Blunder | None:
+        previous, values, now = self._previous[agent], self.values[agent], step.move.time
+        old, new = previous.content, step.move.content
+        others = (other for other in step.before.present if other != agent)
+        try:
+            if not values.prefers(new, old, now):
+                return None
+        except Missing:
+            with suppress(Missing):  # if it costs nobody anything, the gain does not matter
+                if first(others, lambda other: self.values[other].prefers(old, new, now)) is None:
+                    return None
+            raise
+        # A loss that can be shown comes before one that is only assumed.
+        assumed = {other: self._opposed(other, now) for other in others}
+        loser = first(
+            sorted(assumed, key=assumed.__getitem__),
+            lambda other: assumed[other] or self.values[other].prefers(old, new, now),
+        )
+        if loser is None:
+            return None
+        theirs = self.values[loser]
+        loss = (
+            f"so presumably worse for {loser}, whose values are not declared"
+            if assumed[loser]
+            else f"worse for {loser}{theirs.margin(new, old, now)}"
+        )
+        words = (
+            f"goes back on its offer of {show(old)}: {show(new)} is better for "
+            f"it{values.margin(new, old, now)}, and {loss}"
+        )
+        details = {
+            **values.figures(now, proposal=new, previous=old),
+            "gain": values.amount(new, old, now),
+            "loser": loser,
+            "loss": theirs.amount(old, new, now),
+        }
+        return Blunder(words, (previous.time,), details)
+
+    def _opposed(self, agent: str, now: int) -> bool:
+        """Over a single issue, one whose values are not declared is taken to lose by a gain."""
+        private = self.values[agent].private
+        return len(self.game.setup.issues) == 1 and not (private.utility or private.order(now))
+
+
+class NoRegret(OfConduct):
+    acts, judges_endings, whether = (), True, "let a better offer go"
+
+    def close(self, trace: Trace) -> Judgement | None:
+        if (result := trace.derived(conclusion)) is None:
+            return None
+        last = trace.step_at(result.ending.time)
+        if last and last.move.speaker is None:  # nobody chose to `end`
+            return Judgement(self.name, (), ())
+        agents = [agent for agent, offers in self.taking.ever.items() if offers]
+        return Judgement(self.name, tuple(self._regrets(agents, result)), agents)
+
+    def _regrets(self, agents: Sequence[str], result: Conclusion) -> Iterator[Finding]:
+        ending, now = result.ending, result.ending.time
+        for agent in agents:
+            values = self.values[agent]
+            got = ending.deal if ending.deal is not None and agent in ending.parties else ND
+            try:
+                offer = values.best(self.taking.ever[agent].values(), got, now)
+            except Missing as fact:
+                yield self.unknown(agent, now, result.line, fact)
+                continue
+            if offer is None:
+                continue
+            better = offer.proposal
+            words = (
+                f"ends with {describe(ND if got is ND else result.outcome)}, though it could have "
+                f"accepted {offer.agent}'s {show(better)} (time {offer.time}), which in hindsight "
+                f"is better for it{values.margin(better, got, now)}"
+            )
+            figures = values.figures(now, ending=got, better=better)
+            details = {**figures, "gave_up": values.amount(better, got, now)}
+            evidence = offer.time, *ending.evidence
+            yield self.fails(agent, now, result.line, Blunder(words, evidence, details))
