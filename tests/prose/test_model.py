@@ -10,7 +10,7 @@ from contextlib import suppress
 from fractions import Fraction
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Barrier, Event, Thread
+from threading import Barrier, Event, Lock, Thread
 
 import pytest
 
@@ -399,6 +399,22 @@ def test_a_message_that_always_fails_is_unread_and_not_kept(server, monkeypatch,
     assert len(kept(tmp_path)) == 3
     server.reply, server.texts = sound, []
     assert (read(PRICE, TURNS, "m"), server.texts) == (READ, TALK[:1])
+
+
+def test_a_server_that_is_too_slow_for_calls_at_once_gets_them_singly(server, monkeypatch):
+    monkeypatch.setenv("TRACESEM_MODEL_TIMEOUT", "1")
+    slot = Lock()
+
+    def reply(text):
+        if server.texts.count(text) == 1 or not slot.acquire(blocking=False):
+            return server.hang()
+        server.over.wait(0.1)
+        slot.release()
+        return sound(text)
+
+    server.reply = reply
+    assert read(PRICE, TURNS, "m") == READ
+    assert sorted(server.texts) == sorted(TALK * 2)
 
 
 def test_a_parameter_that_the_model_refuses_is_left_out(server):

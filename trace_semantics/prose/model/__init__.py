@@ -19,7 +19,7 @@ from .cache import Cache
 from .endpoint import Unanswered, connected
 from .question import Questions
 from .settings import Settings
-from .threads import as_finished
+from .threads import Room, as_finished
 
 
 def read(topic: Topic, turns: Sequence[Turn], model: str) -> list[list[Said]]:
@@ -51,10 +51,10 @@ def _answers(questions: Questions, settings: Settings) -> Mapping[int, str | Una
         key: text for key in keys.values() if parsed(text := cache.get(key)) is not None
     }
     if missing := {key: place for place, key in keys.items() if key not in answers}:
-        server = connected(settings, os.getpid())
+        server, room = connected(settings, os.getpid()), Room(settings.calls)
 
         def ask(key: str, stop: Event) -> str | Unanswered:
-            answer = server.answer(questions.about(missing[key]), questions.trial(), stop)
+            answer = server.answer(questions.about(missing[key]), questions.trial(), room, stop)
             if isinstance(answer, str):
                 cache.put(key, answer)  # at once, so that an interrupt loses nothing
             return answer

@@ -15,6 +15,7 @@ from ...syntax.wording import clipped
 from .answer import parsed
 from .question import Request
 from .settings import Settings, library
+from .threads import Room
 
 Kind = Literal["denied", "refused", "garbled", "slow", "unreachable", "broken", "limited"]
 
@@ -22,7 +23,7 @@ _TRIES: dict[Kind, int] = {
     "denied": 1,
     "refused": 1,
     "garbled": 2,
-    "slow": 2,
+    "slow": 1,  # and then once more, alone
     "unreachable": 4,
     "broken": 5,
     "limited": 12,
@@ -60,19 +61,29 @@ class Endpoint:
             max_retries=0,
         )
 
-    def answer(self, request: Request, trial: Request, stop: Event) -> str | Unanswered:
-        """If this request fails and so does the harmless `trial`, the server is at fault."""
-        found = self._patiently(request, stop)
+    def answer(self, request: Request, trial: Request, room: Room, stop: Event) -> str | Unanswered:
+        """A call that times out may only have queued behind our others, so it goes again alone."""
+        with room.entered(alone=False):
+            found = self._patiently(request, stop)
+            if isinstance(found, str) or found.kind != "slow":
+                return self._blamed(found, trial, stop)
+        with room.entered(alone=True):
+            return self._blamed(self._patiently(request, stop), trial, stop)
+
+    def _blamed(self, found: str | Unanswered, trial: Request, stop: Event) -> str | Unanswered:
+        """If a request has failed and so does the harmless `trial`, the server is at fault."""
         if isinstance(found, str) or found.kind == "garbled" or stop.is_set():
             return found
         if found.kind not in ("denied", "limited"):
             other = self._once(trial)
             if isinstance(other, str) or other.kind in ("garbled", "limited"):
                 return found
-        message = f"cannot use the model {request['model']}: {found}"
+        message = f"cannot use the model {trial['model']}: {found}"
         raise RunError(message, Place(self.settings.address), found.hint)
 
     def _patiently(self, request: Request, stop: Event) -> str | Unanswered:
+        if stop.is_set():
+            return Unanswered("refused", "the run has ended")
         tries = Counter[Kind]()
         while isinstance(found := self._once(request), Unanswered):
             tries[found.kind] += 1
@@ -99,7 +110,7 @@ class Endpoint:
             cause = error.__cause__ or error
             if isinstance(error, self.openai.APITimeoutError) and "Connect" not in repr(cause):
                 why = f"no answer came in {self.settings.timeout:g} s"
-                hint = "raise TRACESEM_MODEL_TIMEOUT, or lower TRACESEM_MODEL_CALLS"
+                hint = "raise TRACESEM_MODEL_TIMEOUT, or lower any --jobs"
                 return Unanswered("slow", why, hint)
             why = f"the server cannot be reached: {self._shown(cause)}"
             return Unanswered("unreachable", why, _ADDRESS)

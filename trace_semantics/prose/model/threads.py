@@ -4,13 +4,32 @@ Python waits on its way out for the threads of `concurrent.futures`, so with tho
 take as long as the slowest call.
 """
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
 from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from threading import Event, Lock, Semaphore, Thread
 from typing import TypeVar
 
 A = TypeVar("A")
 B = TypeVar("B")
+
+
+class Room:
+    """So many calls at once, or one that waits for the others to leave and then keeps them out."""
+
+    def __init__(self, size: int) -> None:
+        self.size, self.seats, self.door = size, Semaphore(size), Lock()
+
+    @contextmanager
+    def entered(self, *, alone: bool) -> Iterator[None]:
+        taken = self.size if alone else 1
+        with self.door:
+            for _ in range(taken):
+                self.seats.acquire()
+        try:
+            yield
+        finally:
+            self.seats.release(taken)
 
 
 def as_finished(
