@@ -46,6 +46,8 @@ def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]
 )
 @click.option("-o", "--output", metavar="FILE.dlg", help="Write the shortest counterexample.")
 @options.json
+@options.setup
+@options.prose
 def compare(
     a: str, b: str, start: str | None, output: str | None, as_json: bool, **bound: Any
 ) -> None:
@@ -60,10 +62,16 @@ def compare(
     """
     if output and Path(output).suffix.lower() != ".dlg":
         raise InputError(f"a counterexample is a transcript, and {output} is not", hint="use .dlg")
+    reading: Any = {name: bound.pop(name) for name in ("setup", "prose", "prose_model")}
     if output and start:
-        require_spared(output, start, {})
+        require_spared(output, start, reading)
+    read = None
+    if any(reading.values()):
+        if not start:
+            raise InputError("--setup and --prose are for reading START, and none is given")
+        screen.warnings(read := api.load(start, protocol=a, **reading))
     with screen.progress("states") as progress:
-        found = api.compare(a, b, start, progress=progress, **bound)
+        found = api.compare(a, b, read or start, progress=progress, **bound)
     screen.warnings(found.start)
     if output and found.counterexample:
         with replacing(output) as scratch:

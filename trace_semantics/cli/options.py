@@ -17,14 +17,19 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
+setup = click.option(
+    "--setup", metavar="FILE.dlg", help="Declarations for a table, a chat or a translation."
+)
+prose = _together(
+    click.option("--prose", is_flag=True, help="Read offers and preferences from English talk."),
+    click.option("--prose-model", metavar="NAME", help="Have this language model read the talk."),
+)
 reading = _together(
     click.option("--protocol", metavar="NAME|FILE", help="Replay under this protocol instead."),
     click.option("--monotonic", is_flag=True, help="Take each proposal as a concession (TS7)."),
     click.option("--as-printed", is_flag=True, help="Use the paper's definitions as printed."),
     click.option("--format", metavar="NAME", help="The input's format, if it is not recognised."),
-    click.option(
-        "--setup", metavar="FILE.dlg", help="Declarations for a table, a chat or a translation."
-    ),
+    setup,
     click.option(
         "--columns",
         multiple=True,
@@ -43,8 +48,7 @@ reading = _together(
     click.option(
         "--speakers", multiple=True, metavar="THEIRS=OURS,…", help="A log's other speakers."
     ),
-    click.option("--prose", is_flag=True, help="Read offers and preferences from English talk."),
-    click.option("--prose-model", metavar="NAME", help="Have this language model read the talk."),
+    prose,
     click.option("--decimal", metavar="point|comma", help="The decimal mark in a log's amounts."),
 )
 moment = _together(

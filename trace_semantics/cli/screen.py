@@ -167,11 +167,15 @@ def _finding(finding: Finding, trace: Trace) -> Iterator[str]:
 
 
 def _quoted(move: Move, transcript: Transcript) -> str:
-    """A span is the proof of its move, so it is never cut short."""
     if not move.span:
         return _clipped(_source(move, transcript))
     said = _clipped(show_move(move, transcript.protocol.language))
-    return f"{said}  -- {_dim(f'message {move.message}:')} {safe(' '.join(move.span.split()))}"
+    return f"{said}  -- {_span(move)}"
+
+
+def _span(move: Move) -> str:
+    """A span is the proof of its move, so it is never cut short."""
+    return f"{_dim(f'message {move.message}:')} {safe(' '.join(move.span.split()))}"
 
 
 def _source(move: Move, transcript: Transcript) -> str:
@@ -224,6 +228,8 @@ def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
         click.echo("\n".join([f"{_dim('t=0')}  (the start)", *map(_change, by_time[0])]))
     for move, _, _, breaches in trace.until(until):
         click.echo(f"{_dim(f't={move.time}')}  {_clipped(_source(move, trace.transcript))}")
+        if move.span:
+            click.echo(f"    {_dim('unread in' if move.unread else 'read from')} {_span(move)}")
         for breach in breaches:
             click.echo(f"    {_bold('illegal', 'red')} [{breach.rule}] {safe(breach.message)}")
         for change in by_time.get(move.time, ()):

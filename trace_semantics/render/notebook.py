@@ -63,13 +63,14 @@ def _dialogue(dialogue: Transcript | Trace) -> str:
             str(step.move.time),
             show_move(step.move, trace.protocol.language),
             step.move.words,
+            step.move.span,
             " ".join(f"✗ {text}" for text in broken(trace, step)),
         )
         for step in (*steps[:half], *steps[half + hidden :])
     ]
     if hidden:
-        rows.insert(half, ("…", f"{counted(hidden, 'move')} left out", "", ""))
-    moves = _table(("time", "move", "words", "illegal"), rows, (1, 2, 3))
+        rows.insert(half, ("…", f"{counted(hidden, 'move')} left out", "", "", ""))
+    moves = _table(("time", "move", "words", "rests on", "illegal"), rows, (1, 2, 3, 4))
     return _heading(trace) + moves + _picture(trace)
 
 

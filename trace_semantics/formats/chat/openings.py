@@ -23,6 +23,8 @@ _OPENING = re.compile(
     rf"\s?(?:(?<!\d):|:(?!\d\d)|：)(?![/\\])",
     re.I,
 )
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+"""Marks of no width, which messengers put before a line and round a name."""
 _LEADING_STAMP = re.compile(rf"\s*[\[(]{_STAMP}[\])]", re.I)
 _PRIVATE = re.compile(r"think|thought|reasoning|private|scratchpad", re.I)
 _LABEL = re.compile(
@@ -47,7 +49,7 @@ def openings(lines: Sequence[str]) -> Iterator[Opening]:
     ('Mary Ann', 'at 5:30?')
     """
     for number, line in enumerate(lines, 1):
-        if found := _OPENING.match(line):
+        if found := _OPENING.match(_UNSEEN.sub(" ", line)):
             rest = line[found.end() :].removeprefix(found["inner"] or found["bold"])
             rest = rest[stamp.end() :] if (stamp := _LEADING_STAMP.match(rest)) else rest
             private = bool(_PRIVATE.search(found["aside"] or ""))

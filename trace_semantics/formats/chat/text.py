@@ -27,6 +27,11 @@ _FURNITURE = re.compile(r"\s*(?:```\w*|[-=*_]{3,})\s*")
 _MOST_TITLE_LINES = 5
 
 
+def _lines(text: str) -> list[str]:
+    """Notes on a phone and word processors end a soft line with a character of their own."""
+    return re.split("[\n\v\f\x85\u2028\u2029]", text)
+
+
 def recognises(source: Source) -> bool:
     return is_talk(source, Reading())
 
@@ -37,7 +42,7 @@ def is_talk(source: Source, reading: Reading) -> bool:
         return False
     if _DECLARATION.search(source.head):
         return False
-    lines = source.head.split("\n")
+    lines = _lines(source.head)
     if not any(openings(lines)) or _as_dlg(source, reading):
         return False
     if reading.setup or reading.patterns or reading.reader or reading.prose:
@@ -48,7 +53,7 @@ def is_talk(source: Source, reading: Reading) -> bool:
 
 def is_surely_talk(source: Source, reading: Reading) -> bool:
     """Whether it opens with people taking turns, as notes and settings do not."""
-    lines = source.head.split("\n")
+    lines = _lines(source.head)
     said = [turn for turn in turns(lines, reading)[0] if folded(turn.name) not in INSTRUCTORS]
     least = 1 if lists_agents(reading) else 2
     return (
@@ -61,7 +66,7 @@ def is_surely_talk(source: Source, reading: Reading) -> bool:
 
 
 def is_surely_dlg(source: Source, reading: Reading) -> bool:
-    likely = _DECLARATION.search(source.head) or _mostly_acts(source.head.split("\n"), reading)
+    likely = _DECLARATION.search(source.head) or _mostly_acts(_lines(source.head), reading)
     return bool(likely and (found := _as_dlg(source, reading)) and found.moves)
 
 
@@ -89,7 +94,7 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
 
 
 def _transcript(text: str, id: str, source: str, reading: Reading) -> Transcript:
-    lines = blanked(text).split("\n")  # or a name in an agent's thoughts would start a turn
+    lines = _lines(blanked(text))  # or a name in an agent's thoughts would start a turn
     said, strangers = turns(lines, reading)
     agents = agents_in(reading.setup.text) if reading.setup else frozenset()
     instructors = set(INSTRUCTORS).difference(map(folded, (*agents, *reading.speakers)))

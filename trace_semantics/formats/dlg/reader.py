@@ -26,6 +26,10 @@ MAX_AGENTS = 1000
 ORIGIN = "# Converted by tracesem from "
 """The start of a first line that is about the file, and no comment on the dialogue."""
 _SOMEONE = "another agent"
+_PLAIN_TALK = (
+    "for --prose, put `say` before the words, or keep the talk in a .txt file of its own and the "
+    "declarations in a --setup file"
+)
 
 
 def too_many_moves(place: Place = NOWHERE) -> InputError:
@@ -122,7 +126,10 @@ def parse(
             )
         except InputError as error:
             line.scanner.move_to(start)
-            hint = _other_protocols(line.scanner.peek(), protocol, default)
+            word = line.scanner.peek()
+            hint = _other_protocols(word, protocol, default)
+            if reading.prose and not hint and word not in protocol.language.acts:
+                hint = _PLAIN_TALK
             hint = "; ".join(filter(None, (error.hint, hint)))
             raise InputError(error.message, error.place, hint) from None
     warnings += tuple(protocol.language.doubts(moves))

@@ -30,7 +30,10 @@ class Line(NamedTuple):
     text: str
     words: tuple[str, str, str]
     """Before, within and after the span that the move rests on."""
+    message: int | None
+    """The message that the span is from."""
     talk: bool
+    unread: bool
     broken: Sequence[str]
 
 

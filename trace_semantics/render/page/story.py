@@ -64,7 +64,8 @@ def _line(trace: Trace, step: Step) -> Line:
     move = step.move
     text, talk = show_move(move, trace.protocol.language), move.act == "say"
     text = text.removesuffix(" say") if talk else text
-    return Line(move.time, text, _marked(move), talk, broken(trace, step))
+    message = move.message if move.span else None
+    return Line(move.time, text, _marked(move), message, talk, move.unread, broken(trace, step))
 
 
 def _marked(move: Move) -> tuple[str, str, str]:
