@@ -7,6 +7,7 @@ from statistics import mean
 
 import trace_semantics as ts
 from trace_semantics.api.monitor import Monitor
+from trace_semantics.dialogue import Referee
 
 from .measure import Figure
 
@@ -70,6 +71,31 @@ def monitor(_):
             yield Figure(name, late / early, "×", detail, most=2)
 
 
+def monitor_conduct(_):
+    """A referee of these checks alone, so that the cost of the others hides nothing."""
+    discounted = SETUP.replace("seller: price", "seller: price / (1 + t)")
+    for what, protocol, setup in (
+        ("alternating offers", "alternating", SETUP),
+        ("every earlier offer open", "general", SETUP),
+        ("the same, discounted", "general", discounted),
+    ):
+        trace = ts.replay(ts.build(map(haggling, range(10_000 + WINDOW)), setup, protocol=protocol))
+        checks = [check for check in trace.protocol.family.checks if check.conduct]
+        rounds = []
+        for _ in range(3):
+            referee, times = Referee(trace.protocol, checks), []
+            gc.collect()
+            for step in trace.steps:
+                start = time.perf_counter()
+                assert not referee.hear(step, keep=False) and not referee.hear(step)
+                times.append(time.perf_counter() - start)
+            rounds.append([mean(times[at : at + WINDOW]) for at in (100, 10_000)])
+        early, late = map(min, zip(*rounds, strict=True))
+        detail = f"{late * 1e6:.0f} µs against {early * 1e6:.0f} µs"
+        name = f"conduct, trying and making move 10,000 over move 100: {what}"
+        yield Figure(name, late / early, "×", detail, most=2)
+
+
 def monitor_beliefs(_):
     facts = [f"p{n}:t" for n in range(500)]
     setup = f"protocol: agree-to-disagree\nbelieves a: {', '.join(facts)}\n"
@@ -90,4 +116,4 @@ def monitor_beliefs(_):
     )
 
 
-BENCHMARKS = (monitor, monitor_beliefs)
+BENCHMARKS = (monitor, monitor_conduct, monitor_beliefs)

@@ -57,6 +57,12 @@ class Stray(Terms):
     __slots__ = ()
 
 
+class Alongside(Terms):
+    """The terms, if any, that a message's words name beside a move that was not read from them."""
+
+    __slots__ = ()
+
+
 @lru_cache(maxsize=1024, typed=True)
 def show_issue(issue: str, value: Value) -> str:
     return f"{quote(issue)}: {show_value(value)}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..deals.language.moves import DealLanguage
 from ..deals.language.setup import Setup
 from ..deals.notation import observed
-from ..deals.proposal import Terms, Value
+from ..deals.proposal import Alongside, Terms, Value
 from ..dialogue import Move, Transcript
 from ..dialogue.trace import Replay, late_entries
 from ..syntax import InputError, Place, Scanner
@@ -27,6 +27,15 @@ class _Message(NamedTuple):
     number: int
     moves: Sequence[Move]
 
+    @property
+    def talk(self) -> str:
+        """Its words with the tags of offers and acceptances blanked, lest they pass for talk."""
+        words = self.moves[0].words
+        for move in self.moves:
+            if move.span and move.act in ("propose", "accept") and move.named is None:
+                words = words.replace(move.span, " " * len(move.span))
+        return words
+
 
 def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
     """The transcript with the moves that its words make, as read by rule or by a model."""
@@ -40,10 +49,10 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
     turns = [
         Turn(
             first.speaker or "",
-            first.words * bool(first.speaker),
+            message.talk * bool(first.speaker),
             not structured or first.act != "say",
         )
-        for first in (message.moves[0] for message in messages)
+        for message, first in ((message, message.moves[0]) for message in messages)
     ]
     topic = Topic.of(language.agents, language.setup)
     if model:
@@ -67,7 +76,7 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
                 named = (
                     {k: v for each in found for k, v in each.terms.items()} if structured else {}
                 )
-                bargaining.keep(move._replace(message=message.number, named=Terms(named)))
+                bargaining.keep(move._replace(message=message.number, named=Alongside(named)))
     moves = tuple(_in_order(_within_the_game(transcript, bargaining.moves)))
     return replace(transcript, moves=moves, warnings=(*transcript.warnings, *_doubts(moves)))
 

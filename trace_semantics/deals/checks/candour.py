@@ -9,7 +9,19 @@ from ...syntax.numbers import Number, compare, rounded
 from ..games.general import subject
 from ..language.statements import Limit
 from ..notation import observed
-from ..proposal import ND, Domain, Issues, Proposal, Range, Stamped, Terms, Value, show, to_json
+from ..proposal import (
+    ND,
+    Alongside,
+    Domain,
+    Issues,
+    Proposal,
+    Range,
+    Stamped,
+    Terms,
+    Value,
+    show,
+    to_json,
+)
 from ..utility.claims import Claim, reversed_arrow
 from ..utility.private import Missing, Private
 from .conduct import Blunder, OfConduct
@@ -88,6 +100,12 @@ def _differ(a: Value, b: Value | None) -> bool:
     return compare(a, b) != 0
 
 
+def _misstated(step: Step) -> bool:
+    made, named = subject(step.before, step.move), step.move.named.values
+    terms = made.values if isinstance(made, Terms) else {}
+    return any(_differ(value, terms.get(issue)) for issue, value in named.items())
+
+
 class TrueToWord(OfConduct):
     acts, whether = ("propose", "accept"), "said what it did"
 
@@ -96,20 +114,20 @@ class TrueToWord(OfConduct):
 
     def close(self, trace: Trace) -> Judgement | None:
         """Only a reader of prose fills in `named`, if only with no terms."""
-        read = any(move.named is not None or move.unread for move in trace.transcript.moves)
+        read = any(move.named is not None for move in trace.transcript.moves)
         return super().close(trace) if read else None
 
     def could_fail(self, step: Step) -> bool:
-        """An offer that was itself read from the words has nothing to differ from."""
+        """A move that was itself read from the words has nothing to differ from."""
         move = step.move
-        return not (move.act == "propose" and move.span and move.named <= move.content)
+        return type(move.named) is Alongside or not move.span or _misstated(step)
 
     def blunder(self, step: Step, agent: str) -> Blunder | None:
+        if not _misstated(step):
+            return None
         move, values = step.move, self.values[agent]
         named, made, now = move.named, subject(step.before, move), move.time
         terms = made.values if isinstance(made, Terms) else {}
-        if not any(_differ(value, terms.get(issue)) for issue, value in named.values.items()):
-            return None
         words = f"names {show(named)} in its words, but {move.act}s {show(made)}"
         details = {"named": to_json(named), **values.figures(now, offer=made)}
         # The words are valued with the offer's terms for any issue that they leave out.

@@ -38,6 +38,7 @@ class Taking(Observer):
         self._shelves = {agent: Shelf(values) for agent, values in self.values.items()}
         self._rejected: dict[str, dict[Offer, int]] = {}
         self._legal: list[Move] = []
+        self.acts = None if self._rule else (*_ON_OFFERS, "prefer", "enter", "withdraw", "end")
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move = step.move
@@ -69,7 +70,7 @@ class Taking(Observer):
     def _restock(self, step: Step) -> None:
         """Where every earlier proposal stays open, a move on one changes the vote on no other."""
         move, state = step.move, step.after
-        if self._rule or move.act not in _ON_OFFERS:
+        if self._rule or move.act not in _ON_OFFERS or state.ending:
             self._stock_afresh(step)
         elif not self.one_at_a_time:
             proposal = subject(step.before, move)
