@@ -86,6 +86,7 @@ def test_outcome_and_checks(model, printed):
         assert failures[name] == [time for time, truth in truths.items() if truth is False], name
         expected[name] = verdict(truths.values())
     elsewhere = ("legal", "pareto-space", "rationalisable")
+    elsewhere += ("no-overbid", "no-backtrack", "no-regret")
     assert {k: v for k, v in result.checks.items() if k not in elsewhere} == expected
     unknown = [(f.check, f.message) for f in result.findings if f.verdict == "unknown"]
     assert len(unknown) == len(set(unknown))

@@ -33,8 +33,11 @@ def test_findings_cite_both_offers_and_give_the_figures():
     overbid, backtrack, regret = found
     assert [f.evidence for f in found] == [(1, 2), (1, 3), (1, 3, 4)]
     assert overbid.details == {
-        **{"proposal": {"price": 50}, "proposal_worth": 20},
-        **{"better": {"price": 45}, "better_worth": 25, "gave_up": 5},
+        "proposal": {"price": 50},
+        "proposal_worth": 20,
+        "better": {"price": 45},
+        "better_worth": 25,
+        "gave_up": 5,
     }
     assert [backtrack.details[key] for key in ("gain", "loser", "loss")] == [10, "buyer", 10]
     assert regret.details["gave_up"] == 10 and "hindsight" in regret.message
@@ -109,8 +112,8 @@ def test_a_limit_is_judged_at_the_best_of_the_other_issues():
 )
 def test_words_that_differ_from_the_tag(tmp_path, text):
     texts = "<offer>90</offer>", text, "Deal at 70! <accept/>"
-    assert judged("true-to-word", chat(tmp_path, *texts, patterns=TAGS)) is None
-    offer, deal = judged("true-to-word", chat(tmp_path, *texts, patterns=TAGS, prose=True)).findings
+    assert judged("true-to-word", chat(tmp_path, *texts, pattern=TAGS)) is None
+    offer, deal = judged("true-to-word", chat(tmp_path, *texts, pattern=TAGS, prose=True)).findings
     assert offer.message == (
         "buyer names {price: 65} in its words, but proposes {price: 60}, "
         "which is better for it by 5 (10 against 5)."
@@ -127,5 +130,5 @@ def test_words_that_differ_from_the_tag(tmp_path, text):
     ],
 )
 def test_true_to_word_needs_both_words_and_a_structured_move(tmp_path, text, vacuous):
-    check = judged("true-to-word", chat(tmp_path, text, "Hm.", patterns=TAGS, prose=True))
+    check = judged("true-to-word", chat(tmp_path, text, "Hm.", pattern=TAGS, prose=True))
     assert (check.verdict, check.vacuous) == ("holds", vacuous)
