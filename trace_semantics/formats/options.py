@@ -98,6 +98,8 @@ def reading(options: Options) -> Reading:
     format, protocol, setup = options.get("format"), options.get("protocol"), options.get("setup")
     if format and not isinstance(format, Format) and format not in FORMATS:
         raise InputError(f"{format} is not a format", hint=suggestion(str(format), FORMATS))
+    if (model := options.get("prose_model")) is not None and not str(model).strip():
+        raise InputError("--prose-model needs a model's name", hint="or use --prose, with no model")
     how = Reading(
         protocol_named(protocol) if protocol else None,
         Source.of(setup) if setup else None,
