@@ -25,6 +25,7 @@ Cues = Mapping[str, Cue]
 _BARE = ("handshake", "assent", "dissent")
 _NOT_IF_ASKED = ("accept", "approve", "reject", "withdraw", *_BARE)
 _AGREEING = ("accept", "approve", "handshake", "assent", "settled")
+_DOUBTING = ("reject", "objection", "deferral", "retraction", "opening")
 _OPENING = 8
 """A bare yes or no answers only from among a message's first few words."""
 _RECENT = 8
@@ -39,12 +40,21 @@ def answered(
         return [_agreeing(offer, cues, turn, talk) or offer]
     if "withdraw" in cues and not _later(cues, "accept", "withdraw"):
         return [Said("withdraw", cues["withdraw"].span)]
-    if talk.offerer == turn.speaker and "accept" in cues and "condition" not in cues:
-        _confirm(turn, talk)
+    if talk.offerer == turn.speaker:
+        if "retraction" in cues and _is_agreed(talk) and cues.keys().isdisjoint(_AGREEING):
+            return [Said("withdraw", cues["retraction"].span)]
+        _confirm(cues, turn, talk)
     if talk.offerer in (None, turn.speaker):
         return []
     found = _answer(cues, turn, talk, asks=any(sentence.asks for sentence in sentences))
     return [found] if found else []
+
+
+def tenor(sentences: Sequence[Sentence]) -> str:
+    """`accept` or `withdraw`, if the words do that outright, and otherwise nothing."""
+    cues = dict(_cues(sentences))
+    ends = [label for label in ("accept", "withdraw") if label in cues]
+    return ends[0] if len(ends) == 1 and "condition" not in cues else ""
 
 
 def _agreeing(offer: Said, cues: Cues, turn: Turn, talk: Talk) -> Said | None:
@@ -72,6 +82,10 @@ def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:
     if "accept" in cues:
         taken_back = _later(cues, "objection", "accept") and "contrast" in cues
         return None if taken_back else Said("accept", cues["accept"].span)
+    if "retraction" in cues and not _later(cues, "approve", "retraction"):
+        return Said("reject", cues["retraction"].span)
+    if "deferral" in cues and not _later(cues, "approve", "deferral"):
+        return Said("reject", cues["deferral"].span) if _is_agreed(talk) else None
     if "objection" in cues and not _later(cues, "approve", "objection"):
         return Said("reject", cues["objection"].span)
     if "reject" in cues and not _later(cues, "approve", "reject"):
@@ -84,20 +98,25 @@ def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:
         return Said("accept", cues["approve"].span)
     if fresh and "dissent" in cues:
         return Said("reject", cues["dissent"].span)
-    if fresh and "assent" in cues and "contrast" not in cues:
+    hedged = "contrast" in cues or (asks and "settled" not in cues)
+    if fresh and "assent" in cues and not hedged:
         return Said("accept", cues["assent"].span)
     if "settled" in cues and not beginning and "condition" not in cues:
         return Said("accept", cues["settled"].span, derived=True)
     return None
 
 
-def _confirm(turn: Turn, talk: Talk) -> None:
-    """A hedged yes to an offer counts after all, once its maker says that it is a deal."""
+def _confirm(own: Cues, turn: Turn, talk: Talk) -> None:
+    """A hedged yes counts after all, once the offer's maker calls it a deal or grants its `if`."""
     last, found = talk.said[-1]
+    grants = "assent" in own and own.keys().isdisjoint((*_DOUBTING, "contrast"))
+    if "condition" in own or not ("accept" in own or grants):
+        return
     if last.speaker != turn.speaker and all(said.act == "state" for said in found):
         cues = dict(_cues(sentences_of(last.text)))
-        yes = [cues[label] for label in (*_AGREEING, "supposed") if label in cues]
-        if yes and cues.keys().isdisjoint(("reject", "objection", "opening")):
+        labels = (*_AGREEING, "supposed") if "accept" in own else ("supposed",)
+        yes = [cues[label] for label in labels if label in cues]
+        if yes and cues.keys().isdisjoint(_DOUBTING):
             found.append(Said("accept", yes[0].span, derived=True))
 
 
@@ -120,6 +139,9 @@ def _cues(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Cue]]:
                 continue
             if label in _BARE and not _stands_alone(match, matches, sentence.words):
                 continue
+            if label == "assent" and _concedes(match, sentence.words):
+                yield "approve", Cue(sentence.places[match.start][0], sentence.span())
+                continue
             if label in ("assent", "dissent") and before + match.start >= _OPENING:
                 continue
             if label == "withdraw" and conditional:
@@ -130,9 +152,17 @@ def _cues(sentences: Sequence[Sentence]) -> Iterator[tuple[str, Cue]]:
         before += len(sentence.words)
 
 
+def _concedes(match: Match[str], words: Sequence[str]) -> bool:
+    """A yes that ends the sentence after `but` outweighs what came before: `steep, but fine`."""
+    ends = not any(word.isalnum() for word in words[match.end : match.end + 2])
+    return ends and words[match.start - 1 : match.start] == ("but",)
+
+
 def _in_its_clause(match: Match[str], matches: Sequence[Match[str]], words: Sequence[str]) -> str:
-    """What a yes comes to after `I do not think` or `I wish`."""
+    """What a yes comes to after `I do not think` or `I wish`, or in `I would if`."""
     beside = table("answers")["words"]
+    if "would" in words[match.start : match.end] and "if" in words[match.end : match.end + 2]:
+        return "supposed"
     hidden = {k for each in matches if each.label == "neutral" for k in range(each.start, each.end)}
     for place in reversed(range(match.start)):
         if not (word := words[place]).isalnum() or word in beside["breaks"]:

@@ -140,6 +140,8 @@ class _Bargaining:
             self._offer(move, {**self.running, **said.terms})
         elif said.act == "accept":
             values = {**self.running, **said.terms}
+            if said.terms:
+                self._countersign(move, Terms(values))
             if said.offerer and values.keys() == self.issues.keys():
                 self._offer(move._replace(speaker=said.offerer, words="", derived=True), values)
             self._accept(move, values if said.terms else None)
@@ -160,6 +162,15 @@ class _Bargaining:
         if said.act == "propose":
             self.moves.append(move)
         return True
+
+    def _countersign(self, move: Move, terms: Terms) -> None:
+        """To accept one's own terms back shows that the other's naming them was heard as an offer."""
+        table, last = self.table, len(self.moves) - 1
+        own = table and (table.speaker, table.content) == (move.speaker, terms)
+        if own and [*self.accepted.values()] == [last] and self.moves[last].named == terms:
+            offer = self.moves[last]._replace(act="propose", content=terms)
+            self.table = self.offers[terms] = self.moves[last] = offer
+            self.accepted = {}
 
     def _offer(self, move: Move, values: dict[str, Value]) -> None:
         table, terms = self.table, observed(values, self.issues)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...syntax import quote
 from ...syntax.numbers import Number, numeral
+from ..answers import tenor
 from ..phrases import phrases
 from ..said import Said, Talk, Turn
 from ..sentences import Sentence
@@ -44,10 +45,22 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
             readings += _readings(mention, standings)
         if turn.in_full and len(priced) == 1:
             readings += _references(sentence, priced[0], standings[priced[0].issue])
-    best = [_best(readings, issue, standing) for issue, standing in standings.items()]
+    offered = _in_the_foreground(readings, sentences, talk)
+    best = [_best(offered, issue, standing) for issue, standing in standings.items()]
     chosen = [each for each in best if each]
     limits = _limits(readings, chosen, standings)
     return [*limits, *(_offer(chosen, standings) if turn.in_full else ())]
+
+
+def _in_the_foreground(
+    readings: Sequence[_Reading], sentences: Sequence[Sentence], talk: Talk
+) -> Sequence[_Reading]:
+    """`I was hoping for 80, but it's a deal` makes no offer of 80."""
+    background = table("amounts")["background"]
+    if not (talk.running and any(each.role in background["withdraw"] for each in readings)):
+        return readings
+    roles = background.get(tenor(sentences), ())
+    return [each for each in readings if each.role not in roles]
 
 
 def _role(mention: Mention) -> str:
@@ -56,7 +69,9 @@ def _role(mention: Mention) -> str:
     cues = before, vocabulary["within"].get(before, {}).get(after, after)
     role = next((role for role in vocabulary["precedence"] if role in cues), "bare")
     bygone = role == "cost" and any(word in vocabulary["bygone"] for word in mention.sentence.words)
-    return "aside" if bygone else role
+    last = mention.sentence.words[mention.figure.end - 1]
+    attributive = after == "noun" and last in vocabulary["attributive"]
+    return "aside" if bygone or attributive else role
 
 
 def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
@@ -98,7 +113,8 @@ def _is_echo(mention: Mention, role: str, value: Number | None, standing: Standi
     if value != standing.theirs or role not in table("amounts")["ranks"]:
         return False
     words, start = mention.sentence.words, mention.figure.start
-    passing = mention.sentence.asks or (start > _OPENING and words[start - 1].isalpha())
+    buried = start > _OPENING and words[start - 1].isalpha()
+    passing = mention.sentence.asks or (buried and tenor([mention.sentence]) != "accept")
     objects = phrases("amounts", "objections").find(words)
     return bool(objects) or (role in ("bare", "linked") and passing)
 
@@ -106,14 +122,15 @@ def _is_echo(mention: Mention, role: str, value: Number | None, standing: Standi
 def _references(sentence: Sentence, scale: Scale, standing: Standing) -> Iterator[_Reading]:
     """Offers with no number: `split the difference`, `I will pay your asking price`."""
     words, mine, theirs = sentence.words, standing.mine, standing.theirs
+    named = {"asking": standing.listed, "theirs": theirs, "their-first": standing.their_first}
     for label, start, _ in phrases("amounts", "references").find(words):
         if start > 1 and cue_before(words[:start])[0] not in ("offer", "accepted"):
             continue
         if label == "middle" and mine is not None and theirs is not None and mine != theirs:
             middle = Fraction(mine + theirs) / 2
             yield _Reading(scale.issue, label, middle if middle in scale.range else None, sentence)
-        elif label == "asking" and standing.listed is not None:
-            yield _Reading(scale.issue, label, standing.listed, sentence)
+        elif named.get(label) is not None:
+            yield _Reading(scale.issue, label, named[label], sentence)
         elif label == "unclear":
             yield _Reading(scale.issue, label, None, sentence)
 
