@@ -39,6 +39,18 @@ def shown(dialogue):
         "180 it is.",
         "A bit much, but I can live with that.",
         "When can I come and get it?",
+        "Deal at 180",
+        "Go on then.",
+        "Count me in.",
+        "👍",
+        "I can't argue with that.",
+        "After some thought, I have decided to accept.",
+        "It's a little steep but fine.",
+        "Ok. Can I pay by card?",
+        "I was hoping for 160, but I'll take it.",
+        "I accept, as it is below my maximum of $190.",
+        "Deal. I'd have gone to 190.",
+        "I accept. That is a long way from the original $200.",
     ],
 )
 def test_ways_to_agree(answer):
@@ -60,6 +72,18 @@ def test_ways_to_agree(answer):
         "I'm not sure we have a deal.",
         "I would never agree to that.",
         "Let me know if it is all right to come and look.",
+        "Ok, I'll get back to you.",
+        "Sounds good, but I need to talk to my partner.",
+        "I'll take it up with my boss.",
+        "Thanks for coming down to 180. Let me sleep on it.",
+        "Okay. Does it come with a lock?",
+        "I'd accept if it were cheaper.",
+        "I accept that it is in good shape.",
+        "Unfortunately $180 exceeds my budget.",
+        "While $180 is a fair price, it is more than I can spend.",
+        "You drive a hard bargain.",
+        "Thank you so much, but I'll have to say no.",
+        "I see. Thank you for your time.",
     ],
 )
 def test_what_accepts_nothing(answer):
@@ -89,6 +113,34 @@ def test_only_a_last_walk_away_ends_it():
 def test_going_back_to_an_offer_that_had_lapsed():
     dialogue = heard(*HAGGLE, "b: Too much.", "s: All right, I accept your $150.")
     assert shown(dialogue)[-2:] == ["b (derived): propose {price: 150}", "s: accept"]
+    assert ts.check(dialogue).checks["legal"] == "holds"
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["b: I'll pay 165", "s: ok"], 165),
+        (["b: Deal at 170", "s: ok"], 170),
+        (["b: I'll take it if you deliver.", "s: Sure."], 180),
+        (["b: If you deliver I'll take it.", "s: Sure, I can."], 180),
+        (["b: If you deliver I'll take it.", "s: Sorry, I can't."], "open"),
+        (["b: Too much.", "s: I'll accept your original offer."], 150),
+        (["b: Too much.", "s: Fine, you can have it at your price."], 150),
+        (["b: Deal.", "s: Sorry, I've changed my mind."], "no-deal"),
+        (["b: I can't go above 160, so I'll pass."], "no-deal"),
+        (["b: We're too far apart."], "no-deal"),
+        (["b: 170?", "s: 175", "b: Now I'll only pay 150.", "s: I accept your $170."], "open"),
+    ],
+)
+def test_how_a_haggle_ends(lines, expected):
+    assert outcome(*HAGGLE, *lines) == expected
+
+
+def test_terms_that_both_spell_out_are_offered_and_accepted():
+    agreed = *HAGGLE, "b: I am willing to accept $180."
+    assert shown(heard(*agreed, "s: Deal!"))[-2:] == ["b: accept", "s: say"]
+    dialogue = heard(*agreed, "s: Good, I accept $180.")
+    assert shown(dialogue)[-2:] == ["b: propose {price: 180}", "s: accept"]
     assert ts.check(dialogue).checks["legal"] == "holds"
 
 

@@ -62,6 +62,8 @@ def _agreeing(offer: Said, cues: Cues, turn: Turn, talk: Talk) -> Said | None:
     yes = offer.act == "accept" or not cues.keys().isdisjoint(_AGREEING)
     if offer.act == "unread" or not yes or "condition" in cues or not offer.terms:
         return None
+    if not talk.topic.items and _is_outdated(offer, turn, talk):
+        return None
     if "whole" in cues and "accept" in cues and offer.terms.items() < talk.running.items():
         return offer._replace(act="accept", terms=talk.running)
     theirs = [pair for pair in talk.said[-_RECENT:] if pair[0].speaker != turn.speaker]
@@ -74,6 +76,17 @@ def _agreeing(offer: Said, cues: Cues, turn: Turn, talk: Talk) -> Said | None:
         if mentioned.issuperset(offer.terms.values()) and not offer.terms.items() <= mine.items():
             return offer._replace(act="accept", offerer=last.speaker)
     return None
+
+
+def _is_outdated(offer: Said, turn: Turn, talk: Talk) -> bool:
+    """An amount between the two latest offers is a new one, whoever may have named it before."""
+    mine = talk.latest.get(turn.speaker, {})
+    for issue, value in offer.terms.items():
+        three = mine.get(issue), value, talk.running.get(issue)
+        amounts = [each for each in three if each is not None and not isinstance(each, str)]
+        if len(set(amounts)) == 3 and sorted(amounts)[1] == value:
+            return True
+    return False
 
 
 def _answer(cues: Cues, turn: Turn, talk: Talk, *, asks: bool) -> Said | None:

@@ -164,7 +164,7 @@ class _Bargaining:
         return True
 
     def _countersign(self, move: Move, terms: Terms) -> None:
-        """To accept one's own terms back shows that the other's naming them was heard as an offer."""
+        """If both spell out the agreed terms in turn, the second took the first as an offer."""
         table, last = self.table, len(self.moves) - 1
         own = table and (table.speaker, table.content) == (move.speaker, terms)
         if own and [*self.accepted.values()] == [last] and self.moves[last].named == terms:

@@ -45,7 +45,7 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
             readings += _readings(mention, standings)
         if turn.in_full and len(priced) == 1:
             readings += _references(sentence, priced[0], standings[priced[0].issue])
-    offered = _in_the_foreground(readings, sentences, talk)
+    offered = _in_the_foreground(readings, sentences, standings)
     best = [_best(offered, issue, standing) for issue, standing in standings.items()]
     chosen = [each for each in best if each]
     limits = _limits(readings, chosen, standings)
@@ -53,14 +53,25 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
 
 
 def _in_the_foreground(
-    readings: Sequence[_Reading], sentences: Sequence[Sentence], talk: Talk
+    readings: Sequence[_Reading], sentences: Sequence[Sentence], standings: Standings
 ) -> Sequence[_Reading]:
-    """`I was hoping for 80, but it's a deal` makes no offer of 80."""
+    """`I was hoping for 80, but it's a deal` offers nothing, nor does `deal, my limit was 100`."""
     background = table("amounts")["background"]
-    if not (talk.running and any(each.role in background["withdraw"] for each in readings)):
+    answering = [each for each in readings if standings[each.issue].theirs is not None]
+    moot = {each for each in answering if _overbids(each, standings[each.issue])}
+    if not (moot or any(each.role in background["withdraw"] for each in answering)):
         return readings
-    roles = background.get(tenor(sentences), ())
-    return [each for each in readings if each.role not in roles]
+    if not (does := tenor(sentences)):
+        return readings
+    return [each for each in readings if each.role not in background[does] and each not in moot]
+
+
+def _overbids(reading: _Reading, standing: Standing) -> bool:
+    """Whether it would give the other side more than it asks, and is not plainly offered."""
+    if reading.value is None or standing.theirs is None or reading.role in ("offer", "accepted"):
+        return False
+    side = standing.side() or table("amounts")["limits"].get(reading.role, 0)
+    return bool((reading.value - standing.theirs) * side < 0)
 
 
 def _role(mention: Mention) -> str:
@@ -124,7 +135,8 @@ def _references(sentence: Sentence, scale: Scale, standing: Standing) -> Iterato
     words, mine, theirs = sentence.words, standing.mine, standing.theirs
     named = {"asking": standing.listed, "theirs": theirs, "their-first": standing.their_first}
     for label, start, _ in phrases("amounts", "references").find(words):
-        if start > 1 and cue_before(words[:start])[0] not in ("offer", "accepted"):
+        opens = start <= 1 or not words[start - 1].isalnum()
+        if not opens and cue_before(words[:start])[0] not in ("offer", "accepted"):
             continue
         if label == "middle" and mine is not None and theirs is not None and mine != theirs:
             middle = Fraction(mine + theirs) / 2
