@@ -129,19 +129,23 @@ def test_going_back_to_an_offer_that_had_lapsed():
         (["b: Deal.", "s: Sorry, I've changed my mind."], "no-deal"),
         (["b: I can't go above 160, so I'll pass."], "no-deal"),
         (["b: We're too far apart."], "no-deal"),
-        (["b: 170?", "s: 175", "b: Now I'll only pay 150.", "s: I accept your $170."], "open"),
     ],
 )
 def test_how_a_haggle_ends(lines, expected):
     assert outcome(*HAGGLE, *lines) == expected
 
 
-def test_terms_that_both_spell_out_are_offered_and_accepted():
+def test_terms_that_both_spell_out_are_a_matching_offer():
     agreed = *HAGGLE, "b: I am willing to accept $180."
     assert shown(heard(*agreed, "s: Deal!"))[-2:] == ["b: accept", "s: say"]
     dialogue = heard(*agreed, "s: Good, I accept $180.")
-    assert shown(dialogue)[-2:] == ["b: propose {price: 180}", "s: accept"]
-    assert ts.check(dialogue).checks["legal"] == "holds"
+    assert shown(dialogue)[-2:] == ["b: propose {price: 180}", "s: say"]
+    assert ts.check(dialogue).outcome.details["deal"] == {"price": 180}
+
+
+def test_a_price_that_its_maker_has_backed_away_from_is_offered_anew():
+    lines = "b: 170?", "s: 175", "b: Now I'll only pay 150.", "s: I accept your $170."
+    assert shown(heard(*HAGGLE, *lines))[-1] == "s: propose {price: 170}"
 
 
 def scripted(monkeypatch, *said):
