@@ -4,9 +4,8 @@ An offer is there for an agent's taking when it is another's, and the agent's `a
 be legal and would make the deal at once. So the game is asked what that `accept` would do.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import starmap
-from operator import attrgetter
 from typing import cast
 
 from ...dialogue import Finding, Move, Observer, Referee, Step
@@ -19,7 +18,6 @@ from .shelf import Shelf
 from .values import Values
 
 _ON_OFFERS = ("propose", "accept", "reject")
-_TIME = attrgetter("time")
 
 
 class Taking(Observer):
@@ -77,9 +75,7 @@ class Taking(Observer):
             if self._one_short(step.before, proposal):
                 for shelf in self._shelves.values():
                     shelf.drop(proposal)
-            for agent in state.present if self._one_short(state, proposal) else ():
-                if others := without(state.made[proposal].proposers, agent):
-                    self._stock(agent, [Offer(proposal, *others[-1])], step)
+            self._stock_one(proposal, step)
         elif self._voted:
             tables = ((s, s.table.proposal) for s in (step.before, state) if s.table)
             if any(starmap(self._one_short, tables)):
@@ -93,17 +89,30 @@ class Taking(Observer):
         return standing is not None and len(standing.support) + 1 >= self.game.quorum(state)
 
     def _stock_afresh(self, step: Step) -> None:
-        for agent, shelf in self._shelves.items():
+        state = step.after
+        for shelf in self._shelves.values():
             if shelf.offers:
                 shelf.clear()
-            if not step.after.ending:
-                self._stock(agent, self.game.open_offers(step.after, agent), step)
+        if state.ending:
+            return
+        if self.one_at_a_time:
+            for agent in state.present:
+                for offer in self.game.open_offers(state, agent):
+                    self._stock(agent, offer, step)
+        else:
+            for made in state.last_made():
+                self._stock_one(made.proposal, step)
 
-    def _stock(self, agent: str, offers: Iterable[Offer], step: Step) -> None:
-        for offer in sorted(offers, key=_TIME):
-            if offer.agent != agent and self._makes_deal(step, agent, offer.proposal):
-                self._shelves[agent].put(offer)
-                self.ever[agent][offer.proposal] = offer
+    def _stock_one(self, proposal: Proposal, step: Step) -> None:
+        state = step.after
+        for agent in state.present if self._one_short(state, proposal) else ():
+            if others := without(state.made[proposal].proposers, agent):
+                self._stock(agent, Offer(proposal, *others[-1]), step)
+
+    def _stock(self, agent: str, offer: Offer, step: Step) -> None:
+        if offer.agent != agent and self._makes_deal(step, agent, offer.proposal):
+            self._shelves[agent].put(offer)
+            self.ever[agent][offer.proposal] = offer
 
     def _makes_deal(self, step: Step, agent: str, proposal: Proposal) -> bool:
         """Whether the agent's `accept` would, if it came after this step."""
