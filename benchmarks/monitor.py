@@ -3,7 +3,7 @@
 import gc
 import time
 import timeit
-from statistics import mean
+from statistics import mean, median
 
 import trace_semantics as ts
 from trace_semantics.api.monitor import Monitor
@@ -86,10 +86,10 @@ def monitor_conduct(_):
             referee, times = Referee(trace.protocol, checks), []
             gc.collect()
             for step in trace.steps:
-                start = time.perf_counter()
+                start = time.process_time()
                 assert not referee.hear(step, keep=False) and not referee.hear(step)
-                times.append(time.perf_counter() - start)
-            rounds.append([mean(times[at : at + WINDOW]) for at in (100, 10_000)])
+                times.append(time.process_time() - start)
+            rounds.append([median(times[at : at + WINDOW]) for at in (100, 10_000)])
         early, late = map(min, zip(*rounds, strict=True))
         detail = f"{late * 1e6:.0f} µs against {early * 1e6:.0f} µs"
         name = f"conduct, trying and making move 10,000 over move 100: {what}"

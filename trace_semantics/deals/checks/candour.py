@@ -134,8 +134,8 @@ class TrueToWord(OfConduct):
         spoken = observed({**terms, **named.values}, self.game.setup.issues)
         details["gave_up"] = values.amount(spoken, made, now)
         with suppress(Missing):
-            for way, pair in ("better", (made, spoken)), ("worse", (spoken, made)):
-                if values.prefers(*pair, now):
+            for way, more, less in ("better", made, spoken), ("worse", spoken, made):
+                if values.prefers(more, less, now):
                     words += f", which is {way} for it{values.margin(made, spoken, now)}"
         offered = step.before.made[made].proposers[-1:] if move.act == "accept" else ()
         return Blunder(words, tuple(time for _, time in offered), details)

@@ -69,8 +69,8 @@ class Values:
         """As in "better by 5 (25 against 20)"; nothing, for an agent with only an order."""
         if (gap := self.gap(more, less, now)) is None:
             return ""
-        a, b = (rounded(self.worth(option, now)) for option in (more, less))
-        return f" by {rounded(abs(gap))} ({a} against {b})"
+        a, b = self.worth(more, now), self.worth(less, now)
+        return f" by {rounded(max(gap, -gap))} ({rounded(a)} against {rounded(b)})"
 
     def figures(self, now: int, **options: Option) -> dict[str, Any]:
         """For a finding's details: each option by name, with its worth where it has one."""
