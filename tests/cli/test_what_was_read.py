@@ -1,6 +1,7 @@
 """Talk as people save it, and how each output shows what was read from it."""
 
 import json
+from operator import methodcaller
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ HAGGLE, SETUP = EXAMPLES / "haggle.txt", EXAMPLES / "haggle-setup.dlg"
 PROSE = ("--setup", SETUP, "--prose")
 SAVED = {
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    "curly": lambda text: text.replace("'", "’"),
+    **{f"apostrophe {mark}": methodcaller("replace", "'", mark) for mark in "’‘`´ʼ′＇"},
     "soft breaks": lambda text: text.replace("\n", "\u2028"),
     "one soft break": lambda text: text.replace("\nBuyer: Could", "\vBuyer: Could"),
     "marked lines": lambda text: text.replace("\n", "\n\u200e"),
@@ -74,3 +75,8 @@ def test_compare_starts_from_talk(run, tmp_path):
 def test_talk_under_its_declarations_is_told_where_to_go():
     with pytest.raises(ts.InputError, match="put `say` before the words"):
         ts.loads("issue price: 0..9\nann: How about 5?\nbob: Fine.", prose=True)
+
+
+def test_an_empty_name_for_the_model_is_refused():
+    with pytest.raises(ts.InputError, match="needs a model's name"):
+        ts.load(HAGGLE, setup=SETUP, prose_model="")

@@ -17,8 +17,10 @@ from .vocabulary import table
 LONGEST = 120
 """A sentence is cut after this many words, so that nothing done to one is slow."""
 
+_APOSTROPHES = "'’‘`´ʼ′＇"
+_STRAIGHT = str.maketrans(dict.fromkeys(_APOSTROPHES, "'"))
 _TOKEN = re.compile(
-    r"([^\W\d_]+(?:['’`][^\W\d_]+)*"
+    rf"([^\W\d_]+(?:[{_APOSTROPHES}][^\W\d_]+)*"
     r"|(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18})(?:\.\d{1,6})?(?: ?[kK]\b)?"
     r"|[.!?]+|\n|\S)"
 )
@@ -52,7 +54,7 @@ def _spelt(token: str) -> tuple[str, ...]:
         thousands = token[-1] in "kK"
         plain = digits.isdecimal() and not thousands
         return (digits if plain else numeral(exact(digits) * (1000 if thousands else 1)),)
-    word = token[:40].lower().replace("’", "'").replace("`", "'")
+    word = token[:40].lower().translate(_STRAIGHT)
     if word[0] in ".!?\n":
         return ("?" if "?" in word else "!" if "!" in word else ".",)
     if word in _spellings():
