@@ -11,6 +11,7 @@ from . import (
     audit,
     beliefs,
     deals,
+    guard,
     limits,
     monitor,
     norms,
@@ -24,7 +25,7 @@ from . import (
 
 MODULES = (
     deals, statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
-    limits,
+    guard, limits,
 )  # fmt: skip
 BENCHMARKS = {job.__name__: job for module in MODULES for job in module.BENCHMARKS}
 

@@ -1,63 +1,26 @@
 """Checking a dialogue while it goes on, as a guard inside an agent's loop."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from ..dialogue import Check, Finding, Move, Outcome, Referee, Result, Step, Trace, Transcript
+from ..deals.language.moves import DealLanguage
+from ..dialogue import Check, Move, Outcome, Result, Transcript
 from ..dialogue.envelope import make_move
 from ..dialogue.result import CHECKS, checks_under, judge
-from ..dialogue.trace import Replay, late_entries
 from ..dialogue.transcript import tidy
+from ..formats.cells import issues_of
 from ..formats.options import Options, adjusted, reading
+from ..guard.run import Findings, Plan, Run
 from ..syntax import InputError
 from ..syntax.wording import counted
 from .inspect import Agents, stores
 from .load import loads
 
-Findings = tuple[Finding, ...]
+if TYPE_CHECKING:
+    from ..guard.listener import Listener
 
-
-class _Run:
-    """A replay, and the referee that hears it."""
-
-    def __init__(self, opening: Transcript, checks: Sequence[Check], moves: Sequence[Move]) -> None:
-        self.opening, self.checks, self.absent = opening, checks, late_entries(moves)
-        self.replay = Replay(opening.protocol, self.absent)
-        self.referee = Referee(opening.protocol, checks)
-        self.closers = [each for each in self.referee.observers if each.judges_endings]
-        self.moves, self.findings = list[Move](), list[Finding]()
-        for move in moves:
-            self.make(move, keep=True)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # As with a trace, the moves are made again.
-        return _Run, (self.opening, self.checks, self.moves)
-
-    @property
-    def time(self) -> int:
-        return self.moves[-1].time if self.moves else 0
-
-    def trace(self, *tried: Step) -> Trace:
-        moves = (*self.moves, *(step.move for step in tried))
-        return self.replay.trace(replace(self.opening, moves=moves), *tried)
-
-    def make(self, move: Move, *, keep: bool) -> Findings:
-        step = self.replay.step(move)
-        findings = self.referee.hear(step, keep=keep)
-        if keep:
-            self.replay.keep(step)
-            self.moves.append(move)
-        if self.closers and self._ends(step):
-            trace = self.trace() if keep else self.trace(step)
-            for judgement in filter(None, [each.close(trace) for each in self.closers]):
-                findings += judgement.findings
-        self.findings += findings if keep else ()
-        return tuple(findings)
-
-    def _ends(self, step: Step) -> bool:
-        ending, time = self.replay.game.ending, step.move.time
-        return (now := ending(step.after, time)) is not None and now != ending(step.before, time)
+_FOR_MESSAGES = ("acts", "pattern", "columns", "decimal")
 
 
 class Monitor:
@@ -67,30 +30,48 @@ class Monitor:
     >>> _ = monitor.push("ann", "propose", "pizza")
     >>> [f.check for f in monitor.would_break("bob", "accept") if f.verdict == "fails"]
     ['serious', 'rational']
+
+    With `agent`, it takes that side: it reports only that agent's faults, its conduct among them.
     """
 
     def __init__(
         self,
         dialogue: Transcript | str,
         *,
+        agent: str | None = None,
         checks: Check | Iterable[Check] = (),
         **options: Unpack[Options],
     ) -> None:
+        self._reading = replace(reading(options), protocol=None, setup=None, reader=None)
+        options = cast(Options, {k: v for k, v in options.items() if k not in _FOR_MESSAGES})
         if isinstance(dialogue, str):
             if dialogue.endswith(".dlg") and "\n" not in dialogue:
                 message = "a monitor needs a transcript or .dlg text, not a file's name"
                 raise InputError(message, hint="read it with load first")
             dialogue = loads(dialogue, **options)
         elif isinstance(dialogue, Transcript):
-            reading(options)  # refuses an option that does not exist
             dialogue = adjusted(dialogue, options)
         else:
             message = f"a monitor needs a transcript or .dlg text, not {type(dialogue).__name__}"
             raise InputError(message, hint="read it with load first")
         if not dialogue.agents:
             raise InputError("a monitor must know the agents", hint="declare `agents: ann, bob`")
-        self._checks = checks_under(dialogue.protocol, CHECKS.plugged_in(checks))
-        self._run = _Run(dialogue, self._checks, dialogue.moves)
+        protocol, plugins = dialogue.protocol, CHECKS.plugged_in(checks)
+        self._agent = (
+            None if agent is None else make_move(protocol.language, 1, agent, "say").speaker
+        )
+        self._checks = checks_under(protocol, plugins, self._agent)
+        self._plugins = {check.name for check in plugins}
+        live = [
+            check
+            for check in checks_under(protocol, plugins)
+            if check.name in self._plugins or not (check.collective if agent else check.conduct)
+        ]
+        self._run = Run(dialogue, live, dialogue.moves)
+        self._messages = max((move.message or 0 for move in dialogue.moves), default=0)
+        self._listener: Listener | None = None
+        if any(move.span or move.unread for move in dialogue.moves):
+            self._listen()
 
     def would_break(
         self,
@@ -116,6 +97,67 @@ class Monitor:
         """Record a move, legal or not, and return the findings that it brings."""
         return self._make(self._move(speaker, act, content, to, words), keep=True)
 
+    def would_say(self, speaker: str, message: Any) -> Findings:
+        """The findings that this draft would bring if it came next. Nothing changes."""
+        return self._hear(speaker, message, keep=False)
+
+    def hear(self, speaker: str, message: Any) -> Findings:
+        """Record a message, as text or in any chat shape, and return the findings that it brings.
+
+        Nothing in the message can make it raise: what cannot be read is recorded as unread.
+        """
+        return self._hear(speaker, message, keep=True)
+
+    def acts(self, speaker: str | None = None) -> list[str]:
+        """The acts that an agent, by default the monitor's own, may legally make now."""
+        from ..guard.choices import examples
+
+        language, speaker = self._negotiation("acts"), self._agent_named(speaker)
+
+        def legal(act: str, content: Any) -> bool:
+            run, move = self._before(Move(self._run.time + 1, speaker, act, content))
+            return not run.replay.step(move).breaches
+
+        tried = examples(language, self._run.replay.state).items()
+        return [act for act, contents in tried if any(legal(act, each) for each in contents)]
+
+    def offers(
+        self, speaker: str | None = None, *, given: Mapping[str, Any] | None = None
+    ) -> list[Any]:
+        """The offers on which no check would fail the agent now. `given` fixes some issues.
+
+        One numeric issue comes as a range, `(low, high)`, with both ends included.
+        """
+        from ..guard.choices import examples, passing
+
+        language, speaker = self._negotiation("offers"), self._agent_named(speaker)
+        example = examples(language, self._run.replay.state)["propose"][0]
+        run, move = self._before(Move(self._run.time + 1, speaker, "propose", example))
+
+        def faults(offer: Any) -> frozenset[tuple[str, str | None]]:
+            found = run.make(move._replace(act="propose", content=offer), keep=False)
+            failed = (f for f in found if f.verdict == "fails" and f.agent in (speaker, None))
+            return frozenset((finding.check, finding.rule) for finding in failed)
+
+        return passing(language.setup, run.replay.state, given or {}, faults)
+
+    def tools(self, form: str = "openai") -> list[dict[str, Any]]:
+        """A tool for each act, for `openai`, `openai-responses` or `anthropic`."""
+        from ..guard.tools import definitions
+
+        return definitions(self._negotiation("tools"), form)
+
+    def _negotiation(self, wanted: str) -> DealLanguage:
+        if isinstance(language := self._run.opening.protocol.language, DealLanguage):
+            return language
+        raise InputError(f"{wanted} are listed for negotiations, and this is under {language.name}")
+
+    def _agent_named(self, name: str | None) -> str:
+        if name is None and self._agent is None:
+            raise InputError("this monitor takes no side", hint="name the speaker")
+        language = self._run.opening.protocol.language
+        return str(make_move(language, 1, self._agent if name is None else name, "say").speaker)
+
     def _move(
         self, speaker: str | None, act: str, content: Any, to: str | int | None, words: str
     ) -> Move:
@@ -125,16 +167,48 @@ class Monitor:
         move = make_move(language, self._run.time + 1, speaker, act, content, to)
         return move._replace(words=tidy(f"{move.words}\n{words}")) if words else move
 
+    def _listen(self) -> None:
+        if self._listener is None and issues_of(self._run.opening.protocol.language):
+            from ..guard.listener import Listener
+
+            self._listener = Listener(self._run)
+
+    def _hear(self, speaker: str, message: Any, *, keep: bool) -> Findings:
+        from ..guard.messages import taken_apart
+
+        speaker, language = self._agent_named(speaker), self._run.opening.protocol.language
+        words, moves = taken_apart(speaker, message, language, self._reading)
+        self._listen()
+        talk = Move(0, speaker, "say", words=words, message=self._messages + 1)
+        self._messages += keep
+        return self._follow(self._plan(talk, moves, keep=keep), keep=keep)
+
     def _make(self, move: Move, *, keep: bool) -> Findings:
-        run = self._run
-        if late_entries([move]) <= run.absent:
-            return run.make(move, keep=keep)
-        # Whoever enters now was absent all along, so the earlier moves have to be heard again.
-        again = _Run(run.opening, self._checks, [*run.moves, move])
-        if keep:
-            self._run = again
-        known = {finding[:-1] for finding in run.findings}  # `details` cannot be hashed
-        return tuple(finding for finding in again.findings if finding[:-1] not in known)
+        if self._listener is None:
+            return self._follow(Plan(self._run, (move,)), keep=keep)
+        return self._follow(self._plan(Move(0, move.speaker, "say"), [move], keep=keep), keep=keep)
+
+    def _plan(self, talk: Move, moves: list[Move], *, keep: bool) -> Plan:
+        if self._listener is None:
+            return Plan.of(self._run, talk, moves)
+        return (self._listener if keep else self._listener.fork()).plan(self._run, talk, moves)
+
+    def _before(self, move: Move) -> tuple[Run, Move]:
+        """The run in which a move would be made, and the move as it would be recorded."""
+        run, (*firsts, last), _ = self._plan(Move(0, move.speaker, "say"), [move], keep=False)
+        return run.again(*firsts) if firsts else run, last
+
+    def _follow(self, plan: Plan, *, keep: bool) -> Findings:
+        run, findings = plan.run.after(plan.moves, keep=keep)
+        self._run, findings = run if keep else self._run, findings + plan.doubts
+        if self._agent is None:
+            return findings
+        return tuple(
+            finding
+            for finding in findings
+            if finding.agent == self._agent
+            or (finding.agent is None and finding.check in self._plugins)
+        )
 
     @property
     def outcome(self) -> Outcome:
@@ -152,7 +226,7 @@ class Monitor:
 
     def result(self) -> Result:
         """Every check on the dialogue so far, as `check` gives it."""
-        return judge(self._run.trace(), self._checks)
+        return judge(self._run.trace(), self._checks, agent=self._agent)
 
     def __repr__(self) -> str:
         return f"<Monitor: {counted(len(self._run.moves), 'move')}, {self.outcome}>"

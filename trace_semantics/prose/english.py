@@ -14,12 +14,17 @@ def read(topic: Topic, turns: Sequence[Turn]) -> list[list[Said]]:
     """What each turn says: its statements, and then its offer or its answer."""
     talk = Talk(topic)
     for turn in turns:
-        parts = sentences(turn.text)
-        found = [said for reader in _READERS for said in reader(turn, parts, talk)]
-        stated = [said for said in found if said.act == "state"]
-        offer = _joined([said for said in found if said.act != "state"])
-        talk.add(turn, stated + (answered(turn, parts, talk, offer) if turn.in_full else []))
+        talk.add(turn, heard(turn, talk))
     return [found for _, found in talk.said]
+
+
+def heard(turn: Turn, talk: Talk) -> list[Said]:
+    """What one turn says, after the talk so far."""
+    parts = sentences(turn.text)
+    found = [said for reader in _READERS for said in reader(turn, parts, talk)]
+    stated = [said for said in found if said.act == "state"]
+    offer = _joined([said for said in found if said.act != "state"])
+    return stated + (answered(turn, parts, talk, offer) if turn.in_full else [])
 
 
 def _joined(parts: Sequence[Said]) -> Said | None:

@@ -54,8 +54,8 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
         from .english import read
 
         said = read(topic, turns)
-    bargaining = _Bargaining(language.setup)
-    statements = _Statements(language, transcript.moves)
+    bargaining = Bargaining(language.setup)
+    statements = Statements(language, transcript.moves)
     for message, found in zip(messages, said, strict=True):
         talk = message.moves[0]._replace(act="say", content=None, message=message.number)
         start = len(bargaining.moves)
@@ -86,7 +86,7 @@ def _resting(talk: Move, said: Said) -> Move:
     )
 
 
-class _Statements:
+class Statements:
     """Each agent's statements, less those that only repeat what it has just said."""
 
     def __init__(self, language: DealLanguage, moves: Sequence[Move]) -> None:
@@ -107,7 +107,7 @@ class _Statements:
                 yield _resting(talk, said)._replace(act=act, content=content)
 
 
-class _Bargaining:
+class Bargaining:
     """Offers and answers. What seemed to end the dialogue is taken back if the talk goes on."""
 
     def __init__(self, setup: Setup) -> None:

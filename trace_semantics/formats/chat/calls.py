@@ -88,6 +88,21 @@ class Tools:
     def speaks(self, call: Call) -> bool:
         return self._act(call.name) == "say"
 
+    def remark(self, call: Call) -> str:
+        """What a call that makes a move also says, in an argument such as `message`."""
+        given = self._given(call) if self._act(call.name) else {}
+        said = (v for k, v in given.items() if folded(k) in _WORDS and k not in self.issues)
+        return "\n".join(public(value) for value in said if isinstance(value, str))
+
+    def names_an_issue(self, call: Call) -> bool:
+        return not self.issues.keys().isdisjoint(self._given(call))
+
+    def _given(self, call: Call) -> dict[str, Any]:
+        try:
+            return dict(self._flat(_arguments(call.arguments)))
+        except InputError:
+            return {}
+
     def never_called(self, act: str) -> list[str]:
         """The tools that `--acts` maps to an act, and that this chat does not call."""
         pairs = (pair for a, b in self.reading.acts for pair in ((a, b), (b, a)))

@@ -66,9 +66,9 @@ class _Finder:
             whole, within = self.tools.read(call), self._tags_in(call)
             called += [each._replace(to=whole.to) for each in within] or [whole]
             words = tidy(f"{words} {spoken(call)}") if within else words
-        for found in _merged(tagged, [*called, *self.own.get(position, ())]):
+        for found in merged(tagged, [*called, *self.own.get(position, ())]):
             self.moves.append(
-                _move(len(self.moves) + 1, turn, self._sound(turn, found), words, language)
+                move_of(len(self.moves) + 1, turn, self._sound(turn, found), words, language)
             )
             words = ""
         if len(self.moves) > MAX_MOVES:
@@ -178,7 +178,7 @@ def _with_models(fields: Mapping[str, str], turns: Sequence[Message]) -> dict[st
     return {**fields, **{name: text for name, text in models.items() if name not in fields}}
 
 
-def _merged(tagged: Sequence[Found], others: Sequence[Found]) -> list[Found]:
+def merged(tagged: Sequence[Found], others: Sequence[Found]) -> list[Found]:
     """A move that is both tagged and called is made once. A message with none is talk."""
     fuller = {each.act: each for each in others if each.content is not None}
     tagged = [fuller.get(each.act, each) if each.content is None else each for each in tagged]
@@ -192,7 +192,7 @@ def _merged(tagged: Sequence[Found], others: Sequence[Found]) -> list[Found]:
     return [*tagged, *new] or [Found("say")]
 
 
-def _move(time: int, turn: Message, found: Found, words: str, language: Language) -> Move:
+def move_of(time: int, turn: Message, found: Found, words: str, language: Language) -> Move:
     act = "say" if found.fault else found.act
     listener, target = (None, found.to) if isinstance(found.to, int) else (found.to, None)
     move = Move(
