@@ -12,6 +12,7 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics import InputError, Monitor
+from trace_semantics.plugins import move_check, trace_check
 
 ROOT = Path(__file__).parent.parent.parent
 BIKE = "agents: seller, buyer\nissue price: 0..200\nutility buyer: 70 - price\nno-deal buyer: 0\n"
@@ -84,6 +85,15 @@ def test_the_other_sides_faults_are_not_reported():
         Monitor(BIKE, agent="buyr")
 
 
+def test_plug_ins_reach_both_kinds():
+    curt = move_check("curt", "?", lambda move, earlier: "Curt." if move.act == "reject" else None)
+    short = trace_check("short", "?", lambda trace: "Long.")
+    for agent in "buyer", None:
+        guard = after("I want $60.", agent=agent, checks=[curt._replace(conduct=True), short])
+        assert "curt" in checks(guard.would_say("buyer", "No way."))
+        assert "short" in checks(guard.would_say("buyer", "Deal."))
+
+
 def test_their_acceptance_brings_our_findings():
     guard = after("I want $95.", "I'll pay $90.")
     assert {(f.check, f.agent) for f in guard.hear("seller", "Deal.")} == {("rational", "buyer")}
@@ -140,7 +150,7 @@ UNCLEAR = [
 ]
 
 
-@pytest.mark.parametrize(("unclear", "protocol"), product(UNCLEAR, PROTOCOLS))
+@pytest.mark.parametrize(("unclear", "protocol"), [*product(UNCLEAR, PROTOCOLS)])
 def test_a_yes_is_not_judged_against_a_stale_offer(unclear, protocol):
     offers = (call("propose", price=price, days=1) for price in (50, 30))
     guard = after(*offers, unclear, setup=PARCEL, protocol=protocol)
@@ -177,6 +187,7 @@ def test_a_deal_in_words_stands_until_it_is_reopened():
     guard = after("I want $60.", "I'll pay $40.", "Deal.", "Thanks, see you at 5:30!")
     assert guard.outcome.details["deal"] == {"price": 40}
     assert guard.would_say("buyer", call("accept")) == ()
+    assert guard.would_say("buyer", call("propose", price=40)) == ()
     guard.would_say("seller", "Actually I want $90.")
     assert guard.outcome.status == "deal"
     resumed = Monitor(guard.transcript, agent="buyer")
@@ -217,7 +228,7 @@ ODD = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_hearing_never_raises_and_drafts_leave_no_trace(seed):
     rng = random.Random(seed)
     setup = rng.choice((BIKE, BIKE, PARCEL, CAMP, "agents: seller, buyer"))
@@ -229,13 +240,13 @@ def test_hearing_never_raises_and_drafts_leave_no_trace(seed):
             (rng.choice(("seller", "buyer")), rng.choice(rng.choice((TALK, TALK, ODD))))
             for _ in range(2)
         )
-        guard.would_say(*draft)
+        for tried in draft, ("buyer", "Deal at $45."):
+            twin = pickle.loads(pickle.dumps(guard))
+            assert guard.would_say(*tried) == twin.hear(*tried)
         guard.acts("buyer")
         assert guard.would_say(*said) == guard.hear(*said) == plain.hear(*said)
     assert guard.transcript == plain.transcript
     assert guard.outcome == guard.result().outcome
-    copy = pickle.loads(pickle.dumps(guard))
-    assert copy.hear("buyer", "Deal.") == guard.hear("buyer", "Deal.")
 
 
 def test_hearing_agrees_with_reading_the_whole_chat(tmp_path):

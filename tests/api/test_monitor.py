@@ -17,6 +17,7 @@ from trace_semantics.dialogue.envelope import make_move
 ROOT = Path(__file__).parents[2]
 DEALS = ["general", "monotonic", "latest-offer", "alternating", "zeuthen", "dutch", "english"]
 ENDING = ("rational", "pareto-public", "pareto-private", "pareto-space")
+CONDUCT = ("no-overbid", "no-backtrack", "no-regret", "discreet", "true-to-word")
 SHOP = """
 agents: ann, bob, cat
 issue price: 1..6
@@ -52,7 +53,7 @@ def batch(monitor):
     result = ts.check(monitor.transcript)
     assert monitor.result().to_json() == result.to_json()
     assert monitor.outcome == result.outcome
-    return result.findings
+    return [finding for finding in result.findings if finding.check not in CONDUCT]
 
 
 @pytest.mark.parametrize("protocol", DEALS)
@@ -77,6 +78,21 @@ def test_deals_agree_with_the_batch_check(protocol):
         assert monitor.stores() == ts.stores(monitor.transcript)
         seen |= {f.check for f in found}
     assert seen >= {"legal", "serious", "pareto-space"}
+
+
+@pytest.mark.parametrize("protocol", DEALS[:4])
+def test_a_side_hears_its_own_findings_of_the_batch_check(protocol):
+    seen = set()
+    for seed in range(20):
+        rng, monitor = (
+            Random(seed),
+            Monitor(SHOP.replace(", cat", ""), agent="bob", protocol=protocol),
+        )
+        moves = [deal_move(rng, ["ann", "bob"]) for _ in range(30)]
+        found = [f for move in moves for f in pushed(monitor, move, rng.choices(moves, k=1))]
+        assert bag(found) == bag(monitor.result().findings)
+        seen |= {(f.check, f.agent) for f in found}
+    assert ("no-overbid", "bob") in seen and {agent for _, agent in seen} == {"bob"}
 
 
 def test_changes_of_mind_under_orders_and_utilities():

@@ -116,7 +116,7 @@ class Monitor:
 
         def legal(act: str, content: Any) -> bool:
             run, move = self._before(Move(self._run.time + 1, speaker, act, content))
-            return not run.replay.step(move).breaches
+            return move.act == act and not run.replay.step(move).breaches
 
         tried = examples(language, self._run.replay.state).items()
         return [act for act, contents in tried if any(legal(act, each) for each in contents)]

@@ -59,7 +59,8 @@ class Hearing:
         other.talk = deepcopy(replace(self.talk, said=[]), {id(self.talk.topic): self.talk.topic})
         other.talk.said = [(turn, list(found)) for turn, found in self.talk.said]
         for name, value in vars(self.bargaining).items():
-            setattr(live, name, ChainMap({}, value) if name == "offers" else copy(value))
+            if isinstance(value, dict):  # only `offers` grows with the talk
+                setattr(live, name, ChainMap({}, value) if name == "offers" else dict(value))
         other.bargaining, other.statements = live, copy(self.statements)
         other.statements.last = dict(self.statements.last)
         return other
@@ -80,8 +81,8 @@ class Hearing:
         self.statements.given = {(move.speaker, move.act, move.content) for move in given}
         live.moves += self.statements.made(talk, found)
         if any(move.unread or move.act in ("propose", *ANSWERS) for move in given):
-            named = Terms({k: v for said in found for k, v in said.terms.items()}) or None
-            given = [move._replace(named=move.named or named) for move in given]
+            named = Terms({k: v for said in found for k, v in said.terms.items()})
+            given = [move._replace(named=named) if turn.text else move for move in given]
             found = [said for said in found if said.act == "state"]
         else:
             for said in before[known:]:  # a hedged yes, which this message confirms

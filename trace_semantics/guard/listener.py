@@ -41,7 +41,9 @@ class Listener:
 
     def plan(self, run: Run, talk: Move, given: Sequence[Move]) -> Plan:
         """For a message with the words of `talk`, and moves that it makes outright."""
-        given = [as_talk(move) if self._confirms(run, move) else move for move in given]
+        if any(self._confirms(run, move) for move in given):
+            given = [as_talk(move) if self._confirms(run, move) else move for move in given]
+            self.revocable = {} if run.replay.state.ending else self.revocable
         in_doubt = self._unclear_to(talk.speaker) is not None
         made, unsaid = self.hearing.moves(talk, given, in_doubt=in_doubt)
         if times := {time for time, move in self.revocable.items() if move.act in unsaid}:
@@ -64,14 +66,13 @@ class Listener:
     def _confirms(self, run: Run, move: Move) -> bool:
         """Whether a move only makes formal what words have just settled."""
         state = run.replay.state
-        if move.act == "accept" and state.ending and state.ending.deal and self.revocable:
+        deal = state.ending.deal if state.ending and self.revocable else None
+        if deal and move.act in ("accept", "propose"):
             again = any(each.speaker == move.speaker for each in self.revocable.values())
-            return not again and move.content in (None, state.ending.deal)
+            return not again and move.content in (None, deal)
         last = run.moves[-1] if run.moves else move
         said = move.act == "propose" and last.span and last.span in last.words
-        return bool(said and last is not move and state.table) and (
-            state.table == (move.content, move.speaker, last.time)
-        )
+        return bool(said) and state.table == (move.content, move.speaker, last.time)
 
     def _unclear_to(self, agent: str | None) -> Move | None:
         return next((m for by, m in reversed(self.offered.items()) if by != agent), None)
@@ -81,11 +82,10 @@ class Listener:
             self.revocable[move.time] = move
         lost = move.act == "propose" and not legal and bool(move.span)
         unclear = move.unread or lost or _is_partial(move, before)
-        if unclear or (move.act == "propose" and legal and not move.derived):
+        stands_in = move.derived and type(move.content) is Stray
+        if unclear or (move.act == "propose" and legal and not stands_in):
             self.offered.pop(move.speaker, None)
             self.offered[move.speaker] = move if unclear else None
-        elif move.act == "propose" and legal and type(move.content) is not Stray:
-            self.offered.pop(move.speaker, None)
 
     def _missed_turn(self, state: State, move: Move) -> Iterator[Move]:
         """An offer that is not known still took a turn, so one of no known value stands in."""

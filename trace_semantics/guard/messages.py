@@ -13,7 +13,7 @@ from ..formats.chat.moves import merged, move_of
 from ..formats.chat.turns import Turns
 from ..formats.format import Reading
 
-_DEEPEST = 12
+_DEEPEST = 50
 
 
 class Parts(NamedTuple):
@@ -80,8 +80,7 @@ def _plain(value: Any, depth: int = 0) -> Any:
     elif hasattr(value, "__dict__") and not isinstance(value, str | int | float | Mapping | list):
         value = vars(value)
     if isinstance(value, Mapping):
-        # A response repeats the definitions of its tools, which may be deep.
-        return {key: _plain(each, depth + 1) for key, each in value.items() if key != "tools"}
+        return {key: _plain(each, depth + 1) for key, each in value.items()}
     return [_plain(each, depth + 1) for each in value] if isinstance(value, list | tuple) else value
 
 
