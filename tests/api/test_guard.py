@@ -183,6 +183,14 @@ def test_an_offer_out_of_turn_leaves_the_last_in_doubt():
     assert guard.outcome.status == "open"
 
 
+def test_repeating_or_naming_the_terms_ends_the_doubt():
+    guard = after("I want $60.", "Is it new?", "It is. I want $60.")
+    assert guard.hear("buyer", "Deal.") == ()
+    assert guard.outcome.details["deal"] == {"price": 60}
+    guard = after("I want $60.", "Is it new?", "No, so I can do $50.", "Deal at $50.", "Deal.")
+    assert guard.outcome.details["deal"] == {"price": 50}
+
+
 def test_a_deal_in_words_stands_until_it_is_reopened():
     guard = after("I want $60.", "I'll pay $40.", "Deal.", "Thanks, see you at 5:30!")
     assert guard.outcome.details["deal"] == {"price": 40}

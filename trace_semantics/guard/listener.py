@@ -58,6 +58,8 @@ class Listener:
                 move = each._replace(time=run.time + len(moves) + 1)
                 move = move._replace(words="") if in_words or each is not found else move
                 move, unknown = self._knowable(state, move)
+                if (each.act, move.act) == ("accept", "propose"):  # a later yes is to these terms
+                    self.hearing.moves(move._replace(words=""), [move], in_doubt=False)
                 after, breaches = self.game.step(state, move)
                 self._note(move, state, legal=not breaches, in_words=in_words)
                 state, moves, doubts = after, [*moves, move], [*doubts, *unknown]
@@ -80,6 +82,8 @@ class Listener:
     def _note(self, move: Move, before: State, *, legal: bool, in_words: bool) -> None:
         if in_words and legal and move.act in ("accept", "withdraw"):
             self.revocable[move.time] = move
+        if move.act == "propose" and before.table:  # to repeat an offer out of turn confirms it
+            legal |= (before.table.proposal, before.table.agent) == (move.content, move.speaker)
         lost = move.act == "propose" and not legal and bool(move.span)
         unclear = move.unread or lost or _is_partial(move, before)
         stands_in = move.derived and type(move.content) is Stray
