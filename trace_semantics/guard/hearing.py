@@ -89,8 +89,8 @@ class Hearing:
                 live.hear(Move(0, last.speaker, "say", words=last.text), said)
         for said in found:
             if said.act == "accept" and in_doubt and not said.offerer:
-                span, named = talk.words[slice(*said.span)], Terms(said.terms) or None
-                live.moves.append(talk._replace(act="accept", span=span, named=named))
+                span, terms = talk.words[slice(*said.span)], Terms(said.terms) or None
+                live.moves.append(talk._replace(act="accept", span=span, named=terms))
             else:
                 live.hear(talk, said)
         for move in given:
