@@ -8,7 +8,7 @@ from typing import Any
 from ..corpus.audit import Audit
 from ..deals.measures import LOSSES
 from ..dialogue import Check, Trace, Transcript, traced
-from ..dialogue.result import CHECKS
+from ..dialogue.result import CHECKS, require_agent
 from ..formats.options import PathLike
 from ..formats.output import replacing
 from ..syntax import InputError
@@ -20,10 +20,11 @@ def report(
     *,
     top: int = 10,
     checks: Check | Iterable[Check] = (),
+    agent: str | None = None,
 ) -> None:
     """Write one HTML file that works offline. Of an audit, the worst `top` dialogues open.
 
-    `checks` are your own. An audit brings those that it was made with.
+    `checks` are your own, and `agent` is the one side to judge. An audit brings its own of both.
     """
     from ..render.page.html import page
     from ..render.page.story import story
@@ -34,6 +35,8 @@ def report(
     if isinstance(dialogues, Audit):
         if checks:
             raise InputError("an audit has its checks already", hint="pass them to audit")
+        if agent not in (None, dialogues._job.agent):
+            raise InputError("an audit has been judged already", hint="pass the agent to audit")
         html = _corpus_page(dialogues, top)
     else:
         given = [dialogues] if isinstance(dialogues, Transcript | Trace) else list(dialogues)
@@ -42,7 +45,10 @@ def report(
                 f"a page has one dialogue or two, not {len(given)}", hint="or an audit"
             )
         more = CHECKS.plugged_in(checks)
-        stories = [story(traced(dialogue), more) for dialogue in given]
+        traces = list(map(traced, given))
+        for trace in traces:
+            require_agent(trace.transcript, agent)
+        stories = [story(trace, more, agent) for trace in traces]
         html = page(" and ".join(each.id for each in stories), stories)
     with replacing(path) as scratch:
         scratch.write_bytes(html)
@@ -74,7 +80,8 @@ def _corpus_page(audit: Audit, top: int) -> bytes:
         [[_plain(row.get(name)) for name in columns] for row in rows],
     )
     fitting = [row["id"] for row in rows if row.get("moves", math.inf) <= MOST_MOVES]
-    stories = [story(traced(each), audit._job.checks) for each in audit.transcripts(fitting[:top])]
+    opened = map(traced, audit.transcripts(fitting[:top]))
+    stories = [story(trace, audit._job.checks, audit._job.agent) for trace in opened]
     names = [Path(path).resolve().name for path in audit.paths[:3]]
     return page(", ".join(names) + ", …" * (len(audit.paths) > 3), stories, corpus)
 

@@ -1,8 +1,8 @@
 """The command `tracesem`: arguments and terminal output only.
 
 `commands` has the table of commands, with `check`, `stores` and `draw`; each of the others is
-imported when it runs. `options` has the flags that they share, `screen` the printing, and
-`signals` the stopping.
+imported when it runs. `options` has the flags that they share, `screen` the printing, `gate`
+what came of `--require`, and `signals` the stopping.
 """
 
 import atexit

@@ -8,13 +8,14 @@ import click
 import trace_semantics as api
 
 from ..corpus.copies import is_audit_rows
+from ..corpus.gate import requirements
 from ..corpus.rows import delimiter
 from ..corpus.walking import require_spared
 from ..corpus.wording import Section, headline, notices, sections
 from ..formats.options import Options
 from ..syntax import InputError, Place
 from ..syntax.wording import width
-from . import options, screen
+from . import gate, options, screen
 
 
 @click.command()
@@ -27,20 +28,27 @@ from . import options, screen
     show_default=True,
     help="A row for each dialogue, or for each agent in each.",
 )
+@options.side
+@options.require
 @options.by
 @options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Check on this Dask cluster.")
 @options.json
 @options.reading
-def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -> None:
+def audit(
+    paths: Sequence[str], output: str | None, require: Sequence[str], as_json: bool, **how: Any
+) -> None:
     """Check a corpus, and sum it up.
 
-    The exit status is 2 if no dialogue could be read.
+    The exit status is 1 for an unmet --require, and 2 if no dialogue could be read.
 
     \b
     Example:
       tracesem audit dialogues --by folder -o rows.csv
     """
+    asked = requirements(require)
+    if require and not asked:
+        raise InputError("--require names nothing", hint="name a check, deal, all or strict")
     if output:
         delimiter(output)
         require_spared(output, paths, cast(Options, how), is_audit_rows)
@@ -48,9 +56,9 @@ def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -
         found = api.audit(paths, progress=progress, **how)
     if output:
         found.write(output)
-    summary = found.summary
+    summary, held = found.summary, found._gate(asked)
     if as_json:
-        screen.json(summary)
+        screen.json(summary | ({"require": [s.to_json() for s in held.standings]} if asked else {}))
     else:
         click.echo(headline(summary))
         for section in sections(summary, found._job.measures):
@@ -58,6 +66,11 @@ def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -
         for kind, text in notices(summary):
             screen.notice(kind, text)
     require_readable(found)
+    if asked and not as_json:
+        click.echo()
+    gate.tell(held.standings, how["agent"], with_met=not as_json)
+    if not held.met:
+        raise SystemExit(1)
 
 
 def require_readable(found: api.Audit) -> None:

@@ -10,12 +10,12 @@ import click
 
 import trace_semantics as api
 
-from ..dialogue.result import CHECKS, checks_under
-from ..formats.protocols import LATER_CHECKS, check_names
+from ..corpus.gate import Gate, Requirement, requirements
+from ..dialogue.result import NoSuchAgent
 from ..prose.progress import shown_by
-from ..syntax import InputError, Place, suggestion
+from ..syntax import InputError, Place
 from ..syntax.errors import RunError
-from . import options, screen, signals
+from . import gate, options, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
 _MODULES |= {"explore": "games", "play": "games"}
@@ -63,29 +63,17 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-def _required(lists: Sequence[str]) -> list[str]:
-    names = [name.lower() for text in lists for name in text.replace(",", " ").split()]
-    known = (*check_names(), *CHECKS) if names else ()
-    for name in names:
-        if name not in (*known, "all"):
-            raise InputError(f"{name} is not a check", hint=suggestion(name, known))
-    return names
-
-
 @main.command()
 @click.argument("paths", nargs=-1, required=True)
-@click.option(
-    "--require",
-    multiple=True,
-    metavar="CHECKS",
-    help="Exit with 1 if one of these fails or is unknown. Separate with commas, or say all.",
-)
+@options.side
+@options.require
 @click.option("--every-step", is_flag=True, help="Test the category laws after every move.")
 @options.json
 @options.id
 @options.reading
 def check(
     paths: Sequence[str],
+    agent: str | None,
     require: Sequence[str],
     every_step: bool,
     as_json: bool,
@@ -102,30 +90,30 @@ def check(
     """
     from ..api.load import select
 
-    asked, status = _required(require), 0
-    every = check_names() if "all" in asked else ["legal"]
-    required = [*(name for name in every if name not in LATER_CHECKS), *asked]
-    absent = {name: f"--require {name}" for name in asked if name not in ("all", "legal")}
-    absent |= {"category-laws": "--every-step"} if every_step else {}
+    asked, status, lawful = requirements(require), 0, False
+    implied = [Requirement("legal", checks=["legal"])] * all(r.name != "legal" for r in asked)
+    held = Gate([*asked, *implied])
     for count, entry in enumerate(select(paths, id, reading)):  # type: ignore[arg-type]
         try:
-            result = api.check(entry.load(), every_step=every_step)
+            result = api.check(entry.load(), every_step=every_step, agent=agent)
         except RunError:
             raise
         except InputError as error:
             screen.error(error)
+            held.miss("without_agent" if isinstance(error, NoSuchAgent) else "unreadable")
             status = 2
             continue
         if as_json:
             screen.json(result.to_json())
         else:
             screen.result(result, first=not count)
-        status = max(status, any(result.checks.get(name, "holds") != "holds" for name in required))
-        for each in checks_under(result.trace.protocol, CHECKS.plugged_in()):
-            absent.pop(each.name, None)
-    for name, flag in absent.items() if status < 2 else ():
-        screen.notice("warning", f"{flag} changes nothing, since no protocol here has {name}")
-    sys.exit(int(status))
+        held.add(result.outcome.status, result.checks, result.vacuous)
+        lawful |= "category-laws" in result.checks
+    if every_step and not lawful and not status:
+        why = "no protocol here has" if agent is None else "--agent leaves out"
+        screen.notice("warning", f"--every-step changes nothing, since {why} category-laws")
+    gate.tell(held.standings[: len(asked)], agent)
+    sys.exit(status or int(not held.met))
 
 
 @main.command()

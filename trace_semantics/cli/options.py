@@ -55,6 +55,14 @@ moment = _together(
     click.option("--at", type=float, metavar="TIME", help="The time to show.  [default: the end]"),
     click.option("--agent", multiple=True, metavar="NAME", help="Only this agent; repeatable."),
 )
+side = click.option("--agent", metavar="NAME", help="Judge only this agent, by its own values.")
+require = click.option(
+    "--require",
+    multiple=True,
+    metavar="CHECKS",
+    help="Exit with 1 unless these hold: checks, deal, all or strict. Separate with commas. "
+    "Each may have a least rate, as in 'rational>=95%'.",
+)
 id = click.option("--id", metavar="ID", help="Pick one dialogue from a corpus.")
 json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 jobs = click.option(

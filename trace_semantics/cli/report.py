@@ -29,6 +29,7 @@ from .audit import require_readable
     metavar="N",
     help="Of a corpus, how many of the worst dialogues open.",
 )
+@options.side
 @options.by
 @options.jobs
 @options.reading
@@ -38,6 +39,7 @@ def report(
     ids: Sequence[str],
     versus: str | None,
     top: int,
+    agent: str | None,
     by: Sequence[str],
     jobs: int,
     **reading: Any,
@@ -64,11 +66,11 @@ def report(
         found += picked({**reading, "protocol": versus})
     if by or (len(found) > 2 and not ids):
         with screen.progress("dialogues") as progress:
-            corpus = api.audit(tops, by=by, jobs=jobs, progress=progress, **reading)
+            corpus = api.audit(tops, by=by, jobs=jobs, progress=progress, agent=agent, **reading)
             api.report(corpus, output, top=top)
         require_readable(corpus)
         return
     transcripts = [entry.load() for entry in found]
     for transcript in transcripts:
         screen.warnings(transcript)
-    api.report(transcripts, output)
+    api.report(transcripts, output, agent=agent)

@@ -13,9 +13,10 @@ from typing import Any, Literal, Unpack
 from ..dialogue import Check, Measure, Transcript
 from ..dialogue.result import CHECKS
 from ..formats.options import Options, PathLike, held, reading
-from ..syntax import InputError
+from ..syntax import InputError, suggestion
 from .copies import is_audit_rows
 from .discovery import Ids, entries, no_dialogues
+from .gate import Gate, Requirement
 from .records import MEASURES, Record, Row, badness
 from .rows import write_rows
 from .summary import summary
@@ -65,7 +66,30 @@ class Audit:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """What `tracesem audit --json` prints."""
-        return summary(self._records(), self._per, self._by, self.paths, self._job.measures)
+        job = self._job
+        return summary(self._records(), self._per, self._by, self.paths, job.measures, job.agent)
+
+    def _gate(self, asked: Sequence[Requirement]) -> Gate:
+        gate = Gate(asked)
+        for record in self._stored() if asked else ():
+            head, verdicts, values, _, _ = record.dialogue
+            if record.missed:
+                gate.miss(record.missed)
+            else:
+                gate.add(head["outcome"], verdicts, values["vacuous"].split())
+        return gate
+
+    def _require_agent(self, agent: str) -> None:
+        """A name that no readable dialogue has is a slip."""
+        others: dict[str, None] = {}
+        for record in self._stored():
+            if not record.missed:
+                return
+            others |= dict.fromkeys(record.others or ())
+        if others:
+            raise InputError(
+                f"{agent} is not an agent of any dialogue here", hint=suggestion(agent, others)
+            )
 
     def worst(self, count: int) -> list[Row]:
         """The dialogues that fail a check, those that lose most value first."""
@@ -104,20 +128,24 @@ def audit(
     progress: Callable[[int], object] | None = None,
     checks: Check | Iterable[Check] = (),
     measures: Measure | Iterable[Measure] = (),
+    agent: str | None = None,
     **options: Unpack[Options],
 ) -> Audit:
     """Check every dialogue. One that cannot be read gets an `error`, and costs no other row.
 
-    `checks` and `measures` are your own, and each adds a column.
+    `checks` and `measures` are your own, and each adds a column. With `agent`, only that side is
+    judged, and a dialogue without it gets an `error` too.
     """
     if per not in ("dialogue", "agent"):
         raise InputError(f"rows are per dialogue or per agent, not per {per}")
     if jobs < 1:
         raise InputError("there has to be at least one job")
+    if agent is not None and not isinstance(agent, str):
+        raise InputError(f"agent is one name, not {type(agent).__name__}")
     options = held(options)
     fields = [by] if isinstance(by, str) else list(by)
     own = CHECKS.plugged_in(checks), MEASURES.plugged_in(measures)
-    job = Job(roots(paths), options, reading(options), per == "agent" or bool(fields), *own)
+    job = Job(roots(paths), options, reading(options), per == "agent" or bool(fields), *own, agent)
     found = Audit(job, per, fields)
     for records in batches(job, jobs, scheduler):
         found._add(records)
@@ -125,4 +153,6 @@ def audit(
             progress(len(found._ids.hashes))
     if not found._ids.hashes:
         raise no_dialogues(job.roots)
+    if agent is not None:
+        found._require_agent(agent)
     return found

@@ -7,7 +7,7 @@ from ..deals import measures as of_deals
 from ..deals.measures import LOSSES
 from ..dialogue import Check, Judgement, Measure, Result, Transcript, replay
 from ..dialogue.registry import Registry
-from ..dialogue.result import checks_under, judge
+from ..dialogue.result import NoSuchAgent, checks_under, judge, require_agent
 from ..formats.format import Entry
 from ..formats.protocols import LATER_CHECKS
 from ..syntax import InputError
@@ -18,7 +18,7 @@ Row = dict[str, Any]
 MEASURES = Registry("measure", Measure)
 """Those of plug-ins. Ours are gathered by their families."""
 SUMMED = [measure for measure in of_deals.MEASURES if measure.summary]
-_LATER = {"unread", *LATER_CHECKS}
+_LATER = {"unread", "outvoted", *LATER_CHECKS}
 """Our columns that came after the first release."""
 _OURS = frozenset({"id", "source", "warnings", "error"})
 
@@ -38,6 +38,15 @@ class Record(NamedTuple):
     source: str
     dialogue: Part
     agents: tuple[Part, ...] = ()
+    others: tuple[str, ...] | None = None
+    """Its agents, if the side to be judged is none of them."""
+
+    @property
+    def missed(self) -> str | None:
+        """Why it was not judged, as the summary's key for such dialogues."""
+        if self.others is not None:
+            return "without_agent"
+        return "unreadable" if "error" in self.dialogue.notes else None
 
     def parts(self, per: str) -> Sequence[Part]:
         """An unreadable dialogue has its row among the agents' too."""
@@ -65,19 +74,26 @@ def failure(id: str, source: str, error: Exception) -> Record:
 
 
 def record(
-    entry: Entry, with_agents: bool, checks: Sequence[Check], measures: Sequence[Measure]
+    entry: Entry,
+    with_agents: bool,
+    checks: Sequence[Check],
+    measures: Sequence[Measure],
+    agent: str | None,
 ) -> Record:
     try:
-        trace = replay(entry.load())
-        every, ours = checks_under(trace.protocol, checks), trace.protocol.family.measures
+        require_agent(transcript := entry.load(), agent)
+        trace = replay(transcript)
+        every, ours = checks_under(trace.protocol, checks, agent), trace.protocol.family.measures
         asked = _Asked(
             every,
             MEASURES.after(ours, measures),
             _LATER | {c.name for c in checks} | {m.name for m in measures},
         )
-        result = judge(trace, every)
+        result = judge(trace, every, agent=agent)
         agents = _agents(result, asked) if with_agents else ()
         return Record(entry.id, entry.source, _dialogue(result, asked), agents)
+    except NoSuchAgent as error:
+        return failure(entry.id, entry.source, error)._replace(others=transcript.agents)
     except RunError:
         raise
     except Exception as error:  # even a fault of ours should not cost the rest of a long run
@@ -120,6 +136,10 @@ def _part(
     return Part(head, verdicts, values, fields, warnings)
 
 
+def _sides(result: Result) -> Sequence[str]:
+    return result.trace.transcript.agents if result.agent is None else [result.agent]
+
+
 def _dialogue(result: Result, asked: _Asked) -> Part:
     transcript, outcome = result.trace.transcript, result.outcome
     head = {
@@ -128,6 +148,7 @@ def _dialogue(result: Result, asked: _Asked) -> Part:
         "moves": len(transcript.moves),
         "talk": [move.act for move in transcript.moves].count("say"),
     }
+    head |= {} if result.agent is None else {"agent": result.agent}
     unread = sum(move.unread for move in transcript.moves)
     names, values = [check.name for check in asked.checks], dict[str, Any]()
     if unread or any(move.message for move in transcript.moves):
@@ -135,7 +156,9 @@ def _dialogue(result: Result, asked: _Asked) -> Part:
     for measure in asked.measures:
         if measure.per == "dialogue" and (not measure.applies or measure.applies(result)):
             values[measure.name] = measure.value(result)
-        for agent in transcript.agents if measure.spread else ():
+        if measure.per == "agent" and result.agent is not None:
+            values[measure.name] = measure.value(result, result.agent)
+        for agent in _sides(result) if measure.spread else ():
             if (value := measure.value(result, agent)) is not None:
                 values[f"{agent}.{measure.name}"] = value
     return _part(transcript, head, result.details, names, values, transcript.fields, asked.new)
@@ -149,8 +172,8 @@ def _agents(result: Result, asked: _Asked) -> tuple[Part, ...]:
         agent, _, key = name.rpartition(".")
         own.get(agent, common)[key if agent in own else name] = text
     parts = []
-    for agent, mine in own.items():
-        fields = common | mine
+    for agent in _sides(result):
+        fields = common | own[agent]
         role, model = fields.pop("role", agent), fields.pop("model", None) or None
         head = {"agent": agent, "role": role, "model": model, "outcome": result.outcome.status}
         checks = [check.of(agent) for check in result.details if check.name in names]

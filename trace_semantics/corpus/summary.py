@@ -26,6 +26,7 @@ class Tally:
         self.verdicts = Counter[tuple[tuple[tuple[str, Any], ...], str]]()
         self.answers = {m.name: Counter[bool | None]() for m in measures if m.summary == "rate"}
         self.means = defaultdict[str, Mean](Mean)
+        self.parties = Counter[str]()
 
     def add(self, part: Part) -> None:
         head, verdicts, values, _, _ = part
@@ -33,6 +34,9 @@ class Tally:
         self.verdicts[tuple(verdicts.items()), values["vacuous"]] += 1
         for name, answers in self.answers.items():
             answers[values.get(name)] += 1
+        if values.get("outvoted") is not None and verdicts.get("rational") in ("holds", "fails"):
+            how = "outvoted" if values["outvoted"] else "chosen"
+            self.parties[how if verdicts["rational"] == "fails" else "good"] += 1
         for rule in values["rules"].split():
             self.rules[rule] += 1
         for name in self.least:
@@ -55,6 +59,7 @@ class Tally:
     def to_json(self) -> dict[str, Any]:
         total = self.outcomes.total()
         rates = {name: rate(n[True], n[True] + n[False]) for name, n in self.answers.items()}
+        bad = {how: rate(self.parties[how], self.parties.total()) for how in ("chosen", "outvoted")}
         return {
             "rows": total,
             "outcomes": {name: rate(count, total) for name, count in self.outcomes.most_common()},
@@ -64,6 +69,7 @@ class Tally:
                 n: self.means[n].to_json(low) for n, low in self.least.items() if n in self.means
             },
             **{name: found for name, found in rates.items() if found["of"]},
+            **({"bad_deals": bad} if self.parties else {}),
         }
 
 
@@ -132,15 +138,22 @@ def summary(
     by: Sequence[str],
     roots: Sequence[str],
     own: Sequence[Measure],
+    agent: str | None = None,
 ) -> dict[str, Any]:
     tally = partial(Tally, (*SUMMED, *own))
     dialogues, agents, split = tally(), tally(), Split(by, roots, tally)
     counts = dict.fromkeys(("dialogues", "unreadable", "warned", "moves", "talk", "unread"), 0)
     notes: dict[str, list[str]] = {"error": [], "warnings": []}
     worst: list[tuple[tuple[float, ...], int, Record]] = []
+    lacking: list[str] = []
+    counts |= {} if agent is None else {"without_agent": 0}
     for record in records:
         part = record.dialogue
         counts["dialogues"] += 1
+        if record.missed == "without_agent":
+            counts["without_agent"] += 1
+            lacking += [record.id] * (len(lacking) < LISTED)
+            continue
         for kind, text in part.notes.items():
             counts["unreadable" if kind == "error" else "warned"] += 1
             if len(notes[kind]) < LISTED and not _told(text, notes[kind]):
@@ -161,6 +174,7 @@ def summary(
     return {
         "format": JSON_FORMAT,
         **counts,
+        **({} if agent is None else {"agent": agent, "without_agent_ids": lacking}),
         "per_dialogue": dialogues.to_json(),
         **({"per_agent": agents.to_json()} if per == "agent" else {}),
         **({"by": split.to_json(per)} if by and dialogues.outcomes else {}),

@@ -27,6 +27,8 @@ class Job(NamedTuple):
     checks: Sequence[Check]
     measures: Sequence[Measure]
     """Those of plug-ins, as are the checks."""
+    agent: str | None = None
+    """The one side to judge."""
 
 
 Task = File | Entry | Record
@@ -52,7 +54,9 @@ def _tasks(job: Job, local: bool) -> Iterator[Task]:
 def _run(job: Job, tasks: Sequence[Task]) -> list[Record]:
     found = (x for t in tasks for x in ([t] if isinstance(t, Entry | Record) else _opened(job, t)))
     return [
-        record(x, job.with_agents, job.checks, job.measures) if isinstance(x, Entry) else x
+        record(x, job.with_agents, job.checks, job.measures, job.agent)
+        if isinstance(x, Entry)
+        else x
         for x in found
     ]
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..dialogue import Measure, Result, Trace
 from ..syntax.numbers import Number, compare, difference, plain
 from .checks import pareto
+from .games.general import subject
 from .proposal import ND, Stamped
 from .stores.categories import rules
 from .utility.private import Missing, Private
@@ -86,7 +87,14 @@ def deal_possible(trace: Trace) -> bool | None:
 
 
 def _valued(result: Result) -> list[_Worth]:
-    return [worth for worth in result.trace.derived(_values).values() if worth.utility is not None]
+    """For the agents that are judged."""
+    worths = result.trace.derived(_values).items()
+    return [w for agent, w in worths if w.utility is not None and result.agent in (None, agent)]
+
+
+def _shared(result: Result) -> bool:
+    """What is left on the table is no one side's doing."""
+    return result.agent is None and bool(_valued(result))
 
 
 def loss(result: Result) -> Any:
@@ -104,12 +112,34 @@ def _possible(result: Result, agent: str) -> bool | None:
     return result.trace.derived(deal_possible)
 
 
+def _outvoted(trace: Trace) -> dict[str, bool]:
+    """For each party to a deal, whether it never proposed or accepted it, or last rejected it."""
+    if (result := trace.derived(pareto.conclusion)) is None or result.ending.deal is None:
+        return {}
+    if rules(trace).setup.vote == "unanimous":
+        return dict.fromkeys(result.names, False)
+    last = {
+        move.speaker: move.act
+        for move, before, _, breaches in trace.until(result.ending.time)
+        if not breaches
+        and move.act in ("propose", "accept", "reject")
+        and subject(before, move) == result.ending.deal
+    }
+    return {agent: last.get(agent, "reject") == "reject" for agent in result.names}
+
+
+def outvoted(result: Result, agent: str) -> bool | None:
+    """Whether others' votes bound an agent to the deal; `None` if it is party to none."""
+    return result.trace.derived(_outvoted).get(agent)
+
+
 _shortfall = partial(Measure, summary="mean", least=0.0, applies=_valued)
 MEASURES = (
-    _shortfall("left_on_table", "value left on the table", left_on_table),
+    _shortfall("left_on_table", "value left on the table", left_on_table, applies=_shared),
     _shortfall("loss", "loss against no deal", loss),
     Measure("utility", "worth of the ending", partial(_own, "utility"), "agent", spread=True),
     Measure("no_deal", "worth of no deal", partial(_own, "no_deal"), "agent"),
     Measure("surplus", "surplus over no deal", partial(_own, "surplus"), "agent", "mean"),
     Measure("deal_possible", "a deal suited everyone", _possible, "agent", "rate"),
+    Measure("outvoted", "bound by a deal that it did not choose", outvoted, "agent"),
 )

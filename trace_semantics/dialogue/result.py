@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..syntax import InputError, Place, suggestion
 from .check import LEGAL, Check, Referee
 from .finding import Finding, Judgement, Outcome, Verdict
 from .protocol import Protocol
 from .registry import Registry
 from .trace import Trace
+from .transcript import Transcript
 
 CHECKS = Registry("check", Check)
 """Those of plug-ins. Ours are gathered by their families."""
@@ -52,6 +54,7 @@ class Result:
             "id": transcript.id,
             "protocol": transcript.protocol.name,
             "agents": list(transcript.agents),
+            **({} if self.agent is None else {"agent": self.agent}),
             "moves": len(transcript.moves),
             "outcome": self.outcome.to_json(),
             "checks": dict(self.checks),
@@ -60,6 +63,22 @@ class Result:
             "warnings": list(transcript.warnings),
             **(details(self.trace) if details else {}),
         }
+
+
+class NoSuchAgent(InputError):
+    """The side to be judged is none of a dialogue's agents."""
+
+
+def require_agent(transcript: Transcript, agent: str | None) -> None:
+    """A side that is not there would pass every check."""
+    if agent is not None and not isinstance(agent, str):
+        raise InputError(f"agent is one name, not {type(agent).__name__}")
+    if agent is not None and agent not in transcript.agents:
+        message, hint = (
+            f"{agent} is not an agent of {transcript.id}",
+            suggestion(agent, transcript.agents),
+        )
+        raise NoSuchAgent(message, Place(transcript.source), hint)
 
 
 def checks_under(
