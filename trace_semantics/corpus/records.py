@@ -176,7 +176,7 @@ def _agents(result: Result, asked: _Asked) -> tuple[Part, ...]:
         fields = common | own[agent]
         role, model = fields.pop("role", agent), fields.pop("model", None) or None
         head = {"agent": agent, "role": role, "model": model, "outcome": result.outcome.status}
-        checks = [check.of(agent) for check in result.details if check.name in names]
+        checks = [c if result.agent else c.of(agent) for c in result.details if c.name in names]
         values = {m.name: m.value(result, agent) for m in asked.measures if m.per == "agent"}
         parts.append(_part(transcript, head, checks, names, values, fields, asked.new))
     return tuple(parts)

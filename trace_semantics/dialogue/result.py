@@ -94,7 +94,14 @@ def judge(
 ) -> Result:
     """The verdicts on everyone, or on one agent's side."""
     judgements = _judgements(trace, checks, every_step)
-    return Result(trace, tuple(j if agent is None else j.of(agent) for j in judgements), agent)
+    return Result(trace, tuple(j if agent is None else _side(j, agent) for j in judgements), agent)
+
+
+def _side(judgement: Judgement, agent: str) -> Judgement:
+    """A finding that names nobody may concern the agent, unless it is of an illegal `end`."""
+    kept = (agent,) if judgement.name == LEGAL.name else (agent, None)
+    findings = tuple(finding for finding in judgement.findings if finding.agent in kept)
+    return judgement.of(agent)._replace(findings=findings)
 
 
 def _judgements(trace: Trace, checks: Sequence[Check], every_step: bool) -> Iterator[Judgement]:

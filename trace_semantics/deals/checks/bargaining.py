@@ -57,7 +57,7 @@ class Stated(Observer):
 
 
 class _OfLegalMoves(Observer):
-    """A rule for each legal move. A fact that is missing is reported once."""
+    """A rule for each legal move. A fact that is missing is reported once for each agent."""
 
     acts: Container[str] = _BARGAINING
     judges_derived_moves = False
@@ -66,7 +66,7 @@ class _OfLegalMoves(Observer):
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
         self.stated = referee.shared(Stated)
-        self.game, self._missing = self.stated.game, set[str]()
+        self.game, self._missing = self.stated.game, set[tuple[str, str]]()
 
     def test(self, step: Step, outlook: Outlook) -> Test:
         raise NotImplementedError
@@ -85,10 +85,10 @@ class _OfLegalMoves(Observer):
             if not (fault := find_fault()):
                 return ()
         except Missing as fact:
-            if str(fact) in self._missing:
+            if (agent, str(fact)) in self._missing:
                 return ()
             if keep:
-                self._missing.add(str(fact))
+                self._missing.add((agent, str(fact)))
             return [Finding(self.name, "unknown", rule, *where, (), f"{fact}.")]
         evidence, message = (*fault[1], move.time), f"{agent} {fault[0]}."
         return [Finding(self.name, "fails", rule, *where, evidence, message)]
