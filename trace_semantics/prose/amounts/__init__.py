@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...syntax import quote
 from ...syntax.numbers import Number, numeral
+from ..answers import tenor
 from ..phrases import phrases
 from ..said import Said, Talk, Turn
 from ..sentences import Sentence
@@ -44,10 +45,33 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
             readings += _readings(mention, standings)
         if turn.in_full and len(priced) == 1:
             readings += _references(sentence, priced[0], standings[priced[0].issue])
-    best = [_best(readings, issue, standing) for issue, standing in standings.items()]
+    offered = _in_the_foreground(readings, sentences, standings)
+    best = [_best(offered, issue, standing) for issue, standing in standings.items()]
     chosen = [each for each in best if each]
     limits = _limits(readings, chosen, standings)
     return [*limits, *(_offer(chosen, standings) if turn.in_full else ())]
+
+
+def _in_the_foreground(
+    readings: Sequence[_Reading], sentences: Sequence[Sentence], standings: Standings
+) -> Sequence[_Reading]:
+    """`I was hoping for 80, but it's a deal` offers nothing, nor does `deal, my limit was 100`."""
+    background = table("amounts")["background"]
+    answering = [each for each in readings if standings[each.issue].theirs is not None]
+    moot = {each for each in answering if _overbids(each, standings[each.issue])}
+    if not (moot or any(each.role in background["withdraw"] for each in answering)):
+        return readings
+    if not (does := tenor(sentences)):
+        return readings
+    return [each for each in readings if each.role not in background[does] and each not in moot]
+
+
+def _overbids(reading: _Reading, standing: Standing) -> bool:
+    """Whether it would give the other side more than it asks, and is not plainly offered."""
+    if reading.value is None or standing.theirs is None or reading.role in ("offer", "accepted"):
+        return False
+    side = standing.side() or table("amounts")["limits"].get(reading.role, 0)
+    return bool((reading.value - standing.theirs) * side < 0)
 
 
 def _role(mention: Mention) -> str:
@@ -56,7 +80,9 @@ def _role(mention: Mention) -> str:
     cues = before, vocabulary["within"].get(before, {}).get(after, after)
     role = next((role for role in vocabulary["precedence"] if role in cues), "bare")
     bygone = role == "cost" and any(word in vocabulary["bygone"] for word in mention.sentence.words)
-    return "aside" if bygone else role
+    last = mention.sentence.words[mention.figure.end - 1]
+    attributive = after == "noun" and last in vocabulary["attributive"]
+    return "aside" if bygone or attributive else role
 
 
 def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
@@ -98,7 +124,8 @@ def _is_echo(mention: Mention, role: str, value: Number | None, standing: Standi
     if value != standing.theirs or role not in table("amounts")["ranks"]:
         return False
     words, start = mention.sentence.words, mention.figure.start
-    passing = mention.sentence.asks or (start > _OPENING and words[start - 1].isalpha())
+    buried = start > _OPENING and words[start - 1].isalpha()
+    passing = mention.sentence.asks or (buried and tenor([mention.sentence]) != "accept")
     objects = phrases("amounts", "objections").find(words)
     return bool(objects) or (role in ("bare", "linked") and passing)
 
@@ -106,14 +133,16 @@ def _is_echo(mention: Mention, role: str, value: Number | None, standing: Standi
 def _references(sentence: Sentence, scale: Scale, standing: Standing) -> Iterator[_Reading]:
     """Offers with no number: `split the difference`, `I will pay your asking price`."""
     words, mine, theirs = sentence.words, standing.mine, standing.theirs
+    named = {"asking": standing.listed, "theirs": theirs, "their-first": standing.their_first}
     for label, start, _ in phrases("amounts", "references").find(words):
-        if start > 1 and cue_before(words[:start])[0] not in ("offer", "accepted"):
+        opens = start <= 1 or not words[start - 1].isalnum()
+        if not opens and cue_before(words[:start])[0] not in ("offer", "accepted"):
             continue
         if label == "middle" and mine is not None and theirs is not None and mine != theirs:
             middle = Fraction(mine + theirs) / 2
             yield _Reading(scale.issue, label, middle if middle in scale.range else None, sentence)
-        elif label == "asking" and standing.listed is not None:
-            yield _Reading(scale.issue, label, standing.listed, sentence)
+        elif named.get(label) is not None:
+            yield _Reading(scale.issue, label, named[label], sentence)
         elif label == "unclear":
             yield _Reading(scale.issue, label, None, sentence)
 
