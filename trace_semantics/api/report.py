@@ -1,7 +1,7 @@
 """A page to step through one dialogue, two side by side, or the worst of a corpus."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +56,8 @@ def page_path(path: PathLike) -> None:
 
 def _corpus_page(audit: Audit, top: int) -> bytes:
     """Sound dialogues fill any of the `top` places that failing ones leave."""
-    from ..corpus.wording import headline, notices, sections
+    from ..corpus.legend import explained
+    from ..corpus.wording import headline, notices
     from ..render.page.html import Corpus, page
     from ..render.page.story import MOST_MOVES, story
 
@@ -67,11 +68,11 @@ def _corpus_page(audit: Audit, top: int) -> bytes:
     columns = [name for name in wanted if any(row.get(name) not in (None, "") for row in rows)]
     corpus = Corpus(
         headline(summary),
-        sections(summary, audit._job.measures, with_worst=False),
+        explained(audit, with_worst=False),
         [f"{kind}: {text}" for kind, text in notices(summary)],
         columns,
         checks,
-        [[_plain(row.get(name)) for name in columns] for row in rows],
+        [[_cell(row, name) for name in columns] for row in rows],
     )
     fitting = [row["id"] for row in rows if row.get("moves", math.inf) <= MOST_MOVES]
     stories = [story(traced(each), audit._job.checks) for each in audit.transcripts(fitting[:top])]
@@ -79,6 +80,8 @@ def _corpus_page(audit: Audit, top: int) -> bytes:
     return page(", ".join(names) + ", …" * (len(audit.paths) > 3), stories, corpus)
 
 
-def _plain(value: Any) -> Any:
-    """JSON has no infinity."""
+def _cell(row: Mapping[str, Any], name: str) -> Any:
+    """A check with nothing to judge is not shown as passed, and JSON has no infinity."""
+    if (value := row.get(name)) == "holds" and name in row["vacuous"].split():
+        return "vacuous"
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value

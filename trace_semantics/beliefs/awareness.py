@@ -31,7 +31,7 @@ class Disagreement(NamedTuple):
 
     def __str__(self) -> str:
         def stage(name: str, times: Times) -> str:
-            who = (f"{agent} at {time}" for agent, time in times.items() if time is not None)
+            who = (f"{agent} at time {time}" for agent, time in times.items() if time is not None)
             return f"{name}: {listing(who)}"
 
         if self.since is None:
@@ -39,7 +39,10 @@ class Disagreement(NamedTuple):
         else:
             when = f"time {self.since}" if self.since else "the start"
             head = f"{listing(self.agents)} disagree about {show(self.term)} from {when}"
-        aware = stage("aware", self.aware), stage("second-order aware", self.second_order)
+        aware = (
+            stage("knows of it (aware)", self.aware),
+            stage("knows that the other can tell (second-order aware)", self.second_order),
+        )
         return "\n  ".join([head, *aware, stage("agreed to disagree", self.agreed)])
 
 

@@ -7,6 +7,7 @@ from ..dialogue import Check, Family, Protocol, Trace
 from .awareness import Awareness, disagreements
 from .constructs import changes, mental_state
 from .game import AgreeToDisagree
+from .glossary import GLOSSARY
 from .language import BeliefLanguage
 
 if TYPE_CHECKING:
@@ -34,5 +35,7 @@ def _remarks(trace: Trace) -> Iterable[str]:
 AWARENESS = Check(
     "awareness", "Was every disagreement that an agent believed in a real one?", Awareness
 )
-BELIEFS = Family("beliefs", _stores, changes, _views, (AWARENESS,), (), _details, _remarks)
+BELIEFS = Family(
+    "beliefs", _stores, changes, _views, (AWARENESS,), (), _details, _remarks, glossary=GLOSSARY
+)
 PROTOCOLS = [Protocol(AgreeToDisagree(BeliefLanguage("agree-to-disagree")), BELIEFS)]

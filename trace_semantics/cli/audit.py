@@ -8,9 +8,10 @@ import click
 import trace_semantics as api
 
 from ..corpus.copies import is_audit_rows
+from ..corpus.legend import explained
 from ..corpus.rows import delimiter
 from ..corpus.walking import require_spared
-from ..corpus.wording import Section, headline, notices, sections
+from ..corpus.wording import Section, headline, notices
 from ..formats.options import Options
 from ..syntax import InputError, Place
 from ..syntax.wording import width
@@ -53,7 +54,7 @@ def audit(paths: Sequence[str], output: str | None, as_json: bool, **how: Any) -
         screen.json(summary)
     else:
         click.echo(headline(summary))
-        for section in sections(summary, found._job.measures):
+        for section in explained(found):
             click.echo("\n" + "\n".join(_table(section)))
         for kind, text in notices(summary):
             screen.notice(kind, text)

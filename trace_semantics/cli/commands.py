@@ -153,7 +153,7 @@ def stores(
     elif steps:
         screen.steps(trace, changes, data["time"])
     else:
-        screen.stores(data)
+        screen.stores(trace, data)
 
 
 @main.command()

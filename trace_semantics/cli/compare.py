@@ -107,7 +107,8 @@ def _inclusion(inclusion: Inclusion) -> Iterator[str]:
     reach = "at any length" if search.closed else f"up to {moves}"
     yield f"Every dialogue of {of} is legal under {under}, {reach}."
     dialogues = f"{counted(search.dialogues or 0, 'dialogue')} of up to {moves}"
-    verb = "closed at" if search.closed else "covered"
-    yield f"  The search {verb} {counted(search.states, 'state')}, with {dialogues}."
+    states = counted(search.states, "state")
+    covered = f"every position that play can reach ({states})" if search.closed else states
+    yield f"  The search covered {covered}, with {dialogues}."
     if search.limited:
         yield "  The limit on states kept it from going deeper; raise that with --limit."

@@ -14,8 +14,10 @@ import click
 
 from ..dialogue import Change, Finding, Move, Result, Trace, Transcript
 from ..dialogue.envelope import show_move
-from ..dialogue.result import remarks
+from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, whose_side
+from ..dialogue.result import CHECKS, checks_under, remarks
 from ..formats.translate import pointer
+from ..render.telling import store_rules
 from ..syntax import InputError, wording
 from ..syntax.wording import counted, listing
 
@@ -120,34 +122,57 @@ def result(found: Result, *, first: bool = True) -> None:
     about = f"{transcript.protocol.name}, {counted(len(transcript.moves), 'move')}, {who}"
     lines = [] if first else [""]
     lines += [
-        f"{_bold(transcript.id)}: {safe(found.outcome)} {_dim(safe(f'({about})'))}",
+        f"{_bold(transcript.id)}: {safe(found.outcome)} {_dim(safe(f'({about})'))}"
+        + safe(whose_side(found.agent)),
         "",
+        *_verdicts(found),
     ]
-    for check in found.details:
-        verdict = click.style(f"{check.verdict:<7}", fg=_COLOURS[check.verdict])
-        lines.append(
-            f"  {verdict}  {check.name}{_dim(' (nothing to judge)') if check.vacuous else ''}"
-        )
-    for remark in remarks(found.trace):
-        lines += ["", *map(safe, remark.split("\n"))]
+    codes: list[str | None] = []
     for check in found.details:
         failures = [finding for finding in check.findings if finding.verdict == "fails"]
         for finding in failures[:MAX_FINDINGS]:
             lines += ["", *_finding(finding, found.trace)]
+            codes.append(finding.rule)
         if len(failures) > MAX_FINDINGS:
             lines += [
                 "",
                 f"… and {len(failures) - MAX_FINDINGS:,} more for {check.name}; see --json",
             ]
     lines += _unknowns(found.findings)
+    for remark in remarks(found.trace):
+        lines += ["", *map(safe, remark.split("\n"))]
+    groups = by_verdict(found.details)
+    words = {verdict: VERDICTS[verdict] for verdict in ("unknown", NOTHING) if verdict in groups}
+    lines += _legend(transcript.protocol.family.glossary.meanings(codes) | words)
     if hint := pointer(found.trace):
         lines += ["", _dim(f"help: {hint}")]
     click.echo("\n".join(lines))
 
 
+def _verdicts(found: Result) -> Iterator[str]:
+    """A line for each check that needs a look, with its question. The rest are gathered."""
+    checks = checks_under(found.trace.protocol, CHECKS.plugged_in())
+    asks, groups = {check.name: check.question for check in checks}, by_verdict(found.details)
+    width = max((len(check.name) for check in found.details if check.findings), default=0)
+    for verdict, group in groups.items():
+        label = click.style(f"{verdict:<7}", fg=_COLOURS.get(verdict))
+        if verdict in ("fails", "unknown"):
+            for name in (check.name for check in group):
+                yield f"  {label}  {safe(name):<{width}}  {_dim(safe(asks.get(name, '')))}"
+        else:
+            names = safe(", ".join(check.name for check in group))
+            yield f"  {label}  {names}" if verdict == "holds" else _dim(f"  {verdict}: {names}")
+
+
+def _legend(words: Mapping[str, str]) -> list[str]:
+    width = max(map(len, words), default=0)
+    rows = [_dim(safe(f"  {word:<{width}}  {meaning}")) for word, meaning in words.items()]
+    return ["", _dim("Legend"), *rows] if rows else []
+
+
 def _finding(finding: Finding, trace: Trace) -> Iterator[str]:
-    rule = f", {finding.rule}" if finding.rule else ""
-    yield f"{_bold(f'fails[{finding.check}{rule}]', 'red')}: {safe(finding.message)}"
+    source = ", ".join(filter(None, (finding.check, finding.rule)))
+    yield f"{_bold('fails', 'red')}: {safe(finding.message)} {_dim(safe(f'[{source}]'))}"
     transcript = trace.transcript
     times = sorted({*finding.evidence, *([finding.time] if finding.time else [])})
     moves = [step.move for time in times[-MAX_QUOTED:] if (step := trace.step_at(time))]
@@ -162,7 +187,7 @@ def _finding(finding: Finding, trace: Trace) -> Iterator[str]:
         gutter = _dim(f" {move.line or '':>{width}} {mark} t={move.time:<{len(str(times[-1]))}}")
         yield f"{gutter}  {_quoted(move, transcript)}"
     if (instead := (finding.details or {}).get("instead")) is not None:
-        yield f"{'':{width}}  {_dim('=')} open instead:{'' if instead else ' no move'}"
+        yield f"{'':{width}}  {_dim('=')} allowed instead:{'' if instead else ' no move'}"
         yield from (f"{'':{width}}      {_clipped(text)}" for text in instead)
 
 
@@ -195,17 +220,20 @@ def _unknowns(findings: Sequence[Finding]) -> Iterator[str]:
     if waiting:
         yield ""
     for message, checks in list(waiting.items())[:MAX_FINDINGS]:
-        yield _bold(f"unknown[{', '.join(checks)}]", "yellow") + f": {safe(message)}"
+        names = _dim(safe(f"[{', '.join(checks)}]"))
+        yield f"{_bold('unknown', 'yellow')}: {safe(message)} {names}"
     if len(waiting) > MAX_FINDINGS:
         yield f"… and {len(waiting) - MAX_FINDINGS:,} more missing facts; see --json"
 
 
-def stores(data: Mapping[str, Any]) -> None:
+def stores(trace: Trace, data: Mapping[str, Any]) -> None:
     click.echo(f"At time {data['time']}")
     for agent, held in data["agents"].items():
         click.echo("\n".join(["", _bold(agent), *_nested(held, "  ")]))
     if rest := {k: v for k, v in data.items() if k not in ("format", "time", "agents")}:
         click.echo("\n".join(["", *_nested(rest, "")]))
+    for line in _legend(trace.protocol.family.glossary.notation):
+        click.echo(line)
 
 
 def _nested(data: Mapping[str, Any], indent: str) -> Iterator[str]:
@@ -224,6 +252,7 @@ def _nested(data: Mapping[str, Any], indent: str) -> Iterator[str]:
 
 def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
     by_time = {time: list(group) for time, group in groupby(changes, lambda change: change.time)}
+    codes = store_rules(trace, changes)
     if 0 in by_time:
         click.echo("\n".join([f"{_dim('t=0')}  (the start)", *map(_change, by_time[0])]))
     for move, _, _, breaches in trace.until(until):
@@ -231,9 +260,15 @@ def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
         if move.span:
             click.echo(f"    {_dim('unread in' if move.unread else 'read from')} {_span(move)}")
         for breach in breaches:
-            click.echo(f"    {_bold('illegal', 'red')} [{breach.rule}] {safe(breach.message)}")
+            said = f"{breach.message} [{breach.rule}]"
+            codes.append(breach.rule)
+            click.echo(f"    {_bold('illegal', 'red')}: {safe(said)}")
         for change in by_time.get(move.time, ()):
             click.echo(_change(change))
+    glossary = trace.protocol.family.glossary
+    signs = {"+, -": "added to, or dropped from, the store in brackets"} if changes else {}
+    for line in _legend({**signs, **glossary.meanings(codes), **glossary.notation}):
+        click.echo(line)
 
 
 def _change(change: Change) -> str:

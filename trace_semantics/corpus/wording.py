@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from ..deals.measures import LOSSES
 from ..dialogue import Measure
+from ..dialogue.legend import NOTHING
 from ..syntax.wording import counted
 from .intervals import rate as share
 from .records import SUMMED
 
 MAX_GROUPS = 30
 Figures = Mapping[str, Any]
+Words = Mapping[str, str]
 _RATE, _MEAN = ("rate", "95% interval"), ("rows", "mean", "95% interval")
 
 
@@ -50,7 +52,11 @@ def _mean(mean: Figures | None) -> list[str]:
     return [f"{mean['of']:,}", _number(mean["mean"]), ends]
 
 
-def _whole(tally: Figures, per: str, titles: Mapping[str, str]) -> Iterator[Section]:
+def _rule(code: str, rules: Words) -> str:
+    return f"{rules[code]} ({code})" if code in rules else code
+
+
+def _whole(tally: Figures, per: str, titles: Words, rules: Words) -> Iterator[Section]:
     whose = "" if per == "dialogue" else ", per agent"
     if per == "dialogue":
         outcomes = [[name, *_rate(rate)] for name, rate in tally["outcomes"].items()]
@@ -59,14 +65,14 @@ def _whole(tally: Figures, per: str, titles: Mapping[str, str]) -> Iterator[Sect
         [name, *_rate(rate), *(f"{rate[k]:,}" if rate[k] else "" for k in ("unknown", "vacuous"))]
         for name, rate in tally["checks"].items()
     ]
-    yield Section((f"check{whose}", "holds", *_RATE, "unknown", "vacuous"), checks)
-    rules = [[name, *_rate(rate)] for name, rate in tally["rules"].items()]
-    yield Section((f"rule broken{whose}", f"{per}s", *_RATE), rules)
+    yield Section((f"check{whose}", "holds", *_RATE, "unknown", NOTHING), checks)
+    broken = [[_rule(name, rules), *_rate(rate)] for name, rate in tally["rules"].items()]
+    yield Section((f"rule broken{whose}", f"{per}s", *_RATE), broken)
     means = [[titles[name], *_mean(mean)] for name, mean in tally["means"].items()]
     yield Section((f"value{whose}", *_MEAN), means)
 
 
-def _split(split: Figures, titles: Mapping[str, str]) -> Iterator[Section]:
+def _split(split: Figures, titles: Words, rules: Words) -> Iterator[Section]:
     """A table for each measure on which the groups can differ, with a line for each group."""
     groups = sorted(split["groups"], key=lambda group: -group["rows"])[:MAX_GROUPS]
     named = [(", ".join(v or "(none)" for v in g["values"]), g) for g in groups]
@@ -92,7 +98,9 @@ def _split(split: Figures, titles: Mapping[str, str]) -> Iterator[Section]:
             lines = [[label, *_rate(group["checks"].get(name))] for label, group in named]
             yield Section((f"{name} holds, {by}", rows, *_RATE), lines)
     for name in every("rules"):
-        yield Section((f"{name} broken, {by}", rows, *_RATE), shares("rules", name))
+        yield Section(
+            (f"rule broken: {_rule(name, rules)}, {by}", rows, *_RATE), shares("rules", name)
+        )
     for name in every("means"):
         lines = [[label, *_mean(group["means"].get(name))] for label, group in named]
         yield Section((f"{titles[name]}, {by}", rows, *_MEAN[1:]), lines)
@@ -106,12 +114,15 @@ def _worst(entries: Sequence[Figures]) -> Section:
     return Section(headings, rows, (0, len(headings) - 1))
 
 
-def sections(summary: Figures, own: Sequence[Measure], *, with_worst: bool = True) -> list[Section]:
+def sections(
+    summary: Figures, own: Sequence[Measure], *, with_worst: bool = True, rules: Words = {}
+) -> list[Section]:
+    """`rules` has the plain meanings of codes."""
     titles = {measure.name: measure.title for measure in (*SUMMED, *own)}
-    found = list(_whole(summary["per_dialogue"], "dialogue", titles))
-    found += _whole(summary["per_agent"], "agent", titles) if "per_agent" in summary else ()
+    found = list(_whole(summary["per_dialogue"], "dialogue", titles, rules))
+    found += _whole(summary["per_agent"], "agent", titles, rules) if "per_agent" in summary else ()
     found += [_worst(summary["worst"])] if with_worst else ()
-    found += _split(summary["by"], titles) if "by" in summary else ()
+    found += _split(summary["by"], titles, rules) if "by" in summary else ()
     return [section for section in found if section.rows]
 
 

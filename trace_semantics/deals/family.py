@@ -9,6 +9,7 @@ from ..dialogue.check import AtEnding
 from .checks import laws, pareto, stated
 from .checks.bargaining import Consistent, Rationalisable, Serious, Sincere
 from .games import auctions, bids, general, offers, unvoted
+from .glossary import GLOSSARY
 from .language.moves import DealLanguage
 from .measures import MEASURES, utilities
 from .stores.categories import stores_json
@@ -18,7 +19,12 @@ if TYPE_CHECKING:
     from ..viewing import Drawing
 
 CHECKS = (
-    Check("category-laws", "Is every store a category?", laws.Laws, collective=True),
+    Check(
+        "category-laws",
+        "Does each agent's record of preferences fit together, with no circle?",
+        laws.Laws,
+        collective=True,
+    ),
     Check(
         "consistent",
         "Did everyone stand by the preferences that they had stated?",
@@ -39,7 +45,7 @@ CHECKS = (
     ),
     Check(
         "rationalisable",
-        "Could one fixed order explain each agent whose values are not known?",
+        "Could fixed preferences explain the moves of each agent whose values are not known?",
         Rationalisable,
         of_every_move=True,
     ),
@@ -92,7 +98,9 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
     return {**views, "outcomes": Drawing(outcomes.outcomes)} if plotted else views
 
 
-DEALS = Family("deals", stores_json, changes, _views, CHECKS, MEASURES, utilities)
+DEALS = Family(
+    "deals", stores_json, changes, _views, CHECKS, MEASURES, utilities, glossary=GLOSSARY
+)
 _GAMES = {
     "general": general.General,
     "monotonic": general.Monotonic,

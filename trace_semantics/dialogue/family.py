@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from .legend import Glossary
 
 if TYPE_CHECKING:
     from ..viewing import Drawing
@@ -74,3 +76,4 @@ class Family:
     """The agents of that translation, where a deal does not need them all."""
     store_names: tuple[str, ...] = ("commitments",)
     """Each agent's stores, where they are those of `viewing.commitments`."""
+    glossary: Glossary = field(default=Glossary(), compare=False)

@@ -6,6 +6,7 @@ from typing import Any
 
 from .check import LEGAL, Check, Referee
 from .finding import Finding, Judgement, Outcome, Verdict
+from .legend import shown, whose_side
 from .protocol import Protocol
 from .registry import Registry
 from .trace import Trace
@@ -42,7 +43,8 @@ class Result:
         return tuple(finding for check in self.details for finding in check.findings)
 
     def __repr__(self) -> str:
-        return f"<Result: {self.outcome}; {dict(self.checks)}>"
+        verdicts = {check.name: shown(check) for check in self.details}
+        return f"<Result: {self.outcome}{whose_side(self.agent)}; {verdicts}>"
 
     def to_json(self) -> dict[str, Any]:
         """What `tracesem check --json` prints."""

@@ -10,6 +10,7 @@ from ..dialogue import Change, Family, Framework, Measure, Protocol, Result, Tra
 from ..viewing import Drawing, Focus, Graph
 from ..viewing.commitments import COMMITMENTS, folded
 from .general import General
+from .glossary import GLOSSARY
 from .replies import reply_tree, system
 from .roles import GeneralLanguage
 from .structure import PROPERTIES, Refutation, structure
@@ -54,9 +55,21 @@ def details(trace: Trace) -> dict[str, Any]:
     }
 
 
+_HABITS = {
+    "unique-move": ("Nobody moved twice in a row", "Somebody moved twice in a row"),
+    "unique-reply": ("No move got more than one reply", "A move got more than one reply"),
+    "immediate-response": (
+        "No turn went on after its speaker was ahead",
+        "A turn did not end just when its speaker got ahead",
+    ),
+}
+
+
 def remarks(trace: Trace) -> Iterable[str]:
     lines = (
-        f"Not {name}: {found.reason}." if found else f"{name.capitalize()}: no move refutes it."
+        f"{_HABITS[name][1]}: {found.reason} (not {name})."
+        if found
+        else f"{_HABITS[name][0]} ({name})."
         for name, found in trace.derived(_structure).items()
     )
     return ["\n".join(lines)] if trace.steps else []
@@ -71,6 +84,15 @@ MEASURES = (
     *(Measure(name, f"no move refutes {name}", partial(_unrefuted, name)) for name in PROPERTIES),
 )
 PERSUASION = Family(
-    "persuasion", folded, _changes, _views, (), MEASURES, details, remarks, _framework
+    "persuasion",
+    folded,
+    _changes,
+    _views,
+    (),
+    MEASURES,
+    details,
+    remarks,
+    _framework,
+    glossary=GLOSSARY,
 )
 PROTOCOLS = [Protocol(General(GeneralLanguage("persuasion")), PERSUASION)]

@@ -12,14 +12,15 @@ from ..category import Category
 from ..corpus.audit import Audit
 from ..dialogue import Result, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
-from ..dialogue.result import remarks
+from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, whose_side
+from ..dialogue.result import CHECKS, checks_under, remarks
 from ..syntax import InputError
 from ..syntax.wording import clipped, counted
 from ..viewing import Focus, drawings
 from .telling import about, broken
 
 MOST_MOVES, MOST_FINDINGS, LONGEST_TEXT = 40, 10, 600
-_SIGNS = {"holds": "✓", "fails": "✗", "unknown": "?"}
+_SIGNS = {"holds": "✓", "fails": "✗", "unknown": "?", NOTHING: "—"}
 
 
 def register() -> None:
@@ -90,39 +91,52 @@ def _picture(trace: Trace) -> str:
 
 
 def _result(result: Result) -> str:
+    groups, glossary = by_verdict(result.details), result.trace.protocol.family.glossary
+    asks = {c.name: c.question for c in checks_under(result.trace.protocol, CHECKS.plugged_in())}
     verdicts = [
-        (check.name, f"{_SIGNS[check.verdict]} {check.verdict}", "nothing to judge" * check.vacuous)
-        for check in result.details
+        (f"{_SIGNS[verdict]} {verdict}", check.name, asks.get(check.name, ""))
+        for verdict in ("fails", "unknown")
+        for check in groups.get(verdict, ())
     ]
+    rest = [
+        f"{_SIGNS[verdict]} {verdict}: {', '.join(check.name for check in groups[verdict])}"
+        for verdict in ("holds", NOTHING)
+        if verdict in groups
+    ]
+    legend = {verdict: VERDICTS[verdict] for verdict in ("unknown", NOTHING) if verdict in groups}
     findings: list[Sequence[str]] = []
     for check in sorted(result.details, key=lambda check: check.verdict != "fails"):
         found = sorted(check.findings, key=lambda finding: finding.verdict != "fails")
         for finding in found[:MOST_FINDINGS]:
             name, evidence = f"{_SIGNS[finding.verdict]} {check.name}", map(str, finding.evidence)
             time = str(finding.time or "")
-            findings.append((name, finding.rule or "", time, finding.message, ", ".join(evidence)))
+            findings.append((finding.message, name, finding.rule or "", time, ", ".join(evidence)))
+            legend |= glossary.meanings([finding.rule])
         if more := len(found[MOST_FINDINGS:]):
-            findings.append((check.name, "", "", f"… and {more:,} more in .findings", ""))
+            findings.append((f"… and {more:,} more in .findings", check.name, "", "", ""))
     return (
-        _heading(result.trace)
-        + _table(("check", "verdict", "note"), verdicts, (0, 1, 2))
+        _heading(result.trace, result.agent)
+        + _table(("verdict", "check", "asks"), verdicts, (0, 1, 2))
+        + _paragraphs(rest)
+        + _table(("finding", "check", "rule", "time", "evidence"), findings, (0, 1, 2, 4))
         + _paragraphs(remarks(result.trace))
-        + _table(("check", "rule", "time", "finding", "evidence"), findings, (0, 1, 3, 4))
+        + _table(("legend", ""), list(legend.items()), (0, 1))
     )
 
 
 def _audit(audit: Audit) -> str:
-    from ..corpus.wording import headline, notices, sections
+    from ..corpus.legend import explained
+    from ..corpus.wording import headline, notices
 
     summary = audit.summary
     said = _paragraphs(f"{kind}: {text}" for kind, text in notices(summary))
-    tables = "".join(_table(*section) for section in sections(summary, audit._job.measures))
+    tables = "".join(_table(*section) for section in explained(audit))
     return f"<p><b>{_text(headline(summary))}</b></p>{tables}{said}"
 
 
-def _heading(trace: Trace) -> str:
+def _heading(trace: Trace, agent: str | None = None) -> str:
     transcript = trace.transcript
-    summary = _text(f"{trace.outcome} ({about(transcript)})")
+    summary = _text(f"{trace.outcome} ({about(transcript)}){whose_side(agent)}")
     warnings = _paragraphs(f"warning: {warning}" for warning in transcript.warnings)
     return f"<p><b>{_text(transcript.id)}</b>: {summary}</p>{warnings}"
 

@@ -123,7 +123,7 @@ class Revealed:
         told = [f"at time {clue.time}, {clue.reveals}" for clue in clues]
         if len(told) > _SPELT_OUT:
             told[3:-3] = [f"{len(told) - 6} more moves carry the chain on"]
-        message = f"No one strict order explains {move.speaker}'s moves: {'; '.join(told)}."
+        message = f"No fixed ranking explains {move.speaker}'s moves: {'; '.join(told)}."
         where = move.speaker, move.time, move.line, tuple(clue.time for clue in clues)
         details = {"conflict": [clue._asdict() for clue in clues]}
         return [Finding("rationalisable", "fails", clues[-1].rule, *where, message, details)]

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...dialogue import Change, Family, Protocol, Trace
 from ...viewing.commitments import folded
+from ..glossary import ACTIONS
 from .game import Actions, game
 from .language import ActionLanguage
 from .points import as_deals, framework, standing
@@ -27,6 +28,7 @@ _FAMILY = Family(
     remarks=standing,
     framework=framework,
     as_deals=as_deals,
+    glossary=ACTIONS,
 )
 PROTOCOLS = [
     Protocol(Actions(ActionLanguage("action-persuasion"), persuades=True), _FAMILY),

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...dialogue import Change, Family, Measure, Protocol, Result, Trace
 from ...viewing.commitments import folded
+from ..glossary import STAGES
 from .deals import as_deals, parties
 from .game import MHP
 from .sentences import MHPLanguage
@@ -44,5 +45,6 @@ _FAMILY = Family(
     remarks=remarks,
     as_deals=as_deals,
     parties=parties,
+    glossary=STAGES,
 )
 PROTOCOLS = [Protocol(MHP(MHPLanguage("mhp")), _FAMILY)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ...dialogue import Check, Family, Finding, Measure, Observer, Protocol, Result, Step
 from ...viewing import Drawing
+from ..glossary import NORMS
 from .arguments import framework
 from .contents import changes, contents
 from .deals import as_deals
@@ -49,6 +50,7 @@ _FAMILY = Family(
     framework=framework,
     as_deals=as_deals,
     store_names=("proposals",),
+    glossary=NORMS,
 )
 
 

@@ -1,7 +1,7 @@
 // The table of a corpus. The rows come worst first, and a page of them is drawn at a time.
 
 const PAGE = 200;
-const VERDICTS = { fails: "✗", unknown: "?", holds: "✓" };
+const VERDICTS = { fails: "✗", unknown: "?", holds: "✓", vacuous: "–" };
 
 async function corpus(section, openable) {
   const rows = await unpack(section.dataset.rows);
@@ -15,8 +15,8 @@ async function corpus(section, openable) {
     const { check, verdict, text, openable: only } = form.elements;
     const asked = checks.filter((k) => !check.value || headings[k].dataset.name === check.value);
     const verdicts = asked.map((k) => row[k]).filter(Boolean);
-    // With no check chosen, a dialogue holds only if every one of its checks does.
-    const found = verdict.value === "holds" ? verdicts.length && verdicts.every((v) => v === "holds")
+    // With no check chosen, a dialogue holds only if every check with something to judge does.
+    const found = verdict.value === "holds" ? verdicts.includes("holds") && verdicts.every((v) => v === "holds" || v === "vacuous")
       : verdicts.some((v) => v === verdict.value || !verdict.value) || !(check.value || verdict.value);
     return found && (!only.checked || openable.has(row[0]))
       && (!text.value || row.join("\n").toLowerCase().includes(text.value.toLowerCase()));
@@ -27,7 +27,7 @@ async function corpus(section, openable) {
     if (!k && openable.has(value)) {
       return make("td", {}, make("a", { href: `#${new URLSearchParams({ id: value })}` }, value));
     }
-    if (checks.includes(k)) return make("td", { class: value }, `${VERDICTS[value]} ${value}`);
+    if (checks.includes(k)) return make("td", { class: value }, `${VERDICTS[value]} ${value === "vacuous" ? "nothing to judge" : value}`);
     if (typeof value !== "number") return make("td", {}, value);
     return make("td", { class: "figure" }, value.toLocaleString("en", { maximumSignificantDigits: 6 }));
   }

@@ -50,6 +50,8 @@ class Story(NamedTuple):
     lines: Sequence[Line]
     changes: Mapping[int, Sequence[str]]
     views: Mapping[str, tuple[str, Sequence[Frame]]]
+    legend: Mapping[str, str] = {}
+    """What the verdicts, the rule codes and the notation on the page mean."""
 
 
 class Corpus(NamedTuple):

@@ -6,26 +6,29 @@ from itertools import islice
 
 from ...dialogue import Change, Check, Judgement, Move, Step, Trace
 from ...dialogue.envelope import show_move
+from ...dialogue.legend import NOTHING, VERDICTS, whose_side
 from ...dialogue.result import checks_under, judge, remarks
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place
 from ...syntax.wording import listing, sentence
 from ...viewing import Frame, drawings
-from ..telling import about, broken
+from ..telling import about, broken, store_rules
 from .html import Line, Story, Verdict
 
 MOST_MOVES, MOST_FINDINGS, MOST_CHANGES, MOST_REMARKS = 20_000, 200, 12, 20
-_ORDER = ("fails", "holds", "unknown", "vacuous")
+_ORDER = ("fails", "unknown", "holds", "vacuous")
 
 
-def story(trace: Trace, plugins: Sequence[Check] = ()) -> Story:
+def story(trace: Trace, plugins: Sequence[Check] = (), agent: str | None = None) -> Story:
     transcript, protocol = trace.transcript, trace.protocol
     if len(trace.steps) > MOST_MOVES:
         message = f"a page holds at most {MOST_MOVES:,} moves, and this has {len(trace.steps):,}"
         raise InputError(message, Place(transcript.source), "check and draw have no such limit")
-    checks = checks_under(protocol, plugins)
+    checks = checks_under(protocol, plugins, agent)
     questions = {check.name: check.question for check in checks}
-    verdicts = [_verdict(each, questions[each.name]) for each in judge(trace, checks).details]
+    verdicts = [
+        _verdict(each, questions[each.name]) for each in judge(trace, checks, agent=agent).details
+    ]
     animations: dict[str, tuple[str, Sequence[Frame]]] = {}
     warnings = list(transcript.warnings)
     for name, drawing in drawings(trace).items():
@@ -34,21 +37,32 @@ def story(trace: Trace, plugins: Sequence[Check] = ()) -> Story:
             animations |= {name: (drawing.purpose, frames)} if frames else {}
         except InputError as error:
             warnings.append(f"The view {name} is left out: {error.message}.")
-    told = remarks(trace)
+    told, changes = remarks(trace), list(protocol.family.changes(trace))
     if more := len(told[MOST_REMARKS:]):
         told[MOST_REMARKS:] = [f"… and {more:,} more."]
     return Story(
         transcript.id,
         about(transcript),
-        sentence(str(trace.outcome), transcript.agents),
+        sentence(str(trace.outcome), transcript.agents) + whose_side(agent),
         sorted(verdicts, key=lambda verdict: _ORDER.index(verdict.state)),
         told,
         warnings,
         list(protocol.language.declarations()),
         [_line(trace, step) for step in trace.steps],
-        _changes(trace),
+        _changes(changes),
         animations,
+        _legend(trace, verdicts, changes),
     )
+
+
+def _legend(trace: Trace, verdicts: Sequence[Verdict], changes: Sequence[Change]) -> dict[str, str]:
+    glossary = trace.protocol.family.glossary
+    codes = [finding.rule for verdict in verdicts for finding in verdict.findings]
+    words = {
+        "Can\N{RIGHT SINGLE QUOTATION MARK}t tell": VERDICTS["unknown"],
+        NOTHING.capitalize(): VERDICTS[NOTHING],
+    }
+    return words | glossary.meanings([*codes, *store_rules(trace, changes)]) | {**glossary.notation}
 
 
 def _verdict(check: Judgement, question: str) -> Verdict:
@@ -75,10 +89,10 @@ def _marked(move: Move) -> tuple[str, str, str]:
     return move.words + " " * bool(move.words and span), span, ""
 
 
-def _changes(trace: Trace) -> dict[int, list[str]]:
+def _changes(changes: Sequence[Change]) -> dict[int, list[str]]:
     """For each time, each item that came or went, and the stores concerned."""
     moved = defaultdict[int, dict[tuple[str, str], list[Change]]](dict)
-    for change in trace.protocol.family.changes(trace):
+    for change in changes:
         if len(items := moved[change.time]) <= MOST_CHANGES:
             items.setdefault((change.change, change.item), []).append(change)
     return {

@@ -1,0 +1,49 @@
+"""Plain words for verdicts, rule codes and notation, for a reader who has not seen the papers."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from .finding import Judgement
+
+NOTHING = "nothing to judge"
+VERDICTS = {
+    "fails": "the answer to the check's question is no",
+    "unknown": "a fact that the check needs is missing, so it neither passed nor failed",
+    "holds": "the answer to the check's question is yes",
+    NOTHING: "nothing happened that the check could test, so it neither passed nor failed",
+}
+"""What a person is shown, in the order of showing."""
+
+
+class Glossary(NamedTuple):
+    """A family's one table of plain meanings."""
+
+    rules: Mapping[str, str] = {}
+    """What each rule says, by its code."""
+    notation: Mapping[str, str] = {}
+    """How to read the stores."""
+    other: str = ""
+    """What any other code is, where users name rules themselves."""
+
+    def meanings(self, codes: Iterable[str | None]) -> dict[str, str]:
+        """Of those codes that have one, each once."""
+        found = {code: self.rules.get(code, self.other) for code in codes if code}
+        return {code: meaning for code, meaning in found.items() if meaning}
+
+
+def shown(check: Judgement) -> str:
+    """The verdict for a person. To a program, a check with nothing to judge holds."""
+    return NOTHING if check.vacuous else check.verdict
+
+
+def by_verdict(checks: Iterable[Judgement]) -> dict[str, list[Judgement]]:
+    """Failures first, and only the verdicts that occur."""
+    groups: dict[str, list[Judgement]] = {verdict: [] for verdict in VERDICTS}
+    for check in checks:
+        groups[shown(check)].append(check)
+    return {verdict: group for verdict, group in groups.items() if group}
+
+
+def whose_side(agent: str | None) -> str:
+    """The end of a headline."""
+    return "" if agent is None else f"; only {agent}'s side was judged"
