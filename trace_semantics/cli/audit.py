@@ -8,10 +8,14 @@ import click
 import trace_semantics as api
 
 from ..corpus.copies import is_audit_rows
+<<<<<<< HEAD
 from ..corpus.gate import requirements
+=======
+from ..corpus.legend import explained
+>>>>>>> plain
 from ..corpus.rows import delimiter
 from ..corpus.walking import require_spared
-from ..corpus.wording import Section, headline, notices, sections
+from ..corpus.wording import Section, headline, notices
 from ..formats.options import Options
 from ..syntax import InputError, Place
 from ..syntax.wording import width
@@ -61,7 +65,7 @@ def audit(
         screen.json(summary | ({"require": [s.to_json() for s in held.standings]} if asked else {}))
     else:
         click.echo(headline(summary))
-        for section in sections(summary, found._job.measures):
+        for section in explained(found):
             click.echo("\n" + "\n".join(_table(section)))
         for kind, text in notices(summary):
             screen.notice(kind, text)
