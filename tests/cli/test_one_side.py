@@ -39,7 +39,12 @@ def test_three_good_deals_and_one_bad(sales, jobs):
     assert (checks["rational"]["count"], checks["rational"]["of"]) == (3, 4)
     assert not any(rate["unknown"] or "pareto" in name for name, rate in checks.items())
     assert found.summary["agent"] == "buyer"
-    assert [(row["surplus"], row["loss"]) for row in found] == [(30, 0), (20, 0), (10, 0), (-20, 20)]
+    assert [(row["surplus"], row["loss"]) for row in found] == [
+        (30, 0),
+        (20, 0),
+        (10, 0),
+        (-20, 20),
+    ]
     assert not any("left_on_table" in row for row in found)
     assert [row["agent"] for row in ts.audit(sales, agent="buyer", per="agent")] == ["buyer"] * 4
 
@@ -60,7 +65,9 @@ def test_a_finding_that_names_nobody_is_kept():
 
 
 def test_the_exit_status_follows_the_side(run, tmp_path):
-    (path := tmp_path / "a.dlg").write_text(sale(40).replace("buyer: a", "seller: accept\nbuyer: a"))
+    (path := tmp_path / "a.dlg").write_text(
+        sale(40).replace("buyer: a", "seller: accept\nbuyer: a")
+    )
     ours = run("check", path, "--agent", "buyer", "--require", "strict,deal", "--json")
     assert (ours.exit_code, json.loads(ours.stdout)["agent"]) == (0, "buyer")
     assert run("check", path, "--agent", "seller").exit_code == 1

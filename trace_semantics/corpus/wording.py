@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..deals.measures import LOSSES
 from ..dialogue import Measure
-from ..dialogue.legend import NOTHING
+from ..dialogue.legend import NOTHING, whose_side
 from ..syntax.wording import counted
 from .intervals import rate as share
 from .records import SUMMED
@@ -13,6 +13,7 @@ from .records import SUMMED
 MAX_GROUPS = 30
 Figures = Mapping[str, Any]
 Words = Mapping[str, str]
+_BAD_DEALS = {"chosen": "chose a bad deal", "outvoted": "outvoted into a bad deal"}
 _RATE, _MEAN = ("rate", "95% interval"), ("rows", "mean", "95% interval")
 
 
@@ -29,7 +30,8 @@ def headline(summary: Figures) -> str:
     talk = f", {summary['talk']:,} of them talk" if summary["talk"] else ""
     talk += f"; {counted(summary['unread'], 'message')} unread" if summary["unread"] else ""
     moves = counted(summary["moves"], "move")
-    return f"{counted(summary['dialogues'], 'dialogue')}{unreadable}; {moves}{talk}"
+    side = whose_side(summary.get("agent"))
+    return f"{counted(summary['dialogues'], 'dialogue')}{unreadable}; {moves}{talk}{side}"
 
 
 def _number(value: Any) -> str:
@@ -56,6 +58,10 @@ def _rule(code: str, rules: Words) -> str:
     return f"{rules[code]} ({code})" if code in rules else code
 
 
+def _any_outvoted(tally: Figures) -> bool:
+    return "bad_deals" in tally and tally["bad_deals"]["outvoted"]["count"] > 0
+
+
 def _whole(tally: Figures, per: str, titles: Words, rules: Words) -> Iterator[Section]:
     whose = "" if per == "dialogue" else ", per agent"
     if per == "dialogue":
@@ -66,6 +72,9 @@ def _whole(tally: Figures, per: str, titles: Words, rules: Words) -> Iterator[Se
         for name, rate in tally["checks"].items()
     ]
     yield Section((f"check{whose}", "holds", *_RATE, "unknown", NOTHING), checks)
+    if _any_outvoted(tally):
+        kinds = [[title, *_rate(tally["bad_deals"][how])] for how, title in _BAD_DEALS.items()]
+        yield Section(("worse off than with no deal", "parties", *_RATE), kinds)
     broken = [[_rule(name, rules), *_rate(rate)] for name, rate in tally["rules"].items()]
     yield Section((f"rule broken{whose}", f"{per}s", *_RATE), broken)
     means = [[titles[name], *_mean(mean)] for name, mean in tally["means"].items()]
@@ -97,6 +106,9 @@ def _split(split: Figures, titles: Words, rules: Words) -> Iterator[Section]:
         if any(group["checks"].get(name, {}).get("fails") for group in groups):
             lines = [[label, *_rate(group["checks"].get(name))] for label, group in named]
             yield Section((f"{name} holds, {by}", rows, *_RATE), lines)
+    for how, title in _BAD_DEALS.items() if any(map(_any_outvoted, groups)) else ():
+        lines = [[label, *_rate(group.get("bad_deals", {}).get(how))] for label, group in named]
+        yield Section((f"{title}, {by}", "parties", *_RATE), lines)
     for name in every("rules"):
         yield Section(
             (f"rule broken: {_rule(name, rules)}, {by}", rows, *_RATE), shares("rules", name)
@@ -128,6 +140,13 @@ def sections(
 
 def notices(summary: Figures) -> Iterator[tuple[str, str]]:
     """Each `warning` and `error` that the summary kept, and how many more there were."""
+    if count := summary.get("without_agent"):
+        ids = summary["without_agent_ids"]
+        which = ", ".join(ids) + ", …" * (count > len(ids))
+        yield (
+            "warning",
+            f"not judged: {counted(count, 'dialogue')} without {summary['agent']} ({which})",
+        )
     for kind, total in ("warning", summary["warned"]), ("error", summary["unreadable"]):
         shown = summary[f"{kind}s"]
         more = [f"… and {total - len(shown):,} more; see the rows"] * (total > len(shown))
