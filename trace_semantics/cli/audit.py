@@ -8,11 +8,8 @@ import click
 import trace_semantics as api
 
 from ..corpus.copies import is_audit_rows
-<<<<<<< HEAD
 from ..corpus.gate import requirements
-=======
 from ..corpus.legend import explained
->>>>>>> plain
 from ..corpus.rows import delimiter
 from ..corpus.walking import require_spared
 from ..corpus.wording import Section, headline, notices
