@@ -1,5 +1,6 @@
 """The command `tracesem`: arguments and terminal output only.
 
+`results` sets out verdicts and stores.
 `commands` has the table of commands, with `check`, `stores` and `draw`; each of the others is
 imported when it runs. `options` has the flags that they share, `screen` the printing, and
 `signals` the stopping.

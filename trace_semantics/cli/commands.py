@@ -15,7 +15,7 @@ from ..formats.protocols import LATER_CHECKS, check_names
 from ..prose.progress import shown_by
 from ..syntax import InputError, Place, suggestion
 from ..syntax.errors import RunError
-from . import options, screen, signals
+from . import options, results, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
 _MODULES |= {"explore": "games", "play": "games"}
@@ -81,6 +81,7 @@ def _required(lists: Sequence[str]) -> list[str]:
     help="Exit with 1 if one of these fails or is unknown. Separate with commas, or say all.",
 )
 @click.option("--every-step", is_flag=True, help="Test the category laws after every move.")
+@results.legend_option
 @options.json
 @options.id
 @options.reading
@@ -119,7 +120,7 @@ def check(
         if as_json:
             screen.json(result.to_json())
         else:
-            screen.result(result, first=not count)
+            results.result(result, first=not count)
         status = max(status, any(result.checks.get(name, "holds") != "holds" for name in required))
         for each in checks_under(result.trace.protocol, CHECKS.plugged_in()):
             absent.pop(each.name, None)
@@ -151,9 +152,9 @@ def stores(
     if as_json:
         screen.json({**data, "steps": [change._asdict() for change in changes]} if steps else data)
     elif steps:
-        screen.steps(trace, changes, data["time"])
+        results.steps(trace, changes, data["time"])
     else:
-        screen.stores(trace, data)
+        results.stores(trace, data)
 
 
 @main.command()

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from ..deals.measures import LOSSES
-from ..dialogue import Family
+from ..dialogue import Family, Protocol
 from ..dialogue.check import LEGAL
 from ..dialogue.legend import NOTHING, VERDICTS
-from ..formats.protocols import PROTOCOLS, protocol_named
+from ..formats.protocols import PROTOCOLS
 from .audit import Audit
 from .wording import Section, sections
 
@@ -19,6 +19,7 @@ _HEADINGS = {
 }
 _LOSSES = {
     "left on table": "the value that a better outcome, worse for nobody, would have added",
+    "surplus": "how much better the ending was for an agent than no deal",
     "loss": "how much worse the deal was than no deal",
 }
 
@@ -35,7 +36,7 @@ def explained(audit: Audit, *, with_worst: bool = True) -> list[Section]:
         for code, meaning in glossary.meanings(spelt.get(c, c) for c in codes).items():
             meanings[code.replace(" ", "-")][meaning] = None
     rules = {code: "; or ".join(texts) for code, texts in meanings.items()}
-    tables = sections(summary, audit._job.measures, with_worst=with_worst, rules=rules)
+    tables = sections(summary, audit._job.measures, rules, with_worst=with_worst)
     checks = (LEGAL, *(c for each in families.values() for c in each.checks), *audit._job.checks)
     return [*tables, *_legend(summary["per_dialogue"], {c.name: c.question for c in checks})]
 
@@ -43,16 +44,16 @@ def explained(audit: Audit, *, with_worst: bool = True) -> list[Section]:
 def _broken(audit: Audit) -> dict[str, set[str]]:
     """The codes of the rules broken, as rows spell them, under each protocol that occurs."""
     found = defaultdict[str, set[str]](set)
-    for part in (record.dialogue for record in audit._stored()):
-        if "error" not in part.notes:
-            found[part.head["protocol"]].update(part.values["rules"].split())
+    for record in audit._stored():
+        if record.protocol:
+            found[record.protocol].update(record.dialogue.values["rules"].split())
     return found
 
 
 def _family(audit: Audit, name: str) -> Family:
     """A protocol that is neither asked for nor registered came from a protocol file."""
-    if (asked := audit._job.options.get("protocol")) and not isinstance(asked, str):
-        return protocol_named(asked).family
+    if isinstance(asked := audit._job.options.get("protocol"), Protocol):
+        return asked.family
     return PROTOCOLS[name if name in PROTOCOLS else "bop"].family
 
 

@@ -38,6 +38,7 @@ class Record(NamedTuple):
     source: str
     dialogue: Part
     agents: tuple[Part, ...] = ()
+    protocol: str = ""
 
     def parts(self, per: str) -> Sequence[Part]:
         """An unreadable dialogue has its row among the agents' too."""
@@ -77,7 +78,9 @@ def record(
         )
         result = judge(trace, every)
         agents = _agents(result, asked) if with_agents else ()
-        return Record(entry.id, entry.source, _dialogue(result, asked), agents)
+        return Record(
+            entry.id, entry.source, _dialogue(result, asked), agents, protocol=trace.protocol.name
+        )
     except RunError:
         raise
     except Exception as error:  # even a fault of ours should not cost the rest of a long run

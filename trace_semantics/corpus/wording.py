@@ -115,7 +115,7 @@ def _worst(entries: Sequence[Figures]) -> Section:
 
 
 def sections(
-    summary: Figures, own: Sequence[Measure], *, with_worst: bool = True, rules: Words = {}
+    summary: Figures, own: Sequence[Measure], rules: Words, *, with_worst: bool = True
 ) -> list[Section]:
     """`rules` has the plain meanings of codes."""
     titles = {measure.name: measure.title for measure in (*SUMMED, *own)}

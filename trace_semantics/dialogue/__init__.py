@@ -9,6 +9,7 @@
 | `Trace`      | what `replay` makes of a transcript: a `Step` for each move          |
 | `Check`      | a question, and an `Observer` of steps that gives each `Finding`     |
 | `Result`     | a trace with the `Judgement` of each check                           |
+| `Glossary`   | plain words for a family's rule codes and notation, in `legend`      |
 | `Measure`    | a column of an audit                                                 |
 | `Family`     | the checks, measures, stores and views of some games                 |
 

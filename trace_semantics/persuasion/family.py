@@ -59,8 +59,8 @@ _HABITS = {
     "unique-move": ("Nobody moved twice in a row", "Somebody moved twice in a row"),
     "unique-reply": ("No move got more than one reply", "A move got more than one reply"),
     "immediate-response": (
-        "No turn went on after its speaker was ahead",
-        "A turn did not end just when its speaker got ahead",
+        "The turn passed just when its speaker got ahead",
+        "The turn did not always pass just when its speaker got ahead",
     ),
 }
 

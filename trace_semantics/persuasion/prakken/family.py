@@ -46,8 +46,8 @@ def _remarks(trace: Trace) -> Iterator[str]:
     if shown := trace.steps[-MOST_WINNERS:]:
         whole = len(shown) == len(trace.steps)
         which = "each move" if whole else f"each of the last {len(shown)} moves"
-        winners = (f"{step.move.time} {step.after.winner or 'nobody'}" for step in shown)
-        yield f"The current winner after {which}: {', '.join(winners)}."
+        winners = (f"{step.after.winner or 'nobody'} ({step.move.time})" for step in shown)
+        yield f"Who was ahead after {which}: {', '.join(winners)}."
     yield from remarks(trace)
 
 
