@@ -15,7 +15,7 @@ from ..dialogue.result import NoSuchAgent
 from ..prose.progress import shown_by
 from ..syntax import InputError, Place
 from ..syntax.errors import RunError
-from . import gate, options, screen, signals
+from . import gate, options, results, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
 _MODULES |= {"explore": "games", "play": "games"}
@@ -68,6 +68,7 @@ def main() -> None:
 @options.side
 @options.require
 @click.option("--every-step", is_flag=True, help="Test the category laws after every move.")
+@results.legend_option
 @options.json
 @options.id
 @options.reading
@@ -106,7 +107,7 @@ def check(
         if as_json:
             screen.json(result.to_json())
         else:
-            screen.result(result, first=not count)
+            results.result(result, first=not count)
         held.add(result.outcome.status, result.checks, result.vacuous)
         lawful |= "category-laws" in result.checks
     if every_step and not lawful and not status:
@@ -139,9 +140,9 @@ def stores(
     if as_json:
         screen.json({**data, "steps": [change._asdict() for change in changes]} if steps else data)
     elif steps:
-        screen.steps(trace, changes, data["time"])
+        results.steps(trace, changes, data["time"])
     else:
-        screen.stores(trace, data)
+        results.stores(trace, data)
 
 
 @main.command()

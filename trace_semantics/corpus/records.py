@@ -38,6 +38,7 @@ class Record(NamedTuple):
     source: str
     dialogue: Part
     agents: tuple[Part, ...] = ()
+    protocol: str = ""
     others: tuple[str, ...] | None = None
     """Its agents, if the side to be judged is none of them."""
 
@@ -91,7 +92,9 @@ def record(
         )
         result = judge(trace, every, agent=agent)
         agents = _agents(result, asked) if with_agents else ()
-        return Record(entry.id, entry.source, _dialogue(result, asked), agents)
+        return Record(
+            entry.id, entry.source, _dialogue(result, asked), agents, protocol=trace.protocol.name
+        )
     except NoSuchAgent as error:
         return failure(entry.id, entry.source, error)._replace(others=transcript.agents)
     except RunError:
