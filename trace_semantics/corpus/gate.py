@@ -128,7 +128,7 @@ class Standing(NamedTuple):
             "count": counts["holds"],
             "of": self.of,
             "rate": None if share is None else float(share),
-            "shortfall": None if share is None else float(max(0, asked.least - share)),
+            "shortfall": None if share is None else float(max(share, asked.least) - share),
             "short": self.short,
             **{kind: counts[kind] for kind in (*_AGAINST, "unjudged")},
         }
