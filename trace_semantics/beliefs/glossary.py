@@ -27,4 +27,5 @@ _NOTATION = {
     "Δ(x,y)": "what x has agreed to disagree with y about",
     "M_x …": "x's picture of …, from what was said; M_x M_y … is its picture of y's picture",
 }
-GLOSSARY = Glossary(_RULES, _NOTATION)
+_TERMS = {":t": "is true", ":f": "is false", ":i": "is both true and false", "imp(": "if …, then …"}
+GLOSSARY = Glossary(_RULES, _NOTATION, terms=_TERMS)

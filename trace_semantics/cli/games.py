@@ -94,7 +94,7 @@ def _exploration(found: Exploration) -> list[str]:
         lines += [f"    unmet: {desire}" for desire in unmet]
     if len(endings) > _MOST_ENDINGS:
         lines.append(f"  … and {len(endings) - _MOST_ENDINGS:,} more; see --json")
-    lines += ["", "Unmet desires (what one agent wanted another to believe)"] if found.unmet else []
+    lines += ["", "Unmet desires (x -> y: what x wanted y to believe)"] if found.unmet else []
     for desire, count in found.unmet.items():
         lines.append(f"  {desire}, in {'all' if count == found.dialogues else _dialogues(count)}")
     lines += ["", "A state is a position that play can reach, and a dialogue is one way to an end."]

@@ -62,5 +62,6 @@ def _legend(
 ) -> Iterator[Section]:
     if questions := [(name, asks[name]) for name in tally["checks"] if asks.get(name)]:
         yield Section(("check", "asks"), questions, (0, 1))
-        words = _HEADINGS | (_LOSSES if LOSSES.keys() & tally["means"].keys() else {})
+        valued = LOSSES.keys() & tally["means"].keys()
+        words = _HEADINGS | (_LOSSES if valued else {})
         yield Section(("legend", ""), list(words.items()), (0, 1))

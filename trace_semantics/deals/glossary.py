@@ -43,4 +43,5 @@ _NOTATION = {
     "a → b": "b is preferred to a; a = b is a tie",
     "ND, FP": "no deal, and the prospect of a future deal",
 }
-GLOSSARY = Glossary(_RULES, _NOTATION)
+_TERMS = {"order or utility": "what an agent really wants; a private or utility line declares it"}
+GLOSSARY = Glossary(_RULES, _NOTATION, terms=_TERMS)

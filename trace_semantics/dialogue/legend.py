@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from .finding import Judgement
+from .finding import Finding, Judgement
 
 NOTHING = "nothing to judge"
 VERDICTS = {
@@ -24,11 +24,18 @@ class Glossary(NamedTuple):
     """How to read the stores."""
     other: str = ""
     """What any other code is, where users name rules themselves."""
+    terms: Mapping[str, str] = {}
+    """Phrases in findings that a newcomer would not know."""
 
     def meanings(self, codes: Iterable[str | None]) -> dict[str, str]:
         """Of those codes that have one, each once."""
         found = {code: self.rules.get(code, self.other) for code in codes if code}
         return {code: meaning for code, meaning in found.items() if meaning}
+
+    def phrases(self, findings: Iterable[Finding]) -> dict[str, str]:
+        """Those of the `terms` that some findings use."""
+        said = {finding.message for finding in findings}
+        return {term: text for term, text in self.terms.items() if any(term in s for s in said)}
 
 
 def shown(check: Judgement) -> str:

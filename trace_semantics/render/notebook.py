@@ -104,6 +104,7 @@ def _result(result: Result) -> str:
         if verdict in groups
     ]
     legend = {verdict: VERDICTS[verdict] for verdict in ("unknown", NOTHING) if verdict in groups}
+    legend |= glossary.phrases(result.findings)
     findings: list[Sequence[str]] = []
     for check in sorted(result.details, key=lambda check: check.verdict != "fails"):
         found = sorted(check.findings, key=lambda finding: finding.verdict != "fails")

@@ -88,9 +88,7 @@ class Private(NamedTuple):
         """`Missing`, unless it has a utility or an order by now."""
         if self.utility is None and self.order(now) is None:
             before = f" before time {self.orders[0].since}" if self.orders else ""
-            raise Missing(
-                f"{self.agent} has no declared private order or utility, so what it wants is not known{before}"
-            )
+            raise Missing(f"{self.agent} has no declared private order or utility{before}")
 
     def future(self, now: float) -> list[Stamped]:
         """The deals that it expects, which lapse at their time."""

@@ -62,6 +62,7 @@ def _legend(trace: Trace, verdicts: Sequence[Verdict], changes: Sequence[Change]
         "Can\N{RIGHT SINGLE QUOTATION MARK}t tell": VERDICTS["unknown"],
         NOTHING.capitalize(): VERDICTS[NOTHING],
     }
+    words |= glossary.phrases(finding for verdict in verdicts for finding in verdict.findings)
     return words | glossary.meanings([*codes, *store_rules(trace, changes)]) | {**glossary.notation}
 
 
