@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..syntax import InputError, Place, suggestion
 from .check import LEGAL, Check, Referee
 from .finding import Finding, Judgement, Outcome, Verdict
 from .legend import shown, whose_side
 from .protocol import Protocol
 from .registry import Registry
 from .trace import Trace
+from .transcript import Transcript
 
 CHECKS = Registry("check", Check)
 """Those of plug-ins. Ours are gathered by their families."""
@@ -54,6 +56,7 @@ class Result:
             "id": transcript.id,
             "protocol": transcript.protocol.name,
             "agents": list(transcript.agents),
+            **({} if self.agent is None else {"agent": self.agent}),
             "moves": len(transcript.moves),
             "outcome": self.outcome.to_json(),
             "checks": dict(self.checks),
@@ -62,6 +65,22 @@ class Result:
             "warnings": list(transcript.warnings),
             **(details(self.trace) if details else {}),
         }
+
+
+class NoSuchAgent(InputError):
+    """The side to be judged is none of a dialogue's agents."""
+
+
+def require_agent(transcript: Transcript, agent: str | None) -> None:
+    """A side that is not there would pass every check."""
+    if agent is not None and not isinstance(agent, str):
+        raise InputError(f"agent is one name, not {type(agent).__name__}")
+    if agent is not None and agent not in transcript.agents:
+        message, hint = (
+            f"{agent} is not an agent of {transcript.id}",
+            suggestion(agent, transcript.agents),
+        )
+        raise NoSuchAgent(message, Place(transcript.source), hint)
 
 
 def checks_under(
@@ -77,7 +96,14 @@ def judge(
 ) -> Result:
     """The verdicts on everyone, or on one agent's side."""
     judgements = _judgements(trace, checks, every_step)
-    return Result(trace, tuple(j if agent is None else j.of(agent) for j in judgements), agent)
+    return Result(trace, tuple(j if agent is None else _side(j, agent) for j in judgements), agent)
+
+
+def _side(judgement: Judgement, agent: str) -> Judgement:
+    """A finding that names nobody may concern the agent, unless it is of an illegal `end`."""
+    kept = (agent,) if judgement.name == LEGAL.name else (agent, None)
+    findings = tuple(finding for finding in judgement.findings if finding.agent in kept)
+    return judgement.of(agent)._replace(findings=findings)
 
 
 def _judgements(trace: Trace, checks: Sequence[Check], every_step: bool) -> Iterator[Judgement]:
