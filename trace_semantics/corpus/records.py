@@ -38,9 +38,9 @@ class Record(NamedTuple):
     source: str
     dialogue: Part
     agents: tuple[Part, ...] = ()
-    protocol: str = ""
     others: tuple[str, ...] | None = None
     """Its agents, if the side to be judged is none of them."""
+    protocol: str = ""
 
     @property
     def missed(self) -> str | None:
