@@ -118,10 +118,11 @@ def _split(split: Figures, titles: Words, rules: Words) -> Iterator[Section]:
         yield Section((f"{titles[name]}, {by}", rows, *_MEAN[1:]), lines)
 
 
-def _worst(entries: Sequence[Figures]) -> Section:
-    headings = ("worst dialogues", *LOSSES.values(), "fails")
+def _worst(entries: Sequence[Figures], *, one_side: bool) -> Section:
+    losses = {"loss": LOSSES["loss"]} if one_side else LOSSES
+    headings = ("worst dialogues", *losses.values(), "fails")
     rows = [
-        [e["id"], *(_number(e[name]) for name in LOSSES), ", ".join(e["fails"])] for e in entries
+        [e["id"], *(_number(e[name]) for name in losses), ", ".join(e["fails"])] for e in entries
     ]
     return Section(headings, rows, (0, len(headings) - 1))
 
@@ -133,7 +134,7 @@ def sections(
     titles = {measure.name: measure.title for measure in (*SUMMED, *own)}
     found = list(_whole(summary["per_dialogue"], "dialogue", titles, rules))
     found += _whole(summary["per_agent"], "agent", titles, rules) if "per_agent" in summary else ()
-    found += [_worst(summary["worst"])] if with_worst else ()
+    found += [_worst(summary["worst"], one_side="agent" in summary)] if with_worst else ()
     found += _split(summary["by"], titles, rules) if "by" in summary else ()
     return [section for section in found if section.rows]
 
