@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -34,6 +34,11 @@ class Move(NamedTuple):
     """Whether this `say` seems to have been some other move, which could not be read."""
     named: Any = None
     """The terms that its message itself names, if only none, where it was read as prose."""
+
+
+def from_prose(moves: Iterable[Move]) -> bool:
+    """Whether their words were read. Only a reader of prose fills in `named`, if with no terms."""
+    return any(move.named is not None for move in moves)
 
 
 def tidy(words: str) -> str:

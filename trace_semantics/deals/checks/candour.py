@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...dialogue import Finding, Judgement, Step, Trace
+from ...dialogue.transcript import from_prose
 from ...syntax.numbers import Number, compare, rounded
 from ..games.general import subject
 from ..language.statements import Limit
@@ -113,9 +114,7 @@ class TrueToWord(OfConduct):
         return super().hear(step, keep=keep) if step.move.named else ()
 
     def close(self, trace: Trace) -> Judgement | None:
-        """Only a reader of prose fills in `named`, if only with no terms."""
-        read = any(move.named is not None for move in trace.transcript.moves)
-        return super().close(trace) if read else None
+        return super().close(trace) if from_prose(trace.transcript.moves) else None
 
     def could_fail(self, step: Step) -> bool:
         """A move that was itself read from the words has nothing to differ from."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.envelope import show_move
+from ...dialogue.transcript import from_prose
 from ...syntax import quote
 
 
@@ -37,7 +38,7 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
 
     A protocol file is named relative to the `folder` that the text goes to, if that is known.
     """
-    protocol, previous = transcript.protocol, 0
+    protocol, previous, explained = transcript.protocol, 0, from_prose(transcript.moves)
     lines = [*_comment(transcript.comment), f"protocol: {_named(protocol, folder)}"]
     if protocol.agents:
         lines.append(f"agents: {', '.join(map(protocol.language.quoted, protocol.agents))}")
@@ -54,7 +55,7 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
         time = "" if move.time == previous + 1 else f"@{move.time} "
         lines += [
             *_comment(move.comment),
-            *_rests_on(move),
+            *(_rests_on(move) if explained else ()),
             f"{time}{show_move(move, protocol.language)}{words}".rstrip(),
         ]
         lines += [f"  -- {words}".rstrip() for words in more]
