@@ -78,8 +78,12 @@ def draw(
     at: float | None = None,
     agent: Agents = None,
     term: str | None = None,
+    title: bool = True,
+    legend: bool = True,
+    black_and_white: bool = False,
 ) -> None:
     """Write a picture, in the format that the file's extension names."""
+    finish = {"title": title, "legend": legend, "black_and_white": black_and_white}
     trace, format = traced(dialogue), picture_format(path)
     drawn = drawings(trace)
     if view is not None and view not in drawn:
@@ -93,7 +97,7 @@ def draw(
             others = [name for name in drawn if part in drawn[name].heeds]
             hint = f"leave it out, or choose --view {listing(others, 'or')}" if others else ""
             raise InputError(f"--{part} does not apply to the view {view}", hint=hint)
-    write_picture(drawn[view].draw(trace, focus), path, format)
+    write_picture(drawn[view].draw(trace, focus), path, format, **finish)
 
 
 def picture_format(path: PathLike) -> str:
@@ -106,8 +110,8 @@ def picture_format(path: PathLike) -> str:
     return format
 
 
-def write_picture(picture: View, path: PathLike, format: str) -> None:
+def write_picture(picture: View, path: PathLike, format: str, **finish: bool) -> None:
     from ..render.picture import render
 
     with replacing(path) as scratch:
-        scratch.write_bytes(render(picture, format))
+        scratch.write_bytes(render(picture, format, **finish))

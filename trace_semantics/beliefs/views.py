@@ -1,22 +1,22 @@
 """The pictures of a dialogue about beliefs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, pairwise, permutations
 
-from bilattice import FOUR, Belnap, Lattice, Term
+from bilattice import FOUR, Belnap, Term
 
 from ..dialogue import Step, Trace
 from ..searching.explore import state_space
 from ..syntax import InputError, Scanner, suggestion
-from ..syntax.wording import listing
-from ..viewing import Cell, Drawing, Edge, Focus, Frame, Graph, Node, Panel, Table, View
+from ..viewing import Cell, Drawing, Focus, Frame, Table, View
+from ..viewing.diamond import diamond
 from ..viewing.state_graph import state_graph
 from .awareness import Disagreement, disagreements
 from .game import AgreeToDisagree, State, game
 from .syntax import parse_term, show
 
-MOST_DISPUTES, MOST_ROWS, MOST_NAMES = 3, 60, 4
+MOST_DISPUTES, MOST_ROWS = 3, 60
 MOST_EXPLORED = 100_000
 
 TIMELINE_LEGEND = {
@@ -27,8 +27,7 @@ TIMELINE_LEGEND = {
     "rejected": "an illegal move, which changes nothing",
     "new": "bold: changed by this move",
 }
-BILATTICE_LEGEND = {"arrow": "to the greater", "marked": "an agent's strongest value"}
-_MEANINGS = {Belnap.T: "true", Belnap.F: "false", Belnap.U: "unknown", Belnap.I: "inconsistent"}
+BILATTICE_LEGEND = {"marked": "an agent's strongest value"}
 
 
 def timeline(trace: Trace, focus: Focus) -> View:
@@ -66,7 +65,7 @@ def timeline(trace: Trace, focus: Focus) -> View:
 
 
 def bilattice_view(trace: Trace, focus: Focus) -> View:
-    """The knowledge order and the truth order, with each agent's value for one term."""
+    """The diamond of truth and knowledge, with each agent's value for one term."""
     rules, state = game(trace), trace.state(focus.at)
     terms = [found.term for found in _disputes(trace, focus)] or rules.universe.terms
     if not terms:
@@ -75,13 +74,10 @@ def bilattice_view(trace: Trace, focus: Focus) -> View:
     holders: dict[Belnap, list[str]] = {value: [] for value in FOUR.values}
     for agent in focus.agents or rules.agents:
         holders[rules.universe.value(rules.believes(state, agent), term)].append(agent)
-    panels = (
-        _hasse("Knowledge order", FOUR.knowledge, holders),
-        _hasse("Truth order", FOUR.truth, holders),
-    )
     t, f = holders[Belnap.T], holders[Belnap.F]
     note = "Neither t nor f is below the other in knowledge, so they disagree." if t and f else ""
-    return Graph(f"{show(term)} at time {focus.time}", panels, BILATTICE_LEGEND, 2, note)
+    chart = diamond(FOUR, holders, f"{show(term)} at time {focus.time}")
+    return chart._replace(legend=BILATTICE_LEGEND, note=note)
 
 
 def states_view(trace: Trace, focus: Focus) -> View:
@@ -138,20 +134,6 @@ def _stages(rules: AgreeToDisagree, state: State, found: Disagreement) -> Iterat
             yield Cell("aware", "tentative")
         else:
             yield Cell()
-
-
-def _hasse(title: str, order: Lattice[Belnap], holders: Mapping[Belnap, Sequence[str]]) -> Panel:
-    nodes = tuple(_place(value, agents) for value, agents in holders.items())
-    return Panel(title, nodes, tuple(Edge(str(a), str(b)) for a, b in order.covers()))
-
-
-def _place(value: Belnap, agents: Sequence[str]) -> Node:
-    name = f"{value} ({_MEANINGS[value]})"
-    if not agents:
-        return Node(str(value), name)
-    if len(agents) > MOST_NAMES:
-        agents = [*agents[: MOST_NAMES - 1], f"{len(agents) - MOST_NAMES + 1:,} others"]
-    return Node(str(value), f"{name}\n{listing(agents)}", "marked")
 
 
 def _states_frame(trace: Trace) -> list[Frame]:

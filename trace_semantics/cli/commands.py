@@ -153,6 +153,9 @@ def stores(
 @click.option("--view", metavar="NAME", help="Which picture.  [default: the first listed]")
 @click.option("--term", metavar="TERM", help="The term to show, in a view of beliefs.")
 @click.option("--list-views", is_flag=True, help="List this dialogue's pictures.")
+@click.option("--no-title", is_flag=True, help="Leave out the title and the note under it.")
+@click.option("--no-legend", is_flag=True, help="Leave out the legend.")
+@click.option("--black-and-white", is_flag=True, help="Use no colour and no grey.")
 @options.moment
 @options.id
 @options.reading
@@ -162,6 +165,9 @@ def draw(
     view: str | None,
     term: str | None,
     list_views: bool,
+    no_title: bool,
+    no_legend: bool,
+    black_and_white: bool,
     at: float | None,
     agent: Sequence[str],
     **reading: Any,
@@ -179,4 +185,9 @@ def draw(
     elif output is None:
         raise click.UsageError("Give a file to write with -o, or ask for --list-views.")
     else:
-        api.draw(transcript, output, view=view, at=at, agent=agent, term=term)
+        finish = {
+            "title": not no_title,
+            "legend": not no_legend,
+            "black_and_white": black_and_white,
+        }
+        api.draw(transcript, output, view=view, at=at, agent=agent, term=term, **finish)

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from ..viewing import Cell, Edge, Graph, Node, Panel
 from . import style
-from .ranks import groups, lengths, struts, upward
+from .ranks import folded, groups, lengths, upward
 from .text import label, row, superscript, wrap
 
-LEGEND = "cluster_legend"
+LEGEND, TRAY = "cluster_legend", "_tray"
 _SPACING = {"nodesep": "0.3", "ranksep": "0.36"}
 
 
@@ -45,6 +46,7 @@ def to_dot(view: Graph) -> str:
         for number, panel in enumerate(panels, start):
             with graph.subgraph(name=panel_name(number)) as cluster:
                 _panel(cluster, panel, f"p{number}n", view.downward)
+                _tray(cluster, panel, f"p{number}n", view.downward)
         _fill(graph, "panel", view.columns - len(panels))
     return str(graph.source)
 
@@ -76,16 +78,19 @@ def node_lines(node: Node) -> tuple[list[str], list[str]]:
     if node.style == "dot":
         return [], []
     lines = wrap(node.label, 24, 8 if "\n" in node.label else 4)
-    if node.stamp is not None:
+    detail = node.detail
+    if node.stamp is not None and node.raised:
         lines[-1] += superscript(node.stamp)
-    return lines, wrap(node.detail, 28, 2)
+    elif node.stamp is not None:
+        detail = f"t={node.stamp}, {detail}" if detail else f"t={node.stamp}"
+    return lines, wrap(detail, 28, 2 + detail.count("\n"))
 
 
 def edge_lines(edge: Edge) -> list[str]:
     return wrap(edge.label, 20, 3)
 
 
-def _node_label(node: Node) -> str:
+def node_label(node: Node) -> str:
     lines, small = node_lines(node)
     return label(row(lines, 14, style.INK), row(small, 10, style.MUTED))
 
@@ -97,7 +102,7 @@ def _panel(cluster: Any, panel: Panel, prefix: str, downward: bool) -> None:
     cluster.attr(label=heading, labelloc="t" if downward else "b", margin="12", **style.PANEL)
     ids = {node.key: f"{prefix}{number}" for number, node in enumerate(panel.nodes)}
     for node in panel.nodes:
-        cluster.node(ids[node.key], _node_label(node), **style.node(node.style, node.new))
+        cluster.node(ids[node.key], node_label(node), **style.node(node.style, node.new))
     if not panel.nodes:
         empty = label(row(["(empty)"], 12, style.MUTED))
         cluster.node(prefix, empty, shape="plaintext", style="")
@@ -114,14 +119,28 @@ def _panel(cluster: Any, panel: Panel, prefix: str, downward: bool) -> None:
             attributes["constraint"] = "false"
         text = label(row(edge_lines(edge), 10, style.MUTED))
         cluster.edge(ids[edge.source], ids[edge.target], text or None, **attributes)
-    for low, high in struts(panel, rising, downward):
-        cluster.edge(ids[low], ids[high], style="invis", weight="300")
     for group in groups(ids, (edge for edge in panel.edges if edge.style == "level")):
         if len(group) > 1:
             with cluster.subgraph() as rank:
                 rank.attr(rank="same")
                 for key in group:
                     rank.node(ids[key])
+
+
+def _tray(cluster: Any, panel: Panel, prefix: str, downward: bool) -> None:
+    """Loose nodes that have to be wrapped get a frame, which says that heights mean nothing."""
+    if not (rows := folded(panel)):
+        return
+    with cluster.subgraph(name=cluster.name + TRAY) as tray:
+        caption = label(row(["no arrows here: in no order"], 10, style.MUTED))
+        tray.attr(label=caption, margin="8", **style.TRAY)
+        for numbers in rows:
+            for number in numbers:
+                tray.node(f"{prefix}{number}")
+        for above, below in pairwise(rows):
+            for ends in zip(above, below, strict=False):
+                tail, head = ends if downward else ends[::-1]
+                tray.edge(f"{prefix}{tail}", f"{prefix}{head}", style="invis", weight="300")
 
 
 def _legend(graph: Any, view: Graph) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import count, takewhile
 from typing import Any, NamedTuple
 
-from .dot import LEGEND, panel_name
+from .dot import LEGEND, TRAY, panel_name
 
 _GAP, _MARGIN, _SAMPLE, _LINE, _NARROWEST = 12, 10, 30, 34, 550
 _RING = 8 / 72
@@ -34,13 +34,13 @@ def arrange(graph: Any, columns: int) -> tuple[float, float]:
     """Move everything in a laid-out `AGraph` to its place, and give the width and height."""
     found = (graph.get_subgraph(panel_name(number)) for number in count())
     panels = list(takewhile(lambda panel: panel is not None, found))
-    boxes = [_Box(*map(float, panel.graph_attr["bb"].split(","))) for panel in panels]
+    boxes = [_box(panel) for panel in panels]
     widths = [max(b.width for b in boxes[at::columns]) for at in range(min(columns, len(boxes)))]
     title_width, title_height = _label_size(graph)
     needed = sum(widths) + _GAP * (len(widths) - 1)
-    width = max(needed, title_width, _NARROWEST)
-    widths = [each + (width - needed) / len(widths) for each in widths]
     legend = graph.get_subgraph(LEGEND)
+    width = max(needed, title_width, 1 if legend is None else _NARROWEST)
+    widths = [each + (width - needed) / len(widths) for each in widths]
     y = 0.0 if legend is None else _flow(legend, width)
     for start in reversed(range(0, len(panels), columns)):
         x, height = 0.0, max(box.height for box in boxes[start : start + columns])
@@ -58,6 +58,10 @@ def arrange(graph: Any, columns: int) -> tuple[float, float]:
     return width, y + title_height
 
 
+def _box(cluster: Any) -> _Box:
+    return _Box(*map(float, cluster.graph_attr["bb"].split(",")))
+
+
 def _label_size(graph: Any) -> tuple[float, float]:
     width, height = (72 * float(graph.graph_attr.get(key) or 0) for key in ("lwidth", "lheight"))
     return width, height
@@ -71,6 +75,10 @@ def _place(panel: Any, old: _Box, new: _Box) -> None:
         for key in "pos", "lp":
             if item.attr.get(key):
                 item.attr[key] = _shifted(item.attr[key], dx, dy)
+    if (tray := panel.get_subgraph(panel.name + TRAY)) is not None:
+        left, bottom, right, top = _box(tray)
+        corners = f"{left + dx},{bottom + dy},{right + dx},{top + dy}"
+        tray.graph_attr.update(bb=corners, lp=_shifted(tray.graph_attr["lp"], dx, dy))
     heading = new.top - _MARGIN / 2 - _label_size(panel)[1] / 2
     panel.graph_attr.update(bb=",".join(map(str, new)), lp=f"{new.left + new.width / 2},{heading}")
 

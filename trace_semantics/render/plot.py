@@ -5,7 +5,7 @@ Places are in points, and run down the page from zero. What a move put there has
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count, pairwise
 from typing import NamedTuple
@@ -43,8 +43,17 @@ LOOKS = {
     "own": Look(VERMILION, "triangle", 10, fill="white"),
     "chosen": Look(GREEN, "circle", 15, pen=2.2, fill="none"),
     "better": Look(INK, "star", 16, pen=0.8, fill=ORANGE),
+    "grid": Look("#e9edf1", dash="solid", pen=0.6),
+    "tick": Look(INK),
+    "frame": Look(PANEL["color"], dash="solid"),
 }
-_GRID, _FRAME = Look("#e9edf1", dash="solid", pen=0.6), Look(PANEL["color"], dash="solid")
+_UNTINTED = {
+    "cloud": Look(INK, "speck", 0.9),
+    "grid": Look(INK),
+    "frame": Look(INK, dash="solid", pen=0.5),
+    "tick": Look(INK, dash="solid", pen=0.5),
+}
+"""In black and white, what was pale is fine instead, and ticks stand for the grid."""
 
 
 class Axis(NamedTuple):
@@ -84,13 +93,13 @@ def axis(values: Iterable[float], most: int) -> Axis:
 class Canvas:
     """Marks, lines and text, each drawn over those before it. `y` is how far the page is filled."""
 
-    def __init__(self) -> None:
+    def __init__(self, looks: Mapping[str, Look] = LOOKS) -> None:
         from graphviz import Digraph
 
         fixed = {"label": "", "fontname": FONT, "margin": "0", "width": "0", "height": "0"}
         self.graph = Digraph("view", node_attr=fixed, edge_attr={"arrowsize": "0.6"})
         self.graph.attr(layout="nop2", pad="0.14")
-        self.y = 0.0
+        self.looks, self.y = looks, 0.0
         self._ids, self._anchor = count(), ""
 
     def _node(self, at: Place, **attributes: str) -> str:
@@ -156,7 +165,7 @@ def _when(time: int | None) -> dict[str, str]:
     return {} if time is None else {"class": f"at-{time}"}
 
 
-def plot_to_dot(view: Plot) -> str:
+def plot_to_dot(view: Plot, black_and_white: bool = False) -> str:
     """The title, a frame for each strip over the one x axis, the legend and the note."""
     series, shortened = _shortened(view.series)
     strips: dict[str, list[Series]] = {}
@@ -171,7 +180,7 @@ def plot_to_dot(view: Plot) -> str:
     if max(map(len, x.ticks.values())) > 6:
         x = axis(xs, 3)
 
-    canvas = Canvas()
+    canvas = Canvas(LOOKS | _UNTINTED if black_and_white else LOOKS)
     canvas.paragraph(view.title, 15, 3, "center")
     for (name, strip), y in zip(strips.items(), ys, strict=True):
         canvas.y -= 6
@@ -211,19 +220,22 @@ def _strip(canvas: Canvas, series: list[Series], x: Axis, y: Axis, left: float, 
     def place(point: Point) -> Place:
         return x.place(point.x, left, WIDTH), y.place(point.y, bottom, top)
 
+    grid, notch, frame = (canvas.looks[name] for name in ("grid", "tick", "frame"))
     for tick in x.ticks:
         across = x.place(tick, left, WIDTH)
-        canvas.line([(across, bottom), (across, top)], _GRID)
+        canvas.line([(across, bottom), (across, top)], grid)
+        canvas.line([(across, bottom), (across, bottom + 4)], notch)
     for tick, text in y.ticks.items():
         up = y.place(tick, bottom, top)
-        canvas.line([(left, up), (WIDTH, up)], _GRID)
+        canvas.line([(left, up), (WIDTH, up)], grid)
+        canvas.line([(left, up), (left + 4, up)], notch)
         canvas.text(text, (left / 2 - 2, up), left - 4, "right", 10, MUTED)
-    canvas.line([(left, top), (WIDTH, top), (WIDTH, bottom), (left, bottom), (left, top)], _FRAME)
+    canvas.line([(left, top), (WIDTH, top), (WIDTH, bottom), (left, bottom), (left, top)], frame)
 
     # The lines of paths go under all their markers, so that no path hides another.
     marks = []
     for one in series:
-        look, places = LOOKS[one.style], [place(point) for point in one.points]
+        look, places = canvas.looks[one.style], [place(point) for point in one.points]
         times = [point.time for point in one.points]
         if any(time is not None for time in times):
             if len(places) > _SPARSE:
@@ -247,7 +259,7 @@ def _legend(canvas: Canvas, series: Sequence[Series]) -> None:
     free = False  # whether the last row has room on its right
     keys = dict.fromkeys((one.name, one.style) for one in series if one.name)
     for name, style in sorted(keys, key=lambda key: len(_wrapped(key[0], 30, 2))):
-        lines, look = _wrapped(name, 66, 4), LOOKS[style]._replace(arrows=False)
+        lines, look = _wrapped(name, 66, 4), canvas.looks[style]._replace(arrows=False)
         short = len(_wrapped(name, 30, 2)) == 1
         left = WIDTH / 2 if free and short else 0
         canvas.y += 19 if left else 0

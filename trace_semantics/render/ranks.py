@@ -1,16 +1,14 @@
 """Hints that keep a panel's arrows pointing up and its width readable."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
 
 from ..category import Category
 from ..syntax.wording import width
 from ..viewing import Edge, Panel
 
-ONE_ROW, ROW_WIDTH = 64, 48
-"""In columns of text: the width at which unconnected parts are folded, and to which."""
+ONE_ROW, ROW_WIDTH = 80, 60
+"""In columns of text: the width at which loose nodes are folded, and to which."""
 _FAN = 4
 
 
@@ -37,7 +35,12 @@ def upward(panel: Panel) -> list[Edge]:
 
 
 def lengths(edges: Sequence[Edge]) -> dict[Edge, int]:
-    """Longer edges for some leaves of a wide fan, so that they stand in several rows."""
+    """Longer edges for some leaves of a wide fan, so that they stand in several rows.
+
+    Not in an order, where a leaf on a higher row would seem to be preferred.
+    """
+    if not any(edge.style in ("attack", "support") for edge in edges):
+        return {}
     degree = Counter(key for edge in edges for key in edge[:2])
     leaves, longer = Counter[tuple[str, bool]](), {}
     for edge in edges:
@@ -48,41 +51,18 @@ def lengths(edges: Sequence[Edge]) -> dict[Edge, int]:
     return longer
 
 
-def struts(panel: Panel, rising: Sequence[Edge], downward: bool) -> Iterator[tuple[str, str]]:
-    """Invisible arrows that fold the unconnected parts into rows, the largest parts on top."""
-    sizes = {n.key: min(24, max(map(width, n.label[:200].split("\n")))) + 5 for n in panel.nodes}
-    level = [edge for edge in panel.edges if edge.style == "level"]
-    heights = _heights(sizes, rising, level)
-    parts = [sorted(part, key=heights.__getitem__) for part in groups(sizes, panel.edges)]
-    parts.sort(key=len, reverse=True)
-    spans = list(accumulate(_span(part, sizes, heights) for part in parts))
-    if not parts or spans[-1] <= ONE_ROW:
-        return
-    across = max(2, bisect_right(spans, ROW_WIDTH))
-    # Each part hangs from the shortest column so far, so tall parts have short ones beside them.
-    columns = parts[:across]
-    depth = [1 + heights[part[-1]] for part in columns]
-    for part in parts[across:]:
-        at = depth.index(min(depth))
-        yield (columns[at][-1], part[0]) if downward else (part[-1], columns[at][0])
-        columns[at] = part
-        depth[at] += 1 + heights[part[-1]]
+def folded(panel: Panel) -> list[list[int]]:
+    """Rows of the nodes that no edge touches, by number, if one row of them would be too wide.
 
-
-def _span(part: Sequence[str], sizes: Mapping[str, int], heights: Mapping[str, int]) -> int:
-    """The width of a part's widest level."""
-    levels = Counter[int]()
-    for key in part:
-        levels[heights[key]] += sizes[key]
-    return max(levels.values())
-
-
-def _heights(keys: Iterable[str], rising: Sequence[Edge], level: Sequence[Edge]) -> dict[str, int]:
-    """The length of the longest path up to each node."""
-    heights = dict.fromkeys(keys, 0)
-    steps = [(e.source, e.target, 1) for e in rising]
-    steps += [step for a, b, *_ in level for step in ((a, b, 0), (b, a, 0))]
-    for _ in heights:
-        for low, high, rise in steps:
-            heights[high] = max(heights[high], heights[low] + rise)
-    return heights
+    No deal and future prospects stay out, on the lowest level, so they are above nothing.
+    """
+    linked = {key for edge in panel.edges for key in edge[:2]}
+    sizes = {
+        number: min(24, max(map(width, node.label[:200].split("\n")))) + 5
+        for number, node in enumerate(panel.nodes)
+        if node.key not in linked and node.style not in ("baseline", "goal")
+    }
+    if sum(sizes.values()) <= ONE_ROW:
+        return []
+    loose, across = list(sizes), max(2, ROW_WIDTH // max(sizes.values()))
+    return [loose[at : at + across] for at in range(0, len(loose), across)]

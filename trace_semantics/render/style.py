@@ -1,9 +1,10 @@
 """How each style looks, as Graphviz attributes.
 
 The colours are Okabe and Ito's, which colour-blind readers can tell apart, and tints of them.
-Each style also has a shape, a dash or a weight of its own, so a grey print loses nothing.
+Each style also has a shape, a dash or a weight of its own, so black and white loses nothing.
 """
 
+import re
 from collections.abc import Mapping
 
 Attributes = Mapping[str, str]
@@ -13,6 +14,8 @@ INK, MUTED, LINE = "#1f2933", "#5f6b7a", "#52606d"
 BLUE, GREEN, VERMILION, PURPLE, ORANGE = "#0072b2", "#009e73", "#d55e00", "#cc79a7", "#e69f00"
 
 PANEL: Attributes = {"style": "rounded,filled", "fillcolor": "#f7f9fb", "color": "#d3dae1"}
+
+TRAY: Attributes = {"style": "dotted", "color": MUTED}
 
 NODE: Attributes = {
     "shape": "box",
@@ -65,6 +68,8 @@ EDGE: Attributes = {
 }
 EDGES: Mapping[str, Attributes] = {
     "arrow": {},
+    "line": {"dir": "none"},
+    "broken": {"dir": "none", "style": "dashed"},
     "dropped": {"color": VERMILION, "style": "dashed", "arrowhead": "empty", "arrowsize": "0.9"},
     "level": {"color": f"{PURPLE}:invis:{PURPLE}", "dir": "none", "penwidth": "1.5"},
     "faint": {"color": "#aab4bf", "penwidth": "0.6", "arrowsize": "0.45"},
@@ -73,6 +78,25 @@ EDGES: Mapping[str, Attributes] = {
     "support": {"color": GREEN, "arrowhead": "odot", "arrowsize": "0.9", "penwidth": "1.5"},
 }
 NEW_EDGE: Attributes = {"penwidth": "2.6"}
+
+
+def in_black_and_white(source: str) -> str:
+    """Some DOT with every line and letter black, and every tint white.
+
+    Labels have their quotation marks escaped, so no name is taken for a colour.
+
+    >>> in_black_and_white('n [color="#009e73" fillcolor="#d9f2e9"]')
+    'n [color="#000000" fillcolor="#ffffff"]'
+    """
+
+    def inked(match: re.Match[str]) -> str:
+        def ink(colour: re.Match[str]) -> str:
+            tint = match[1] and min(bytes.fromhex(colour[1])) > 0xB0
+            return "#ffffff" if tint else "#000000"
+
+        return re.sub("#([0-9a-f]{6})", ink, match[0])
+
+    return re.sub('(fill|bg)?color="[^"]*"', inked, source)
 
 
 def node(style: str, new: bool = False) -> dict[str, str]:

@@ -45,7 +45,9 @@ def _heading(text: str) -> str:
 def _cell(cell: Cell, size: int = 12, columns: int = 44) -> str:
     fill = style.node(cell.style).get("fillcolor") if cell.style != "dot" else None
     text = f"{style.SIGNS[cell.style]} {cell.text}".strip()
-    return _box(wrap(text, columns, 4), size, fill or "white", cell.new)
+    return _box(
+        wrap(text, columns, 4 + 2 * min(text.count("\n"), 16)), size, fill or "white", cell.new
+    )
 
 
 def _key(name: str, meaning: str) -> str:

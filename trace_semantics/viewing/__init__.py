@@ -1,15 +1,30 @@
 """Pictures as plain data, and the ones that every family can have.
 
-`view` has the three kinds: a `Graph`, a `Table` and a `Plot`. A `Drawing` makes one from a trace,
-or a `Frame` for each time. `commitments` and `state_graph` serve any game, and `pages` makes a
-table with a row for each time, and cuts a long one.
+`view` has the four kinds: a `Graph`, a `Table`, a `Plot` and a `Chart`. A `Drawing` makes one from
+a trace, or a `Frame` for each time. `commitments` and `state_graph` serve any game, `diamond` any
+bilattice, and `pages` makes a table with a row for each time, and cuts a long one.
 """
 
 from .frames import Drawing, Frame, drawings
-from .view import Cell, Edge, Focus, Graph, Node, Panel, Plot, Point, Series, Table, View
+from .view import (
+    Cell,
+    Chart,
+    Edge,
+    Focus,
+    Graph,
+    Node,
+    Panel,
+    Plot,
+    Point,
+    Series,
+    Spot,
+    Table,
+    View,
+)
 
 __all__ = [
     "Cell",
+    "Chart",
     "Drawing",
     "Edge",
     "Focus",
@@ -20,6 +35,7 @@ __all__ = [
     "Plot",
     "Point",
     "Series",
+    "Spot",
     "Table",
     "View",
     "drawings",

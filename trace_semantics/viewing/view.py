@@ -20,8 +20,9 @@ class Focus(NamedTuple):
 class Node(NamedTuple):
     """`key` is unique in its panel, and the same from one time to the next.
 
-    The styles are those of `render.style.NODES`. `stamp` is a time, set as a superscript;
-    `detail` is a line of small print; `new` marks what the last move added.
+    The styles are those of `render.style.NODES`. `detail` is small print, and `new` marks what the
+    last move added. `stamp` is a time: a superscript if `raised`, and else part of the small print,
+    since on a formula or a number it would read as an exponent.
     """
 
     key: str
@@ -30,6 +31,7 @@ class Node(NamedTuple):
     stamp: int | None = None
     detail: str = ""
     new: bool = False
+    raised: bool = True
 
 
 class Edge(NamedTuple):
@@ -117,4 +119,24 @@ class Plot(NamedTuple):
     note: str = ""
 
 
-View = Graph | Table | Plot
+class Spot(NamedTuple):
+    """A node, and how many steps it lies along each axis."""
+
+    node: Node
+    x: float
+    y: float
+
+
+class Chart(NamedTuple):
+    """A graph whose places have a meaning, along two axes that `x` and `y` name."""
+
+    title: str
+    x: str
+    y: str
+    spots: tuple[Spot, ...]
+    edges: tuple[Edge, ...]
+    legend: Mapping[str, str]
+    note: str = ""
+
+
+View = Graph | Table | Plot | Chart

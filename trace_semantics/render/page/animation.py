@@ -11,7 +11,7 @@ from typing import Any
 
 from ...category import Category
 from ...syntax.wording import width
-from ...viewing import Edge, Frame, Graph, Node, Panel, Plot, Table, View
+from ...viewing import Chart, Edge, Frame, Graph, Node, Panel, Plot, Table, View
 from ..dot import edge_lines, node_lines, panel_to_dot
 from ..layout import positions
 from ..picture import inline_svg
@@ -47,7 +47,7 @@ def animation(frames: Sequence[Frame]) -> Json:
 
 
 def _frame(view: View, panels: Sequence[int]) -> Json:
-    if isinstance(view, Plot):
+    if isinstance(view, Plot | Chart):
         return {"svg": inline_svg(view), "title": view.title}
     common = {"title": view.title, "note": view.note, "legend": dict(view.legend)}
     if isinstance(view, Table):
