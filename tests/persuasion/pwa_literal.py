@@ -4,7 +4,7 @@ from functools import cache
 from itertools import combinations
 from math import inf
 
-from trace_semantics.persuasion.formulas import complement
+from trace_semantics.syntax.formulas import complement
 
 
 def atoms(formula):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trace_semantics.persuasion.formulas import Formula, atom, parse_formula
 from trace_semantics.syntax import InputError, Scanner
+from trace_semantics.syntax.formulas import Formula, atom, parse_formula
 
 names = st.sampled_from(["a", "r-1", "not", "since", "two words", "¬b"])
 formulas = st.recursive(

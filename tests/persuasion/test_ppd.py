@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trace_semantics as ts
-from trace_semantics.persuasion.formulas import parse_formula
 from trace_semantics.persuasion.ppd.logic import CONFLICT, DEFAULT_RULES, RULES, Theory
 from trace_semantics.syntax import Scanner
+from trace_semantics.syntax.formulas import parse_formula
 
 
 def read(text):

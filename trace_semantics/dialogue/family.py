@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from .commitments import Commitments
 from .legend import Glossary
 
 if TYPE_CHECKING:
@@ -77,3 +78,5 @@ class Family:
     store_names: tuple[str, ...] = ("commitments",)
     """Each agent's stores, where they are those of `viewing.commitments`."""
     glossary: Glossary = field(default=Glossary(), compare=False)
+    commitments: Commitments = field(default=Commitments(), compare=False)
+    """What its agents stand by, from which `theories` makes their public theories."""

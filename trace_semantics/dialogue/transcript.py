@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from ..syntax.formulas import Formula
     from .protocol import Protocol
 
 
@@ -34,6 +35,8 @@ class Move(NamedTuple):
     """Whether this `say` seems to have been some other move, which could not be read."""
     named: Any = None
     """The terms that its message itself names, if only none, where it was read as prose."""
+    grounds: tuple[Formula, ...] = ()
+    """What a proposal or an acceptance is said to rest on: the formulas after `given`."""
 
 
 def from_prose(moves: Iterable[Move]) -> bool:

@@ -1,6 +1,6 @@
 """Persuasion dialogues: the systems of Prakken's chapter.
 
-They share `formulas`, a `language`, `replies`, `topics` and the tests of `structure`, which
+They share a `language`, `replies`, `topics` and the tests of `structure`, which
 `family` gathers. `general`, with its `roles`, is the framework itself; `ppd`, `pwa` and `prakken`
 are the three systems.
 """

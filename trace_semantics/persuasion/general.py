@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rpds import HashTrieMap, HashTrieSet, List
 
 from ..dialogue import Breach, Change, Move, Outcome, Trace, offering
+from ..syntax.formulas import Formula, complement
 from ..syntax.wording import listing
-from .formulas import Formula, complement
 from .replies import Reply, System
 from .roles import GeneralLanguage
 from .topics import Topic, outcome

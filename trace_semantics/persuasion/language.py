@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from ..dialogue import Language, Move
 from ..syntax import Declaration, Scanner, suggestion
 from ..syntax.declarations import named
-from .formulas import LOCUTIONS, Argument, Formula, parse_formula
+from ..syntax.formulas import LOCUTIONS, Argument, Formula, parse_formula
 
 
 @dataclass(frozen=True)

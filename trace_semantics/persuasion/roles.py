@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from ..syntax import Declaration, InputError, Scanner
-from .formulas import Formula, complement
+from ..syntax.formulas import Formula, complement
 from .language import Persuasion
 from .topics import Topic
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..dialogue import Outcome
+from ..syntax.formulas import Formula
 from ..syntax.wording import listing
-from .formulas import Formula
 
 Committed = Callable[[str, Formula], bool]
 MOST_TOLD = 6

@@ -7,8 +7,8 @@ from rpds import List
 
 from ...dialogue import Breach, Change, Move, Outcome, Trace, offering
 from ...dialogue.envelope import show_move
+from ...syntax.formulas import Argument, Formula
 from ...syntax.wording import counted
-from ..formulas import Argument, Formula
 from ..replies import Reply, System
 from ..topics import Topic, outcome
 from .language import STORES, PPDLanguage

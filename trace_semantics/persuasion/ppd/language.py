@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from ...syntax import Declaration, InputError, Scanner
 from ...syntax.declarations import once, require_two
-from ..formulas import Formula
+from ...syntax.formulas import Formula
 from ..language import Persuasion
 from .logic import DEFAULT_RULES, RULES
 from .state import Assertion

@@ -5,7 +5,7 @@ kept up to date, so that a move costs only what it changes.
 
 Modus ponens is a rule by default, and modus tollens is not:
 
->>> from trace_semantics.persuasion.formulas import atom, implication
+>>> from trace_semantics.syntax.formulas import atom, implication
 >>> p, q = atom("p"), atom("q")
 >>> theory = Theory(DEFAULT_RULES).adding(implication(p, q))
 >>> theory.adding(p).implies(q), theory.adding(p).dropping(p).implies(q)
@@ -21,7 +21,7 @@ from typing import NamedTuple, TypeAlias
 
 from rpds import HashTrieMap, HashTrieSet, List
 
-from ..formulas import Formula, complement
+from ...syntax.formulas import Formula, complement
 
 CONFLICT = Formula("")
 """Follows from a formula and its negation. It is the one atom that no transcript can name."""

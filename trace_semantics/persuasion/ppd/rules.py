@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from ...dialogue import Breach, Move
+from ...syntax.formulas import Formula, complement
 from ...syntax.wording import listing
-from ..formulas import Formula, complement
 from .logic import CONFLICT
 from .state import Assertion, Duty, Player, State, answered, conflicting, subject, unconceded
 

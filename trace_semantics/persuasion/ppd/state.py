@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from rpds import HashTrieMap, HashTrieSet, List
 
 from ...dialogue import Move
-from ..formulas import Formula, complement, conjunction, implication
+from ...syntax.formulas import Formula, complement, conjunction, implication
 from ..replies import Reply
 from .logic import CONFLICT, Theory
 

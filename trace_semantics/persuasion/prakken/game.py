@@ -10,7 +10,7 @@ from typing import Self
 from ...dialogue import Breach, Change, Move, Outcome, Searchable, Trace, offering
 from ...dialogue.envelope import show_move
 from ...syntax import InputError
-from ..formulas import Argument, Formula
+from ...syntax.formulas import Argument, Formula
 from ..replies import Reply, System
 from .language import PrakkenLanguage
 from .logic import follows

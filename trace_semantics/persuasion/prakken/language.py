@@ -7,7 +7,7 @@ from typing import Self
 from ...dialogue import Language
 from ...syntax import Declaration
 from ...syntax.declarations import require_two
-from ..formulas import Argument, Formula
+from ...syntax.formulas import Argument, Formula
 from ..language import Persuasion
 from .logic import follows
 

@@ -1,7 +1,7 @@
 """When one argument defeats another: by rebutting it, undercutting it, or a priority.
 
 >>> from trace_semantics.syntax import Scanner
->>> from trace_semantics.persuasion.formulas import parse_formula
+>>> from trace_semantics.syntax.formulas import parse_formula
 >>> def since(*texts):
 ...     conclusion, *premises = (parse_formula(Scanner(text), rules=True) for text in texts)
 ...     return Argument(conclusion, tuple(premises))
@@ -16,7 +16,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
-from ..formulas import Argument, Formula, atom, complement, conjuncts
+from ...syntax.formulas import Argument, Formula, atom, complement, conjuncts
 
 Undercuts = Collection[tuple[Formula, Formula]]
 """Declared pairs of a conclusion, and the rule (or its name) that it undercuts."""

@@ -10,7 +10,7 @@ from rpds import HashTrieMap, List
 
 from ...argument.relevance import Dispute
 from ...dialogue import Breach, Move
-from ..formulas import Argument, Formula
+from ...syntax.formulas import Argument, Formula
 from .logic import Undercuts, defeat, follows, rules
 
 

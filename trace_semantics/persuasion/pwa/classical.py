@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import prod
 from typing import Any
 
-from ..formulas import Formula, complement
+from ...syntax.formulas import Formula, complement
 
 MAX_CLAUSES = 256
 

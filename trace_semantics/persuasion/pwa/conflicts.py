@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 from ...category.bitsets import members, singles
 from ...dialogue.budget import Budget
 from ...syntax import InputError
-from ..formulas import Formula
+from ...syntax.formulas import Formula
 from .classical import clauses
 
 MAX_WORK = 40_000_000

@@ -6,8 +6,8 @@ from typing import Any
 
 from ...category.bitsets import members
 from ...dialogue import Framework, Protocol, Trace
+from ...syntax.formulas import Formula, complement
 from ..family import PERSUASION
-from ..formulas import Formula, complement
 from .conflicts import STEP
 from .game import PWA, effective
 from .language import PWALanguage

@@ -7,8 +7,8 @@ from typing import Self
 from ...dialogue import Breach, Change, Move, Outcome, Searchable, Step, Trace, offering
 from ...dialogue.envelope import show_move
 from ...syntax import InputError
+from ...syntax.formulas import complement
 from ...syntax.wording import listing
-from ..formulas import complement
 from ..replies import Reply, System
 from .language import PWALanguage
 from .objections import objection

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from ...syntax import Declaration, InputError, Scanner, suggestion
 from ...syntax.declarations import once, require_two
-from ..formulas import Formula, complement
+from ...syntax.formulas import Formula, complement
 from ..language import Persuasion
 from .classical import MAX_CLAUSES, clause_counts
 from .logic import ACCEPTANCE, ASSERTION

@@ -5,7 +5,7 @@ negates a premise, so it is a conflict of the base with that premise left out.
 
 With a stronger belief against its premise, an argument satisfies only the first attitude:
 
->>> from trace_semantics.persuasion.formulas import atom, implication
+>>> from trace_semantics.syntax.formulas import atom, implication
 >>> p, q = atom("p"), atom("q")
 >>> base = Logic({complement(p): 2}).base([p, implication(p, q), complement(p)])
 >>> [base.listed(premises) for premises in base.supports(q)]
@@ -22,7 +22,7 @@ from math import inf
 from ...argument.grounded import grounded
 from ...category.bitsets import members
 from ...dialogue.budget import Budget
-from ..formulas import Formula, complement
+from ...syntax.formulas import Formula, complement
 from .conflicts import MAX_WORK, STEP, Sets, conflicts, too_much_reasoning
 
 DEFAULT_LEVEL = 1

@@ -1,7 +1,7 @@
 """Why a move is not one that the procedure allows."""
 
 from ...dialogue import Breach, Move
-from ..formulas import Formula, complement
+from ...syntax.formulas import Formula, complement
 from .classical import entails
 from .logic import ATTITUDES
 from .procedure import Option, State, Support, identity

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from rpds import HashTrieMap
 
 from ...dialogue import Move
-from ..formulas import Formula, complement
+from ...syntax.formulas import Formula, complement
 from .logic import Base, Logic, Premises
 
 

@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..syntax import Scanner, quote
+from .scanner import Scanner, quote
 
 LOCUTIONS = ("claim", "why", "since", "concede", "retract", "question", "resolve", "say")
 _RESERVED = frozenset({*LOCUTIONS, "not", "and", "or"})

@@ -1,0 +1,50 @@
+"""What a family tells `theories`: who is committed to what, and what a decision rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from bilattice import Belnap
+
+    from ..syntax.formulas import Formula
+    from .trace import Step, Trace
+
+    Beliefs = Mapping[str, Mapping[Formula, Belnap]]
+    """Each agent's private value for each term."""
+
+
+class Commitment(NamedTuple):
+    """A `claim` gains a formula and a `retract` loses it, in whichever game it was gained.
+
+    A `concede` gains it, and loses its complement.
+    """
+
+    agent: str
+    formula: Formula
+    how: Literal["claim", "concede", "retract"] = "claim"
+
+
+class Decision(NamedTuple):
+    """A deal or a chosen action. Each of its `grounds` has the time of a move that gave it."""
+
+    name: str
+    parties: tuple[str, ...]
+    grounds: Mapping[Formula, int]
+
+
+class Commitments(NamedTuple):
+    """Each function of a game and a step or a state costs no more as the dialogue grows."""
+
+    made: Callable[[Any, Step], Iterable[Commitment]] = lambda game, step: ()
+    """What a step, legal or not, does to them."""
+    initial: Callable[[Any], Iterable[Commitment]] = lambda game: ()
+    """Those that hold from the start."""
+    formulas: Callable[[Any], bool] = lambda game: False
+    """Whether the game's own acts commit anyone to a formula."""
+    decision: Callable[[Trace], Decision | None] = lambda trace: None
+    beliefs: Callable[[Any, Any], Beliefs | None] = lambda game, state: None
+    """Private beliefs in a state, or `None` if none are declared."""
+    may_lie: Callable[[Any], bool] = lambda game: False
+    """Whether beliefs are declared, and the game lets an agent speak against them."""
