@@ -1,7 +1,8 @@
 """Finite categories and functors, with law checks that return witnesses.
 
 `thin` has a `Category` as rows of `bitsets`, and `tabulated` one given by its table. `functor`
-maps between them, `laws` tests either, and `export` gives a graph.
+maps between them, and `natural` between functors. `laws` tests all these, `constructions` builds
+more, `isomorphisms` matches two up, and `export` gives a graph.
 
 A category has an identity for each object and a composite for each path:
 
@@ -23,18 +24,29 @@ A functor sends arrows to arrows:
 functor: b → c has no image b → c
 """
 
+from .constructions import join, meet, opposite, product, subcategory
 from .export import to_networkx, to_sympy
 from .functor import Functor
+from .isomorphisms import Isomorphism, isomorphism
 from .laws import Violation, is_lawful, two_way_arrows, violations
+from .natural import NaturalTransformation
 from .tabulated import TabulatedCategory
 from .thin import Category
 
 __all__ = [
     "Category",
     "Functor",
+    "Isomorphism",
+    "NaturalTransformation",
     "TabulatedCategory",
     "Violation",
     "is_lawful",
+    "isomorphism",
+    "join",
+    "meet",
+    "opposite",
+    "product",
+    "subcategory",
     "to_networkx",
     "to_sympy",
     "two_way_arrows",

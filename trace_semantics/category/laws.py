@@ -18,10 +18,11 @@ from typing import Any, NamedTuple
 
 from .bitsets import members, spanning
 from .functor import Functor
+from .natural import NaturalTransformation
 from .tabulated import TabulatedCategory
 from .thin import Category, T
 
-Structure = Category[Any] | TabulatedCategory | Functor[Any, Any]
+Structure = Category[Any] | TabulatedCategory | Functor[Any, Any] | NaturalTransformation[Any, Any]
 
 
 class Violation(NamedTuple):
@@ -38,13 +39,15 @@ class Violation(NamedTuple):
 def violations(structure: Structure) -> Iterator[Violation]:
     """Witnesses against the laws, lazily. There is one at least if any law is broken.
 
-    The laws are `identity`, `composition`, `typing`, `unit`, `associativity` and `functor`.
-    A functor's source and target are taken to be categories: check them first.
+    The laws are `identity`, `composition`, `typing`, `unit`, `associativity`, `functor` and
+    `component`. A functor's source and target are taken to be categories: check them first.
     """
     if isinstance(structure, Category):
         return _thin(structure)
     if isinstance(structure, Functor):
         return _functor(structure)
+    if isinstance(structure, NaturalTransformation):
+        return _natural(structure)
     return _tabulated(structure)
 
 
@@ -108,6 +111,15 @@ def _functor(functor: Functor[Any, Any]) -> Iterator[Violation]:
             if (image[a], image[b]) not in target:
                 message = f"{a} → {b} has no image {image[a]} → {image[b]}"
                 yield Violation("functor", (a, b), message)
+
+
+def _natural(transformation: NaturalTransformation[Any, Any]) -> Iterator[Violation]:
+    if faults := [*_functor(transformation.source), *_functor(transformation.target)]:
+        yield from faults
+        return
+    for item, (a, b) in transformation.components.items():
+        if (a, b) not in transformation.source.target:
+            yield Violation("component", (item,), f"{item} needs an arrow {a} → {b}")
 
 
 def _tabulated(category: TabulatedCategory) -> Iterator[Violation]:

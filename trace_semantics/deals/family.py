@@ -12,8 +12,8 @@ from .games import auctions, bids, general, offers, unvoted
 from .glossary import GLOSSARY
 from .language.moves import DealLanguage
 from .measures import MEASURES, utilities
-from .stores.categories import stores_json
 from .stores.changes import changes
+from .stores.frontier import with_consensus
 
 if TYPE_CHECKING:
     from ..viewing import Drawing
@@ -133,7 +133,7 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
 
 
 DEALS = Family(
-    "deals", stores_json, changes, _views, CHECKS, MEASURES, utilities, glossary=GLOSSARY
+    "deals", with_consensus, changes, _views, CHECKS, MEASURES, utilities, glossary=GLOSSARY
 )
 _GAMES = {
     "general": general.General,

@@ -274,7 +274,7 @@ def sincerity(trace: Trace, agent: str, at: float | None = None) -> Functor[Any,
     return Functor.inclusion(public, private_store(trace, agent, at))
 
 
-def _hasse_json(category: Category[Any], named: Callable[[Any], str] = str) -> dict[str, Any]:
+def hasse_json(category: Category[Any], named: Callable[[Any], str] = str) -> dict[str, Any]:
     names = {item: named(item) for item in category.objects}
     return {
         "objects": list(names.values()),
@@ -288,10 +288,10 @@ def stores_json(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any
     for agent in agents:
         tied = [[str(item) for item in group] for group in ties(trace, agent, at)]
         stores[agent] = {
-            "public": _hasse_json(public_store(trace, agent, at)),
-            "preferences": _hasse_json(preferences(trace, agent, at)),
-            "private": {**_hasse_json(private_store(trace, agent, at)), "ties": tied},
+            "public": hasse_json(public_store(trace, agent, at)),
+            "preferences": hasse_json(preferences(trace, agent, at)),
+            "private": {**hasse_json(private_store(trace, agent, at)), "ties": tied},
         }
         if speaks_of_issues(trace, agent, at):
-            stores[agent]["issues"] = _hasse_json(stance(trace, agent, at).category(), name)
+            stores[agent]["issues"] = hasse_json(stance(trace, agent, at).category(), name)
     return {"agents": stores}
