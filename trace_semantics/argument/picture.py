@@ -13,6 +13,7 @@ LEGEND = {
     "tentative": "gives way; neither in nor out",
     "attack": "attacks",
     "support": "surrenders",
+    "marked": "supports",
     "arrow": "concedes a part",
     "faint": "through moves left out",
 }
@@ -31,7 +32,7 @@ def argument_map(
         nearest[link.key] = (link.key, 0) if link.key in kept else (above, skipped + 1)
         if link.key not in kept:
             continue
-        nodes[link.key] = node(link)
+        nodes[link.key] = node(link)._replace(raised=False)
         if above is not None:
             direct = _EDGES.get(link.kind, "arrow"), label(link) if label else ""
             style, text = ("faint", counted(skipped, "move")) if skipped else direct
@@ -43,12 +44,34 @@ def argument_map(
 def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]]) -> Panel:
     """A map of what is in and out. Keys are times; `describe` gives a text and its speaker."""
     status = labels(links)
+    surrenders = {link.target: link.key for link in reversed(links) if link.kind == "surrender"}
+    # An attack that is in, on a move that is in too, would look like a mistake.
+    idle = {
+        link for link in links if link.attacks and status[link.key] and link.target in surrenders
+    }
+    spared = {link.target for link in idle}
 
     def node(link: Link) -> Node:
         (text, speaker), (style, word) = describe(link.key), _NODES[status.get(link.key)]
-        return Node(str(link.key), text, style, link.key, f"{word or link.kind} ({speaker})")
+        detail = f"{speaker}: {word or link.kind}"
+        if word and link.key in spared:
+            time = surrenders[link.key]
+            detail += f",\nas {describe(time)[1]} surrendered at t={time}"
+        return Node(str(link.key), text, style, link.key, detail)
 
-    return argument_map(links, node, lambda link: "supports" if link.kind == "support" else "")
+    def label(link: Link) -> str:
+        return f"given up at t={surrenders[link.target]}" if link in idle else ""
+
+    panel = argument_map(links, node, label)
+    backing = {str(link.key) for link in links if link.kind == "support"}
+    # Here a ring means a surrender, so support needs a line of its own.
+    edges = (
+        edge._replace(style="marked")
+        if edge.style == "support" and edge.source in backing
+        else edge
+        for edge in panel.edges
+    )
+    return panel._replace(edges=tuple(edges))
 
 
 def _kept(links: Sequence[Link]) -> set[int]:

@@ -120,7 +120,7 @@ CHECKS = (
 
 def _views(game: general.General) -> Mapping[str, "Drawing"]:
     from ..viewing import Drawing
-    from .views import frames, outcomes, stores
+    from .views import consensus, frames, outcomes, stores
 
     views = {
         "stores": Drawing(stores.stores_view, frames=frames.store_frames),
@@ -129,7 +129,8 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
         "filmstrip": Drawing(stores.filmstrip, frames=lambda _: ()),
     }
     plotted = sum(private.utility is not None for private in game.setup.privates.values()) > 1
-    return {**views, "outcomes": Drawing(outcomes.outcomes)} if plotted else views
+    views |= {"outcomes": Drawing(outcomes.outcomes)} if plotted else {}
+    return views | {"consensus": Drawing(consensus.consensus_view, (), consensus.consensus_frames)}
 
 
 DEALS = Family(

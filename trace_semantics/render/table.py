@@ -1,6 +1,7 @@
 """A table in the DOT language: one node, whose label holds the cells and the legend."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from ..viewing import Cell, Table
 from . import style
@@ -16,7 +17,8 @@ def table_to_dot(view: Table) -> str:
     across = max(1, len(view.headings), *map(len, view.rows))
     headings = (*view.headings, *[""] * (across - len(view.headings)))
     rows = [map(_heading, headings)]
-    rows += [map(_cell, (*cells, *[Cell()] * (across - len(cells)))) for cells in view.rows]
+    cell = partial(_cell, flush=view.flush)
+    rows += [map(cell, (*cells, *[Cell()] * (across - len(cells)))) for cells in view.rows]
     parts = [_grid(rows, f'cellborder="1" cellspacing="0" color="{_RULE}"')]
     used = legend(view.legend, [cell for cells in view.rows for cell in cells])
     if keys := [_key(name, meaning) for name, meaning in used.items()]:
@@ -33,8 +35,10 @@ def _grid(rows: Iterable[Iterable[str]], attributes: str) -> str:
     return f'<table border="0" cellpadding="4" {attributes}>{body}</table>'
 
 
-def _box(lines: list[str], size: int, fill: str, bold: bool) -> str:
+def _box(lines: list[str], size: int, fill: str, bold: bool, flush: bool = False) -> str:
     text = label(row(lines, size, style.INK, bold=bold))[1:-1]
+    if flush:
+        text = text.replace("<td>", '<td align="left" balign="left">')
     return f'<td bgcolor="{fill}">{text}</td>'
 
 
@@ -42,11 +46,15 @@ def _heading(text: str) -> str:
     return _box(wrap(text, 24, 5), 12, "#eef1f5", bold=True)
 
 
-def _cell(cell: Cell, size: int = 12, columns: int = 44) -> str:
+def _cell(cell: Cell, size: int = 12, columns: int = 44, flush: bool = False) -> str:
     fill = style.node(cell.style).get("fillcolor") if cell.style != "dot" else None
     text = f"{style.SIGNS[cell.style]} {cell.text}".strip()
     return _box(
-        wrap(text, columns, 4 + 2 * min(text.count("\n"), 16)), size, fill or "white", cell.new
+        wrap(text, columns, 4 + 2 * min(text.count("\n"), 16)),
+        size,
+        fill or "white",
+        cell.new,
+        flush,
     )
 
 

@@ -16,7 +16,9 @@ class Frame(NamedTuple):
     view: View
 
 
-def sampled(trace: Trace, view: Callable[[Trace, Focus], View]) -> Iterator[Frame]:
+def sampled(
+    trace: Trace, view: Callable[[Trace, Focus], View], most: int = MOST_FRAMES
+) -> Iterator[Frame]:
     """A frame for each time; in a long dialogue, for evenly spaced ones, which keeps it linear.
 
     A plot, or a table with a row for each time, holds the whole dialogue in one frame.
@@ -27,7 +29,7 @@ def sampled(trace: Trace, view: Callable[[Trace, Focus], View]) -> Iterator[Fram
         yield Frame(None, last)
         return
     times = [0, *(step.move.time for step in trace.steps)]
-    for time in times[: -1 : -(-len(times) // MOST_FRAMES)]:
+    for time in times[: -1 : -(-len(times) // most)]:
         yield Frame(time, view(trace, Focus(time, agents)))
     yield Frame(end, last)
 

@@ -78,7 +78,8 @@ class Cell(NamedTuple):
 class Table(NamedTuple):
     """Rows of cells under headings. The first cell of each row names it.
 
-    A table that follows the dialogue has `times`, one for each row.
+    A table that follows the dialogue has `times`, one for each row. Cells that are lists read
+    better `flush` left.
     """
 
     title: str
@@ -87,6 +88,7 @@ class Table(NamedTuple):
     legend: Mapping[str, str]
     note: str = ""
     times: tuple[int, ...] = ()
+    flush: bool = False
 
 
 class Point(NamedTuple):

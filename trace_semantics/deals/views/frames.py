@@ -14,7 +14,8 @@ from ..proposal import Proposal
 from ..stores.about_issues import Stance, about_issues
 from ..stores.categories import rules, speaks_of_issues, stamps
 from .about_issues import issues_panel
-from .panels import MOST_OBJECTS, deal_at, label, private_panel, public_panel
+from .marks import Marks, marks
+from .panels import MOST_OBJECTS, label, private_panel, public_panel
 from .stores import LEGEND, cast
 
 WINDOW = 16
@@ -52,7 +53,7 @@ def store_frames(trace: Trace) -> Iterator[Frame]:
     beside = any(speaks_of_issues(trace, agent) for agent in agents)
     stances = {agent: Stance(rules(trace), agent) for agent in agents if beside}
     stated = {agent: issues_panel(stance, agent) for agent, stance in stances.items()}
-    struck = None
+    struck = Marks()
     for step in (None, *trace.steps):
         time = step.move.time if step else 0
         revises = False
@@ -71,15 +72,18 @@ def store_frames(trace: Trace) -> Iterator[Frame]:
                     public[agent].add(step)
                 if agent == speaker or step.move.act == "propose":
                     private[agent].add(step)
-        if (deal := deal_at(trace, time)) != struck:
+        if (deal := marks(trace, time)) != struck:
             drawn, struck = {}, deal
         panels: list[Panel] = []
         for agent in agents:
             said, known = public[agent], private[agent]
             if agent not in drawn:
-                drawn[agent] = public_panel(said.of(trace), agent, time, most, said.since)
+                drawn[agent] = public_panel(said.of(trace), agent, time, deal, most, said.since)
             panels += [stated[agent]] if beside else []
-            panels += drawn[agent], private_panel(known.of(trace), agent, time, most, known.since)
+            panels += (
+                drawn[agent],
+                private_panel(known.of(trace), agent, time, deal, most, known.since),
+            )
         note = cast(trace, time, ())[1]
         yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2 + beside, note))
 

@@ -28,5 +28,5 @@ def diagram(store: Category[Any]) -> Graph:
 
 def _node(key: str, item: Hashable) -> Node:
     if isinstance(item, Stamped | Distinguished):
-        return node_of(item, None)._replace(key=key)
+        return node_of(item)._replace(key=key)
     return Node(key, label(item) if isinstance(item, Terms) else str(item))

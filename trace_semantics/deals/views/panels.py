@@ -1,6 +1,7 @@
 """One agent's public store, private store or preferences as a Hasse diagram, kept legible."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ from ..proposal import FP, ND, Distinguished, Object, Proposal, Stamped, Terms, 
 from ..stores import categories as stores
 from ..stores.dropped import dropped_arrows, dropped_preferences
 from ..utility.private import Missing, Private, show_key
+from .marks import Marks
 
 T = TypeVar("T", bound=Hashable)
 
@@ -22,37 +24,37 @@ MOST_DROPPED = 8
 MOST_TIED = 4
 """Ties stand side by side, so more of them would make a panel too wide."""
 _MOST_EXPECTED, _COLUMNS = 3, 22
-
-
-def deal_at(trace: Trace, at: float) -> Proposal | None:
-    """The deal, if it has been struck by this time."""
-    ending = stores.rules(trace).ending(trace.state(), trace.transcript.end)
-    return ending.deal if ending and ending.time <= at else None
+_NUMBER = re.compile(r"\W*\d[\d\W]*")
 
 
 def public_panel(
-    trace: Trace, agent: str, at: float, most: int = MOST_OBJECTS, since: int = 0
+    trace: Trace, agent: str, at: float, marks: Marks, most: int = MOST_OBJECTS, since: int = 0
 ) -> Panel:
-    store, deal = _recent(stores.public_store(trace, agent, at), since), deal_at(trace, at)
-    essential = [*_last_of(deal, store.objects), *_last_reversal(trace, agent, at, store)]
+    store = _recent(stores.public_store(trace, agent, at), since)
+    deal = marks.struck(store.objects)
+    beaten = _beaten(store, store.objects, marks.deal, marks.beating("public", agent))
+    essential = [*deal, *beaten, *_last_reversal(trace, agent, at, store)]
     shown = shorten(store, most, essential, reversed(store.objects))
     dropped = dropped_arrows(_moves(trace, agent, at), stores.rules(trace), agent, shown)
-    nodes = tuple(node_of(item, deal) for item in shown.objects)
-    edges = (*_edges(shown.hasse()), *_edges(dropped[-MOST_DROPPED:], "dropped"))
+    styles = _styles(deal, beaten)
+    nodes = tuple(node_of(item, styles.get(item, "plain")) for item in shown.objects)
+    edges = (*_rising(shown, shown.hasse(), beaten), *_edges(dropped[-MOST_DROPPED:], "dropped"))
     return Panel(f"{agent}: public", nodes, edges, _omissions(store, shown, len(dropped), since))
 
 
 def private_panel(
-    trace: Trace, agent: str, at: float, most: int = MOST_OBJECTS, since: int = 0
+    trace: Trace, agent: str, at: float, marks: Marks, most: int = MOST_OBJECTS, since: int = 0
 ) -> Panel:
     store = _recent(stores.private_store(trace, agent, at), since)
     ties = stores.ties(trace, agent, at)
-    protocol, deal, tick = stores.rules(trace), deal_at(trace, at), math.ceil(at)
+    protocol, tick = stores.rules(trace), math.ceil(at)
     private = protocol.setup.private(agent)
     future = sorted(private.future(at), key=lambda item: item.time)
     expected = set(future)
     past = [item for item in store.objects if isinstance(item, Stamped) and item not in expected]
-    essential: list[Object] = [ND, FP, *_last_of(deal, past), *future[:_MOST_EXPECTED]]
+    deal = marks.struck(past)
+    beaten = _beaten(store, [*past, *deal], marks.deal, marks.beating("private", agent))
+    essential: list[Object] = [ND, FP, *deal, *beaten, *future[:_MOST_EXPECTED]]
     shown = shorten(store, most, essential, [*reversed(past), *future], ties)
     dropped: list[tuple[Stamped, Stamped]] = []
     source = ""
@@ -60,13 +62,14 @@ def private_panel(
         source = "No order is declared: arrows are as uttered."
         uttered: Category[Any] = shown.restricted(i for i in shown.objects if i not in (ND, FP))
         dropped = dropped_arrows(_moves(trace, agent, tick), protocol, agent, uttered)
+    styles = _styles(deal, beaten) | dict.fromkeys(expected, "tentative")
     nodes = tuple(
-        node_of(item, deal, item in expected)._replace(detail=_utility(private, item, tick))
+        node_of(item, styles.get(item, "plain"))._replace(detail=_utility(private, item, tick))
         for item in shown.objects
     )
     tied = [[item for item in group if item in shown.index] for group in ties]
     edges = (
-        *_edges(_between_ties(shown, tied)),
+        *_rising(shown, _between_ties(shown, tied, [*deal, *beaten]), beaten),
         *_edges((pair for group in tied for pair in pairwise(group)), "level"),
         *_edges(dropped[-MOST_DROPPED:], "dropped"),
     )
@@ -74,18 +77,17 @@ def private_panel(
     return Panel(f"{agent}: private", nodes, edges, note)
 
 
-def preferences_panel(trace: Trace, agent: str, at: float) -> Panel:
-    store, deal = stores.preferences(trace, agent, at), deal_at(trace, at)
-    essential = [] if deal is None else [deal]
+def preferences_panel(trace: Trace, agent: str, at: float, marks: Marks) -> Panel:
+    store, deal = stores.preferences(trace, agent, at), marks.deal
+    better = marks.beating("public", agent)
+    essential = [proposal for proposal in (deal, better) if proposal is not None]
     for _, reversal in list(stores.reversals(trace, agent, at))[-1:]:
         essential += [reversal.dropped.less, reversal.dropped.more]
     latest = (item.proposal for item in reversed(stores.public_objects(trace, agent, at)))
     shown = shorten(store, MOST_OBJECTS, essential, chain(latest, reversed(store.objects)))
     dropped = dropped_preferences(_moves(trace, agent, at), stores.rules(trace).monotonic, shown)
-    nodes = tuple(
-        Node(key(item), label(item), "chosen" if item == deal else "plain")
-        for item in shown.objects
-    )
+    styles = {deal: "chosen", better: "marked"}
+    nodes = tuple(Node(key(item), label(item), styles.get(item, "plain")) for item in shown.objects)
     edges = (*_edges(shown.hasse()), *_edges(dropped[-MOST_DROPPED:], "dropped"))
     return Panel(agent, nodes, edges, _omissions(store, shown, len(dropped)))
 
@@ -104,11 +106,36 @@ def label(proposal: Proposal) -> str:
     return "{" + ",\n".join(lines) + "}"
 
 
-def node_of(item: Object, deal: Proposal | None, expected: bool = False) -> Node:
+def node_of(item: Object, style: str = "plain") -> Node:
     if isinstance(item, Distinguished):
         return Node(key(item), item.name, "baseline" if item is ND else "goal")
-    style = "tentative" if expected else "chosen" if item.proposal == deal else "plain"
-    return Node(key(item), label(item.proposal), style, item.time)
+    text = label(item.proposal)
+    return Node(key(item), text, style, item.time, raised=not _NUMBER.fullmatch(text))
+
+
+def _beaten(
+    store: Category[Any], items: Sequence[Stamped], deal: Proposal | None, better: Proposal | None
+) -> list[Stamped]:
+    """The latest stamps of the deal and of what beats it, with an arrow between them if any has."""
+    lows, highs = ([i for i in reversed(items) if i.proposal == p] for p in (deal, better))
+    mask = sum(1 << store.index[item] for item in set(highs))
+    for low in lows:
+        if store.rows[store.index[low]] & mask:
+            return [low, next(high for high in highs if (low, high) in store)]
+    return highs[:1]
+
+
+def _styles(deal: Sequence[Stamped], beaten: Sequence[Stamped]) -> dict[Object, str]:
+    return {**dict.fromkeys(beaten[-1:], "marked"), **dict.fromkeys(deal, "chosen")}
+
+
+def _rising(
+    shown: Category[Any], arrows: Iterable[tuple[Any, Any]], beaten: Sequence[Stamped]
+) -> Iterator[Edge]:
+    """The arrows, with those heavy that lead from the deal to what beats it."""
+    for less, more in arrows:
+        heavy = len(beaten) == 2 and (beaten[0], less) in shown and (more, beaten[1]) in shown
+        yield Edge(key(less), key(more), "marked" if heavy else "arrow")
 
 
 def _edges(pairs: Iterable[tuple[Any, Any]], style: str = "arrow") -> Iterator[Edge]:
@@ -116,12 +143,15 @@ def _edges(pairs: Iterable[tuple[Any, Any]], style: str = "arrow") -> Iterator[E
 
 
 def _between_ties(
-    shown: Category[Object], ties: Sequence[Sequence[Object]]
+    shown: Category[Object], ties: Sequence[Sequence[Object]], marked: Sequence[Object]
 ) -> Iterable[tuple[Object, Object]]:
-    """One Hasse arrow for each pair of tied groups, since the others would only repeat it."""
+    """One Hasse arrow for each pair of tied groups, since the others would only repeat it.
+
+    It joins the marked objects, where the groups have any.
+    """
     first = {item: group[0] for group in ties for item in group}
     arrows: dict[tuple[Object, Object], tuple[Object, Object]] = {}
-    for less, more in shown.hasse():
+    for less, more in sorted(shown.hasse(), key=lambda ends: -sum(e in marked for e in ends)):
         arrows.setdefault((first.get(less, less), first.get(more, more)), (less, more))
     return arrows.values()
 

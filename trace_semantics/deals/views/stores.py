@@ -8,6 +8,7 @@ from ...viewing import Focus, Graph, Panel, View
 from ..stores.categories import legal_steps, reversals, rules, speaks_of_issues, stamps, stance
 from ..stores.statements import Reversal
 from .about_issues import issues_panel
+from .marks import marks
 from .panels import preferences_panel, private_panel, public_panel
 
 MOST_AGENTS = 12
@@ -19,6 +20,7 @@ LEGEND = {
     "level": "equally good",
     "dropped": "dropped by a change of mind",
     "chosen": "the deal",
+    "marked": "beats the deal",
     "baseline": "ND: no deal",
     "goal": "FP: future prospects",
     "tentative": "an expected future deal",
@@ -29,22 +31,22 @@ LEGEND = {
 def stores_view(trace: Trace, focus: Focus) -> View:
     """Each agent's public and private store, side by side."""
     at, agents, _ = focus
-    shown, note = cast(trace, at, agents)
+    (shown, note), found = cast(trace, at, agents), marks(trace, at)
     beside, panels = any(speaks_of_issues(trace, agent) for agent in shown), list[Panel]()
     for agent in shown:
         panels += [issues_panel(stance(trace, agent, at), agent)] if beside else []
-        panels += public_panel(trace, agent, at), private_panel(trace, agent, at)
+        panels += public_panel(trace, agent, at, found), private_panel(trace, agent, at, found)
     return Graph(f"Stores at time {focus.time}", tuple(panels), LEGEND, 2 + beside, note)
 
 
 def preferences_view(trace: Trace, focus: Focus) -> View:
     """What each agent has stated that it prefers, with the time stamps forgotten."""
     at, agents, _ = focus
-    shown, note = cast(trace, at, agents)
+    (shown, note), found = cast(trace, at, agents), marks(trace, at)
     beside, panels = any(speaks_of_issues(trace, agent) for agent in shown), list[Panel]()
     for agent in shown:
         panels += [issues_panel(stance(trace, agent, at), agent)] if beside else []
-        panels.append(preferences_panel(trace, agent, at))
+        panels.append(preferences_panel(trace, agent, at, found))
     columns = 2 if beside else _columns(panels)
     return Graph(f"Stated preferences at time {focus.time}", tuple(panels), LEGEND, columns, note)
 
@@ -73,7 +75,8 @@ def _of_store(reversal: Reversal) -> bool:
 
 def _frame(trace: Trace, agent: str, step: Step) -> Panel:
     time = step.move.time
-    _, nodes, edges, note = public_panel(trace, agent, time, _FRAME_OBJECTS)
+    deal = marks(trace, time)._replace(better={})  # here a heavy line means new
+    _, nodes, edges, note = public_panel(trace, agent, time, deal, _FRAME_OBJECTS)
     new = {node.key for node in nodes if node.stamp == time}
     # An arrow comes with the later of its ends, so the new arrows are those at new objects.
     return Panel(
@@ -87,6 +90,7 @@ def _frame(trace: Trace, agent: str, step: Step) -> Panel:
 def cast(trace: Trace, at: float, agents: Sequence[str]) -> tuple[Sequence[str], str]:
     """The agents to draw, and a note of the outcome and of any agents left out."""
     agents, note = agents or trace.protocol.agents, _outcome(trace, at)
+    note = f"{note} {marks(trace, at).failure}".rstrip()
     if len(agents) > MOST_AGENTS:
         note += f" Only the first {MOST_AGENTS} of {len(agents):,} agents are drawn."
     return agents[:MOST_AGENTS], note.strip()

@@ -6,5 +6,7 @@ from ...dialogue import Protocol
 from ..family import PERSUASION
 from .game import PPD
 from .language import STORES, PPDLanguage
+from .views import VIEWS
 
-PROTOCOLS = [Protocol(PPD(PPDLanguage("ppd")), replace(PERSUASION, store_names=STORES))]
+_FAMILY = replace(PERSUASION, store_names=STORES, views=lambda game: VIEWS)
+PROTOCOLS = [Protocol(PPD(PPDLanguage("ppd")), _FAMILY)]

@@ -1,0 +1,100 @@
+"""PPD's table: what each turn adds to the four stores, and drops from them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+from ...dialogue import Change, Step, Trace
+from ...syntax.wording import clipped
+from ...viewing import Cell, Drawing, Focus, Frame, Graph, Table
+from ...viewing.pages import Timed, latest, pages
+from ..family import replies
+from .language import STORES
+
+MOST_MOVES, MOST_LINES, _LONGEST = 6, 12, 80
+"""A longer turn goes on in the next row, and a fuller cell counts the rest."""
+
+_LEGEND = {"plain": "+ added, − dropped", "rejected": "an illegal move"}
+_SIGNS = {"~": "¬", "&": "∧", "|": "∨", "->": "→"}
+_SIGN = re.compile(r'"(?:\\.|[^"\\])*"|[~&|]|->')
+
+
+def typeset(text: str) -> str:
+    """With the signs of logic. A name in quotes stays as it is.
+
+    >>> typeset('~a & "R&D" -> b | c')
+    '¬a ∧ "R&D" → b ∨ c'
+    """
+    return _SIGN.sub(lambda match: _SIGNS.get(match[0], match[0]), text)
+
+
+def commitments(trace: Trace, focus: Focus) -> Table:
+    """What each turn adds to each player's assertions and concessions, and drops from them."""
+    agents = focus.agents or trace.protocol.agents
+    return latest(list(_rows(trace, agents, focus.at, MOST_MOVES)), partial(_table, agents))
+
+
+def _frames(trace: Trace) -> Iterator[Frame]:
+    """A page steps from move to move, so there each has a row."""
+    agents = trace.protocol.agents
+    return pages(list(_rows(trace, agents, trace.transcript.end, 1)), partial(_table, agents))
+
+
+def _table(agents: Sequence[str], rows: Sequence[Timed]) -> Table:
+    headings = "turn", "moves", *(f"{agent}'s {store}" for agent in agents for store in STORES)
+    cells, times = tuple(tuple(row) for _, row in rows), tuple(time for time, _ in rows)
+    return Table("What each turn adds and drops", headings, cells, _LEGEND, times=times, flush=True)
+
+
+def _rows(trace: Trace, agents: Sequence[str], at: float, most: int) -> Iterator[Timed]:
+    """A row is timed by its last move."""
+    changes = defaultdict[tuple[int, str | None, str], list[Change]](list)
+    for change in trace.protocol.family.changes(trace):
+        changes[change.time, change.agent, change.store].append(change)
+
+    def effects(times: Sequence[int]) -> Iterator[Cell]:
+        for agent in agents:
+            for store in STORES:
+                yield _effect([change for time in times for change in changes[time, agent, store]])
+
+    if any(start := [cell.text for cell in effects([0])]):
+        yield 0, (Cell(), Cell("at the start"), *map(Cell, start))
+    moves = (step for step in trace.until(at) if step.move.act != "say" and step.move.speaker)
+    for (number, speaker), turn in groupby(moves, _turn):
+        steps = list(turn)
+        for part in (steps[first : first + most] for first in range(0, len(steps), most)):
+            times = [step.move.time for step in part]
+            said = "\n".join(_said(trace, step) for step in part)
+            style = "rejected" if any(step.breaches for step in part) else "plain"
+            yield times[-1], (Cell(f"{number}: {speaker}"), Cell(said, style), *effects(times))
+
+
+def _turn(step: Step) -> tuple[str, str | None]:
+    return "too late" if step.after.stopped else str(step.after.turn.number), step.move.speaker
+
+
+def _said(trace: Trace, step: Step) -> str:
+    text = clipped(typeset(trace.protocol.language.show(step.move)), _LONGEST)
+    return f"{step.move.time}. {text}{' (illegal)' * bool(step.breaches)}"
+
+
+def _effect(changes: Sequence[Change]) -> Cell:
+    """What is dropped is never among the lines left out."""
+    dropped = [change for change in changes if change.change != "added"]
+    if rest := len(changes[MOST_LINES:]):
+        changes = [*dropped, *(c for c in changes if c.change == "added")][:MOST_LINES]
+    lines = [f"{'+−'[c.change != 'added']} {clipped(typeset(c.item), _LONGEST)}" for c in changes]
+    return Cell("\n".join(lines + [f"and {rest:,} more"] * bool(rest)))
+
+
+def _replies(trace: Trace, focus: Focus) -> Graph:
+    """Which move replies to which, and whether each is in or out."""
+    graph = replies(trace, focus)
+    [panel] = graph.panels
+    nodes = tuple(node._replace(label=typeset(node.label)) for node in panel.nodes)
+    return graph._replace(panels=(panel._replace(nodes=nodes),))
+
+
+VIEWS = {"replies": Drawing(_replies, ()), "commitments": Drawing(commitments, frames=_frames)}
