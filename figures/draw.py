@@ -10,6 +10,7 @@ HERE = Path(__file__).resolve().parent
 
 GALLERY = {
     "dinner.png": ("dinner", "stores"),
+    "dinner-consensus.svg": ("dinner", "consensus"),
     "three-friends.svg": ("three-friends", "stores"),
     "concession.svg": ("concession", "stores"),
     "hasty-buyer.svg": ("hasty-buyer", "stores"),
@@ -26,6 +27,7 @@ GALLERY = {
     "field-hospital-arguments.svg": ("field-hospital", "arguments"),
     "paul-and-olga-replies.svg": ("paul-and-olga-2005", "replies"),
     "paul-and-olga-commitments.svg": ("paul-and-olga-2005", "commitments"),
+    "ppd-table.svg": ("ppd-table", "commitments"),
     "street-party-stages.svg": ("street-party", "stages"),
     "retreat-arguments.svg": ("retreat-deliberation", "arguments"),
     "retreat-agreed-rule.svg": ("retreat-deliberation", "agreed-rule"),

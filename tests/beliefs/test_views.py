@@ -24,7 +24,7 @@ def view(name, transcript, at=None, agents=(), term=None):
 
 
 def holders(graph):
-    return {n.key: n.label.split("\n")[1] for n in graph.panels[0].nodes if n.style == "marked"}
+    return {n.label[0]: n.label.split("\n")[1] for n, _, _ in graph.spots if n.style == "marked"}
 
 
 def marked(graph):
@@ -62,8 +62,8 @@ def test_a_long_timeline_keeps_the_changes_and_says_so():
 
 def test_both_orders_and_each_agents_place():
     graph = view("bilattice", example("car-insurance"))
-    knowledge, truth = ({e.source + e.target for e in panel.edges} for panel in graph.panels)
-    assert (knowledge, truth) == ({"ut", "uf", "ti", "fi"}, {"fu", "fi", "ut", "it"})
+    names = {node.key: node.label[0] for node, _, _ in graph.spots}
+    assert {names[e.source] + names[e.target] for e in graph.edges} == {"ut", "uf", "ti", "fi"}
     assert holders(graph) == {"t": "tv", "f": "ia"}
     assert holders(view("bilattice", example("car-insurance"), at=0)) == {"t": "tv", "u": "ia"}
 

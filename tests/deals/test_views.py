@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from trace_semantics import load, loads, preferences, public_store, replay
+from trace_semantics import check, load, loads, preferences, public_store, replay
 from trace_semantics.category import Category
 from trace_semantics.deals.views.panels import MOST_OBJECTS, key
 from trace_semantics.deals.views.stores import MOST_AGENTS, MOST_FRAMES
@@ -47,13 +47,14 @@ def test_stores_are_side_by_side_and_a_tie_is_no_arrow():
         "bob: public",
         "bob: private",
     ]
-    assert edges(panels[0]) == {("pizza^3", "curry^3")}
-    assert edges(panels[1]) == {("ND", "pizza^1"), ("pizza^1", "curry^2")}
+    assert edges(panels[0], "marked") == {("pizza^3", "curry^3")}
+    assert edges(panels[1]) == {("ND", "pizza^1")}
+    assert edges(panels[1], "marked") == {("pizza^1", "curry^3")}
     assert edges(panels[1], "level") == {("pizza^1", "pizza^3"), ("curry^2", "curry^3")}
 
 
 def test_the_deal_is_marked_only_once_struck():
-    assert keys(view("dinner").panels[0], "chosen") == {"pizza^1", "pizza^3"}
+    assert keys(view("dinner").panels[0], "chosen") == {"pizza^1"}
     assert not keys(view("dinner", at=4).panels[0], "chosen")
 
 
@@ -120,3 +121,31 @@ def test_a_crowd_is_cut_and_says_so():
     crowd = view("".join(f"a{n}: propose p{n}\n" for n in range(40)))
     assert len(crowd.panels) == 2 * MOST_AGENTS
     assert "of 40 agents" in crowd.note
+
+
+@pytest.mark.parametrize("path", sorted(DIALOGUES.glob("*.dlg")), ids=lambda path: path.stem)
+def test_a_store_has_one_deal_and_shows_what_the_checks_find(path):
+    if "stores" in drawings(transcript := load(path)):
+        graph, verdicts = view(path.stem), check(transcript).checks
+        assert all(len(keys(panel, "chosen")) <= 1 for panel in graph.panels)
+        dealt = any(keys(panel, "chosen") for panel in graph.panels)
+        assert dealt == (replay(transcript).outcome.status == "deal")
+        for store, panels in ("public", ": public"), ("private", ": private"):
+            shown = any(keys(p, "marked") for p in graph.panels if p.title.endswith(panels))
+            assert shown == (dealt and verdicts.get(f"pareto-{store}") == "fails")
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_consensus_marks_just_the_frontier(seed):
+    rng = random.Random(seed)
+    names = [f"p{n}" for n in range(rng.choice([4, 20]))]
+    lines = ["agents: a, b", *(f"a: propose {name}" for name in names)]
+    for _ in names:
+        said = "prefer {} over {}".format(*rng.sample(names, 2))
+        lines += [f"{agent}: {said}" for agent in rng.choice(["a", "b", "ab", "ab"])]
+    text, at = "\n".join(lines), rng.randrange(len(names), len(lines))
+    [panel], trace = view(text, "consensus", at).panels, replay(loads(text))
+    common = set.intersection(*(set(preferences(trace, a, at).arrows()) for a in "ab"))
+    assert edges(panel) <= common and len(panel.nodes) == min(len(names), MOST_OBJECTS)
+    assert keys(panel, "plain") == {less for less, _ in edges(panel)}
+    assert not keys(panel, "marked") & {less for less, _ in common}

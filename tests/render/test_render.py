@@ -132,7 +132,7 @@ def test_a_long_name_is_cut_and_keeps_its_stamp(layout):
 def test_unconnected_objects_and_fans_are_folded(layout):
     nodes = tuple(Node(str(n), f"proposal {n}") for n in range(24))
     assert png_size(graph(Panel("loose", nodes, ())))[0] < 1300
-    fan = tuple(Edge(node.key, "0") for node in nodes[1:12])
+    fan = tuple(Edge(node.key, "0", "attack") for node in nodes[1:12])
     assert png_size(graph(Panel("fan", nodes[:12], fan)))[0] < 1500
 
 
@@ -168,7 +168,7 @@ def test_labels_stay_by_their_edges_in_cycles_and_loops(layout, downward):
 def test_every_style_is_drawn_and_explained(layout, capfd):
     nodes = tuple(Node(name, name, name) for name in style.NODES)
     edges = tuple(
-        Edge(n.key, "plain", name) for n, name in zip(nodes[1:], style.EDGES, strict=False)
+        Edge(n.key, "plain", name) for n, name in zip(nodes * 2, style.EDGES, strict=False)
     )
     legend = {name: f"means {name}" for name in (*style.NODES, *style.EDGES)}
     assert set(legend.values()) <= set(places(Graph("", (Panel("", nodes, edges),), legend)))

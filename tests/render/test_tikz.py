@@ -9,11 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trace_semantics as ts
+from bilattice import Belnap
 from trace_semantics.render import latex, style
 from trace_semantics.render.layout import engine
 from trace_semantics.render.picture import render
 from trace_semantics.render.tikz import LONGEST_SIDE
 from trace_semantics.viewing import Cell, Edge, Graph, Node, Panel, Plot, Point, Series, Table
+from trace_semantics.viewing.diamond import diamond
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 NAMES = [
@@ -65,6 +67,7 @@ def everywhere(name):
     panel = Panel(name, nodes, (Edge("a", "b", label=name),), name)
     return [
         Graph(name, (panel,), {"chosen": name}, note=name),
+        diamond(marked={Belnap.T: [name]}, title=name),
         Table(name, (name,), ((Cell(name),),), {}, name),
         Plot(name, name, name, (Series(name, "first", (Point(0, 1, 1), Point(1, 0, 2))),), name),
     ]

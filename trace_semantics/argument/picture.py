@@ -53,7 +53,7 @@ def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]
 
     def node(link: Link) -> Node:
         (text, speaker), (style, word) = describe(link.key), _NODES[status.get(link.key)]
-        detail = f"{speaker}: {word or link.kind}"
+        detail = f"{word or link.kind} ({speaker})"
         if word and link.key in spared:
             time = surrenders[link.key]
             detail += f",\nas {describe(time)[1]} surrendered at t={time}"

@@ -43,6 +43,8 @@ LOOKS = {
     "own": Look(VERMILION, "triangle", 10, fill="white"),
     "chosen": Look(GREEN, "circle", 15, pen=2.2, fill="none"),
     "better": Look(INK, "star", 16, pen=0.8, fill=ORANGE),
+}
+_TINTED = {
     "grid": Look("#e9edf1", dash="solid", pen=0.6),
     "tick": Look(INK),
     "frame": Look(PANEL["color"], dash="solid"),
@@ -93,7 +95,7 @@ def axis(values: Iterable[float], most: int) -> Axis:
 class Canvas:
     """Marks, lines and text, each drawn over those before it. `y` is how far the page is filled."""
 
-    def __init__(self, looks: Mapping[str, Look] = LOOKS) -> None:
+    def __init__(self, looks: Mapping[str, Look]) -> None:
         from graphviz import Digraph
 
         fixed = {"label": "", "fontname": FONT, "margin": "0", "width": "0", "height": "0"}
@@ -180,7 +182,7 @@ def plot_to_dot(view: Plot, black_and_white: bool = False) -> str:
     if max(map(len, x.ticks.values())) > 6:
         x = axis(xs, 3)
 
-    canvas = Canvas(LOOKS | _UNTINTED if black_and_white else LOOKS)
+    canvas = Canvas(LOOKS | (_UNTINTED if black_and_white else _TINTED))
     canvas.paragraph(view.title, 15, 3, "center")
     for (name, strip), y in zip(strips.items(), ys, strict=True):
         canvas.y -= 6
