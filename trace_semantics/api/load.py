@@ -7,7 +7,7 @@ from typing import Any, Protocol, Unpack, runtime_checkable
 from ..corpus.discovery import entries
 from ..corpus.walking import Paths, roots
 from ..dialogue import Transcript
-from ..dialogue.envelope import make_move
+from ..dialogue.envelope import make_move, with_grounds
 from ..formats.dlg import reader as dlg
 from ..formats.dlg import writer as dlg_writer
 from ..formats.format import Entry
@@ -86,6 +86,8 @@ def build(
 ) -> Transcript:
     """A transcript from `(speaker, act)` or `(speaker, act, content)`, and `.dlg` declarations.
 
+    A fourth item is the listener, the target, or grounds such as `{"given": "dry, ~noisy"}`.
+
     >>> offers = [("ann", "propose", {"price": 72.5}), ("bob", "accept")]
     >>> print(dumps(build(offers, "protocol: latest-offer")), end="")
     protocol: latest-offer
@@ -98,12 +100,15 @@ def build(
     names = (composed(row[0]) for row in rows if row and isinstance(row[0], str))
     speakers = tuple(dict.fromkeys(names))
     transcript = dlg.parse(declarations, reading(options), speakers=speakers)
-    made = []
+    made, language = [], transcript.protocol.language
     for time, row in enumerate(rows, transcript.end + 1):
         try:
+            given = ()
+            if len(row) == 4 and isinstance(row[3], dict) and row[3].keys() == {"given"}:
+                row, given = row[:3], row[3]["given"]
             if len(row) not in (2, 3, 4):
                 raise InputError("a move is (speaker, act), then any content, listener or target")
-            made.append(make_move(transcript.protocol.language, time, *row))
+            made.append(with_grounds(make_move(language, time, *row), given, language))
         except InputError as error:
             raise InputError(f"move {time}: {error.message}", hint=error.hint) from None
     return adjusted(replace(transcript, moves=(*transcript.moves, *made)), options)

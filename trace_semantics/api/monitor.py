@@ -1,12 +1,12 @@
 """Checking a dialogue while it goes on, as a guard inside an agent's loop."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from ..deals.language.moves import DealLanguage
 from ..dialogue import Check, Move, Outcome, Result, Transcript
-from ..dialogue.envelope import make_move
+from ..dialogue.envelope import make_move, with_grounds
 from ..dialogue.result import CHECKS, checks_under, judge
 from ..dialogue.transcript import tidy
 from ..formats.cells import issues_of
@@ -81,9 +81,10 @@ class Monitor:
         to: str | int | None = None,
         *,
         words: str = "",
+        given: str | Sequence[str] = (),
     ) -> Findings:
         """The findings that this move would bring if it came next. Nothing changes."""
-        return self._make(self._move(speaker, act, content, to, words), keep=False)
+        return self._make(self._move(speaker, act, content, to, words, given), keep=False)
 
     def push(
         self,
@@ -93,9 +94,10 @@ class Monitor:
         to: str | int | None = None,
         *,
         words: str = "",
+        given: str | Sequence[str] = (),
     ) -> Findings:
         """Record a move, legal or not, and return the findings that it brings."""
-        return self._make(self._move(speaker, act, content, to, words), keep=True)
+        return self._make(self._move(speaker, act, content, to, words, given), keep=True)
 
     def would_say(self, speaker: str, message: Any) -> Findings:
         """The findings that this draft would bring if it came next. Nothing changes."""
@@ -159,12 +161,19 @@ class Monitor:
         return str(make_move(language, 1, self._agent if name is None else name, "say").speaker)
 
     def _move(
-        self, speaker: str | None, act: str, content: Any, to: str | int | None, words: str
+        self,
+        speaker: str | None,
+        act: str,
+        content: Any,
+        to: str | int | None,
+        words: str,
+        given: str | Sequence[str],
     ) -> Move:
         if not isinstance(words, str):
             raise InputError(f"words are text, not {type(words).__name__}")
         language = self._run.opening.protocol.language
         move = make_move(language, self._run.time + 1, speaker, act, content, to)
+        move = move if given == () else with_grounds(move, given, language)
         return move._replace(words=tidy(f"{move.words}\n{words}")) if words else move
 
     def _listen(self) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..dialogue import Breach, Move, Outcome, Searchable, Trace, offering
 from ..dialogue.envelope import show_move
 from ..syntax import InputError
-from ..syntax.wording import listing
 from .language import BeliefLanguage
 from .objections import Hearing, objection
+from .observed import Observed, ended
 from .rules import Side, Standpoint, options, persuaded, updated
 from .syntax import show
 from .universe import Universe
@@ -43,6 +43,9 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.language, self.as_printed)  # without its caches
+
+    def set_up(self, language: BeliefLanguage) -> Any:
+        return (Observed if language.observed else type(self))(language, self.as_printed)
 
     @property
     def universe(self) -> Universe:
@@ -127,14 +130,8 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
                 _, _, mine, theirs = self.standpoint(state, x, y)
                 disputed |= terms
                 unsettled |= terms & ~(mine.agreed & theirs.agreed)
-        about = listing(map(show, universe.terms_in(unsettled or disputed)))
-        if unsettled:
-            status, summary = "disagreement", f"ended in disagreement about {about}"
-        elif disputed:
-            status, summary = "agreed-to-disagree", f"agreed to disagree about {about}"
-        else:
-            status, summary = "agreement", "ended with no disagreement"
-        return Outcome(status, time, summary, {"unmet": unmet}), ()
+        named = ([*map(show, universe.terms_in(terms))] for terms in (disputed, unsettled))
+        return ended(next(named), next(named), time, unmet), ()
 
 
 def game(trace: Trace) -> AgreeToDisagree:

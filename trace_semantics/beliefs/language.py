@@ -43,16 +43,24 @@ class BeliefLanguage(Language):
     """`offer`, `grant` and `deny` hold a proposition, and `disagree` a term."""
 
     setup: Setup = field(default_factory=Setup)
+    observed: bool = False
+    """Whether the transcript is only what was heard."""
 
     acts = ("offer", "grant", "deny", "disagree", "say")
-    keywords = ("believes", "wants")
+    keywords = ("believes", "wants", "observed")
+    later_keywords = ("observed",)
     envelope = ("listener",)
 
     def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
         beliefs = defaultdict[str, tuple[Proposition, ...]](tuple)
         desires = defaultdict[tuple[str, str], tuple[Proposition, ...]](tuple)
         written: dict[Proposition, Scanner] = {}
+        observed = False
         for keyword, scanner in declarations:
+            if keyword == "observed":
+                scanner.expect(":")
+                observed = scanner.choice("yes or no", ("yes", "no")) == "yes"
+                continue
             agent = scanner.among("an agent", agents)
             if keyword == "believes":
                 beliefs[agent] += (held := _propositions(scanner))
@@ -70,12 +78,18 @@ class BeliefLanguage(Language):
             line = written.get(error.rule) or next(iter(written.values()))
             hint = "the beliefs of all agents, taken together, must have a finite closure"
             raise line.error(str(error), 0, hint) from None
-        return replace(self, agents=agents, setup=setup)
+        return replace(self, agents=agents, setup=setup, observed=observed)
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterator[str]:
-        return named(declarations, self.keywords)
+        return named(declarations, ("believes", "wants"))
+
+    def doubts(self, moves: Sequence[Move]) -> Iterable[str]:
+        if not (self.observed or self.setup.beliefs):
+            yield "no beliefs are declared; if this is only what was heard, add `observed: yes`"
 
     def declarations(self) -> Iterable[str]:
+        if self.observed:
+            yield "observed: yes"
         for agent, held in self.setup.beliefs.items():
             yield f"believes {self.quoted(agent)}: {', '.join(map(show, held))}"
         for (x, y), wanted in self.setup.desires.items():

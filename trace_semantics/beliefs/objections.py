@@ -27,15 +27,19 @@ class Hearing(NamedTuple):
 def objection(hearing: Hearing, act: str, content: Proposition | Term) -> Breach | None:
     """The first rule that an act breaks."""
     if isinstance(content, Term):
-        fault, doing = _disagree(hearing, content), "agrees to disagree about"
+        fault = _disagree(hearing, content)
     else:
         universe = hearing.universe
         # What is outside the universe is a bit that no set holds.
         outside = 1 << len(universe.propositions)
         p = universe.set_of([content]) if content in universe else outside
         fault = (_offer if act == "offer" else _grant if act == "grant" else _deny)(hearing, p)
-        doing = "denies" if act == "deny" else f"{act}s"
-    return fault and Breach(fault[0], f"{hearing.speaker} {doing} {show(content)}, but {fault[1]}.")
+    return fault and breach(fault, hearing.speaker, act, content)
+
+
+def breach(fault: tuple[str, str], speaker: str, act: str, content: Proposition | Term) -> Breach:
+    doing = {"disagree": "agrees to disagree about", "deny": "denies"}.get(act, f"{act}s")
+    return Breach(fault[0], f"{speaker} {doing} {show(content)}, but {fault[1]}.")
 
 
 Fault = tuple[str, str] | None

@@ -10,6 +10,7 @@ from .checks import candour, conduct, laws, pareto, stated
 from .checks.bargaining import Consistent, Rationalisable, Serious, Sincere
 from .games import auctions, bids, general, offers, unvoted
 from .glossary import GLOSSARY
+from .grounds import COMMITMENTS
 from .language.moves import DealLanguage
 from .measures import MEASURES, utilities
 from .stores.categories import stores_json
@@ -133,7 +134,15 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
 
 
 DEALS = Family(
-    "deals", stores_json, changes, _views, CHECKS, MEASURES, utilities, glossary=GLOSSARY
+    "deals",
+    stores_json,
+    changes,
+    _views,
+    CHECKS,
+    MEASURES,
+    utilities,
+    glossary=GLOSSARY,
+    commitments=COMMITMENTS,
 )
 _GAMES = {
     "general": general.General,

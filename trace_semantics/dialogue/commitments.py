@@ -15,15 +15,18 @@ if TYPE_CHECKING:
     """Each agent's private value for each term."""
 
 
+How = Literal["claim", "concede", "admit", "retract"]
+
+
 class Commitment(NamedTuple):
     """A `claim` gains a formula and a `retract` loses it, in whichever game it was gained.
 
-    A `concede` gains it, and loses its complement.
+    A `concede` gains it, and loses its complement. To `admit` is to concede and lose nothing.
     """
 
     agent: str
     formula: Formula
-    how: Literal["claim", "concede", "retract"] = "claim"
+    how: How = "claim"
 
 
 class Decision(NamedTuple):
@@ -34,17 +37,33 @@ class Decision(NamedTuple):
     grounds: Mapping[Formula, int]
 
 
+def _nothing(*_: object) -> tuple[()]:
+    return ()
+
+
+def _none(*_: object) -> None:
+    return None
+
+
+def _never(game: object) -> bool:
+    return False
+
+
+def always(game: object) -> bool:
+    return True
+
+
 class Commitments(NamedTuple):
     """Each function of a game and a step or a state costs no more as the dialogue grows."""
 
-    made: Callable[[Any, Step], Iterable[Commitment]] = lambda game, step: ()
+    made: Callable[[Any, Step], Iterable[Commitment]] = _nothing
     """What a step, legal or not, does to them."""
-    initial: Callable[[Any], Iterable[Commitment]] = lambda game: ()
+    initial: Callable[[Any], Iterable[Commitment]] = _nothing
     """Those that hold from the start."""
-    formulas: Callable[[Any], bool] = lambda game: False
+    formulas: Callable[[Any], bool] = _never
     """Whether the game's own acts commit anyone to a formula."""
-    decision: Callable[[Trace], Decision | None] = lambda trace: None
-    beliefs: Callable[[Any, Any], Beliefs | None] = lambda game, state: None
+    decision: Callable[[Trace], Decision | None] = _none
+    beliefs: Callable[[Any, Any], Beliefs | None] = _none
     """Private beliefs in a state, or `None` if none are declared."""
-    may_lie: Callable[[Any], bool] = lambda game: False
+    may_lie: Callable[[Any], bool] = _never
     """Whether beliefs are declared, and the game lets an agent speak against them."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..syntax import InputError, suggestion
+from ..syntax import InputError, Scanner, suggestion
 from ..syntax.scanner import composed
 from .language import Language
 from .transcript import Move, tidy
@@ -60,3 +60,18 @@ def make_move(
     else:
         move = Move(time, speaker, act, language.content(act, value))
     return language.addressed(move if to is None else move._replace(**{part: to}))
+
+
+def with_grounds(move: Move, given: str | Sequence[str], language: Language) -> Move:
+    """The move, resting on some formulas: a list of texts, or one text with commas."""
+    texts = [given] if isinstance(given, str) else given
+    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+        raise InputError('given is a text or a list of texts, such as "dry, ~noisy"')
+    grounds = [*move.grounds]
+    for scanner in (Scanner(f"given {text}") for text in texts):
+        if not (found := language.grounds(move.act, scanner)):
+            raise InputError(f"under {language.name}, {move.act} takes no grounds")
+        if scanner.at < len(scanner.text):
+            raise scanner.expected("the end of the grounds", 'a sentence takes "quotes"')
+        grounds += found
+    return move._replace(grounds=tuple(dict.fromkeys(grounds))) if grounds else move

@@ -5,11 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ..syntax import Declaration, InputError, Scanner, quote
 from ..syntax.scanner import KEYWORDS
 from .transcript import Move
+
+if TYPE_CHECKING:
+    from ..syntax.formulas import Formula
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Language(ABC):
     keywords: ClassVar[tuple[str, ...]]
     """The words that start its declarations."""
     later_keywords: ClassVar[tuple[str, ...]] = ()
-    """Those of them that an agent may also be called, since it once could. A name follows each."""
+    """Those that an agent may also be called, since it once could. A name, or `: yes`, follows."""
     envelope: ClassVar[tuple[str, ...]] = ()
     """Which of `listener` and `target` its moves may have."""
 
@@ -42,6 +45,10 @@ class Language(ABC):
     @abstractmethod
     def show(self, move: Move) -> str:
         """A move's act and content, as `parse` would read them back."""
+
+    def grounds(self, act: str, scanner: Scanner) -> tuple[Formula, ...]:
+        """Read what a move is said to rest on, if that comes after its content."""
+        return ()
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
         """Those whom the declarations make agents though they never speak."""

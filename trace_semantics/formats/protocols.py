@@ -1,6 +1,7 @@
 """The protocols by name. A family is imported when one of its protocols is first wanted."""
 
 import os
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import cast
 from ..dialogue import Protocol
 from ..dialogue.registry import Registry
 from ..syntax import InputError, Place, suggestion
+from ..theories.family import with_theories
 from .source import Source
 
 _FAMILIES = {
@@ -16,6 +18,7 @@ _FAMILIES = {
     **dict.fromkeys(("dutch", "english", "bids"), "deals"),
     "agree-to-disagree": "beliefs",
     "persuasion": "persuasion",
+    "discussion": "persuasion.discussion",
     "ppd": "persuasion.ppd",
     "pwa": "persuasion.pwa",
     "prakken-2005": "persuasion.prakken",
@@ -26,15 +29,20 @@ _FILES = ("bop", "brc", "kok", "medellin-gasque", "toniolo")
 LATER_CHECKS = (
     "pareto-stated",
     *("no-overbid", "no-backtrack", "no-regret", "discreet", "true-to-word"),
+    *("undisputed", "coherent", "truthful", "noticed"),
 )
 """Those since the first release. `--require all` leaves them out, to keep its exit statuses."""
+
+
+def _whole(protocol: Protocol) -> Protocol:
+    return replace(protocol, family=with_theories(protocol.family))
 
 
 def from_file(path: Path) -> Protocol:
     from ..deliberation.norms.family import governed_by
     from ..deliberation.norms.file import load
 
-    return governed_by(load(path, lambda each: Source(each).text))
+    return _whole(governed_by(load(path, lambda each: Source(each).text)))
 
 
 @cache
@@ -44,7 +52,7 @@ def _ours(name: str) -> Protocol:
 
         return from_file(SHIPPED / f"{name}.protocol")
     family = import_module(f"..{_FAMILIES[name]}.family", __package__)
-    return next(cast(Protocol, each) for each in family.PROTOCOLS if each.name == name)
+    return _whole(next(cast(Protocol, each) for each in family.PROTOCOLS if each.name == name))
 
 
 PROTOCOLS = Registry("protocol", Protocol, (*_FAMILIES, *_FILES), _ours)

@@ -88,4 +88,6 @@ class Plan(NamedTuple):
 
 
 def as_talk(move: Move) -> Move:
-    return move._replace(act="say", content=None, span="", named=None, derived=False, unread=False)
+    return move._replace(
+        act="say", content=None, span="", named=None, derived=False, unread=False, grounds=()
+    )

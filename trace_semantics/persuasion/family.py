@@ -6,18 +6,27 @@ from typing import Any
 
 from ..argument.framework import reply_framework
 from ..argument.picture import LEGEND, reply_panel
-from ..dialogue import Change, Family, Framework, Measure, Protocol, Result, Trace
+from ..dialogue import Change, Family, Framework, Measure, Protocol, Result, Step, Trace
+from ..dialogue.commitments import Commitment, Commitments, always
 from ..viewing import Drawing, Focus, Graph
 from ..viewing.commitments import COMMITMENTS, folded
 from .general import General
 from .glossary import GLOSSARY
-from .replies import reply_tree, system
+from .replies import System, reply_tree, system
 from .roles import GeneralLanguage
 from .structure import PROPERTIES, Refutation, structure
 
 
 def _changes(trace: Trace) -> Iterable[Change]:
     return system(trace).changes(trace)
+
+
+def _made(game: System[Any, Any], step: Step) -> Iterable[Commitment]:
+    return game.made(step)
+
+
+def _initial(game: System[Any, Any]) -> Iterable[Commitment]:
+    return game.initial()
 
 
 def replies(trace: Trace, focus: Focus) -> Graph:
@@ -94,5 +103,6 @@ PERSUASION = Family(
     remarks,
     _framework,
     glossary=GLOSSARY,
+    commitments=Commitments(_made, _initial, always),
 )
 PROTOCOLS = [Protocol(General(GeneralLanguage("persuasion")), PERSUASION)]

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet, List
 
-from ..dialogue import Breach, Change, Move, Outcome, Trace, offering
+from ..dialogue import Breach, Change, Move, Outcome, Step, Trace, offering
+from ..dialogue.commitments import Commitment
 from ..syntax.formulas import Formula, complement
 from ..syntax.wording import listing
+from .commitments import stated
 from .replies import Reply, System
 from .roles import GeneralLanguage
 from .topics import Topic, outcome
@@ -154,6 +156,14 @@ class General(System[GeneralLanguage, State]):
 
     def replies(self, trace: Trace) -> Iterator[Reply]:
         return (step.after.reply for step in trace.steps if step.after is not step.before)
+
+    def initial(self) -> Iterator[Commitment]:
+        return (Commitment(*each) for each in self._initial())
+
+    def made(self, step: Step) -> Iterator[Commitment]:
+        move, before, after, _ = step
+        formulas = (move.content,) if move.act == "retract" else _added(move)
+        return stated(step, () if after is before else formulas, State.committed)
 
     def changes(self, trace: Trace) -> Iterator[Change]:
         for agent, formula in self._initial():

@@ -6,7 +6,8 @@ from math import inf
 from typing import Any, NamedTuple, cast
 
 from ..argument.tree import Link
-from ..dialogue import Change, Game, Move, Trace
+from ..dialogue import Change, Game, Move, Step, Trace
+from ..dialogue.commitments import Commitment
 from ..dialogue.game import State, Words
 
 
@@ -43,6 +44,13 @@ class System(Game[Words, State]):
     @abstractmethod
     def changes(self, trace: Trace) -> Iterable[Change]:
         """What each move added to or dropped from the commitments."""
+
+    @abstractmethod
+    def made(self, step: Step) -> Iterable[Commitment]:
+        """What a step does to the public theories."""
+
+    def initial(self) -> Iterable[Commitment]:
+        return ()
 
 
 def system(trace: Trace) -> System[Any, Any]:

@@ -1,7 +1,7 @@
 """Reading and writing text, for every family.
 
-A `Scanner` reads one line, with `numbers`, `commas`, `terms`, `formulas` and `declarations`. A fault
-is an `InputError` with its `Place`. `wording` has small pieces of English for messages.
+A `Scanner` reads one line, with `numbers`, `commas`, `terms`, `formulas` and `declarations`. A
+fault is an `InputError` with its `Place`. `wording` has small pieces of English for messages.
 """
 
 from .declarations import Declaration

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ...dialogue import Language, Move
 from ...syntax import Declaration, InputError, Scanner
@@ -12,6 +14,9 @@ from ..notation import misfit, parse_offer, show_offer, to_proposal
 from ..proposal import Issues, Stamped, Stray, show
 from .setup import KEYWORDS, Setup, parse_setup, show_setup
 from .statements import ABOUT_ISSUES, parse_limit, parse_preference, to_limit, to_preference
+
+if TYPE_CHECKING:
+    from ...syntax.formulas import Formula
 
 _PROSPECTS = re.compile(r"fp|future[-_ ]?prospects?", re.I)
 
@@ -64,9 +69,16 @@ class DealLanguage(Language):
             return act, parse_preference(scanner, self.setup)
         if act == "limit":
             return act, parse_limit(scanner, issues)
+        if act == "accept" and _at_grounds(scanner):
+            return act, None
         if act == "propose" or (act in ("accept", "reject") and not scanner.done):
             return act, parse_offer(scanner, issues)
         return act, None
+
+    def grounds(self, act: str, scanner: Scanner) -> tuple["Formula", ...]:
+        if act not in ("propose", "accept") or not scanner.keyword("given"):
+            return ()
+        return _formulas(scanner)
 
     def parse_arguments(self, act: str, scanner: Scanner) -> Any:
         if act not in ("propose", "accept", "reject", "prefer", "limit"):
@@ -96,7 +108,26 @@ class DealLanguage(Language):
             return f"{move.act} {move.content}"
         if move.act == "prefer":
             return f"prefer {show_offer(move.content[1])} over {show_offer(move.content[0])}"
-        return move.act if move.content is None else f"{move.act} {show_offer(move.content)}"
+        text = move.act if move.content is None else f"{move.act} {show_offer(move.content)}"
+        return f"{text} given {', '.join(map(str, move.grounds))}" if move.grounds else text
+
+
+def _formulas(scanner: Scanner) -> tuple["Formula", ...]:
+    from ...syntax.formulas import parse_formula
+
+    return tuple(dict.fromkeys(scanner.listed(lambda: parse_formula(scanner))))
+
+
+def _at_grounds(scanner: Scanner) -> bool:
+    """Whether `given` comes next, and is not the name of a proposal."""
+    if scanner.peek() != "given":
+        return False
+    (ahead := copy(scanner)).keyword("given")
+    if ahead.peek() != "given":
+        return not ahead.done
+    with suppress(InputError):
+        return bool(_formulas(ahead)) and ahead.done
+    return False
 
 
 def _written(setup: Setup, moves: Sequence[Move]) -> Iterator[object]:

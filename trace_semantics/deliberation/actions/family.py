@@ -7,6 +7,7 @@ from ...dialogue import Change, Family, Protocol, Trace
 from ...viewing.commitments import folded
 from ..glossary import ACTIONS
 from .game import Actions, game
+from .grounds import COMMITMENTS
 from .language import ActionLanguage
 from .points import as_deals, framework, standing
 from .views import views
@@ -29,6 +30,7 @@ _FAMILY = Family(
     framework=framework,
     as_deals=as_deals,
     glossary=ACTIONS,
+    commitments=COMMITMENTS,
 )
 PROTOCOLS = [
     Protocol(Actions(ActionLanguage("action-persuasion"), persuades=True), _FAMILY),

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...dialogue import Change, Family, Measure, Protocol, Result, Trace
+from ...dialogue import Change, Family, Measure, Protocol, Result, Step, Trace
+from ...dialogue.commitments import Commitment, Commitments, always
+from ...syntax.formulas import atom
 from ...viewing.commitments import folded
 from ..glossary import STAGES
 from .deals import as_deals, parties
 from .game import MHP
-from .sentences import MHPLanguage
+from .sentences import MHPLanguage, Sentence
 from .views import details, remarks, views
 
 
@@ -21,6 +23,14 @@ def _changes(trace: Trace) -> Iterator[Change]:
     for move, before, state, _ in trace.steps:
         for change, entry in state.effects if state is not before else ():
             yield Change(move.time, move.speaker, "commitments", change, str(entry), move.act)
+
+
+def _made(game: MHP, step: Step) -> Iterator[Commitment]:
+    """A fact is a term by its name, so that another game can speak of it; the rest by their text."""
+    for change, entry in step.after.effects if step.after is not step.before else ():
+        is_fact = isinstance(entry, Sentence) and entry.type == "fact"
+        term = atom(entry.name if is_fact else str(entry))
+        yield Commitment(str(step.move.speaker), term, "claim" if change == "added" else "retract")
 
 
 def _action(result: Result) -> Any:
@@ -46,5 +56,6 @@ _FAMILY = Family(
     as_deals=as_deals,
     parties=parties,
     glossary=STAGES,
+    commitments=Commitments(_made, formulas=always),
 )
 PROTOCOLS = [Protocol(MHP(MHPLanguage("mhp")), _FAMILY)]

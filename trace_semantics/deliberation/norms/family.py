@@ -9,6 +9,7 @@ from .arguments import framework
 from .contents import changes, contents
 from .deals import as_deals
 from .game import NormGoverned
+from .grounds import COMMITMENTS
 from .language import NormLanguage
 from .rules import Rules
 from .state import utterance
@@ -51,6 +52,7 @@ _FAMILY = Family(
     as_deals=as_deals,
     store_names=("proposals",),
     glossary=NORMS,
+    commitments=COMMITMENTS,
 )
 
 

@@ -146,6 +146,7 @@ def read_move(envelope: Envelope, line: Line, language: Language, previous: int)
             scanner.move_to(scanner.at + len(words))
     else:
         act, content = language.parse(scanner)
+    grounds = () if act == "say" or scanner.done else language.grounds(act, scanner)
     if act == "say" and not call:
         words = scanner.rest()
     elif not scanner.done:
@@ -157,6 +158,8 @@ def read_move(envelope: Envelope, line: Line, language: Language, previous: int)
     words, comment = "\n".join([words.strip(), *line.words]), "\n".join(line.comments)
     time = previous + 1 if time is None else time
     move = Move(time, speaker, act, content, words, listener, target, comment, scanner.line)
+    if grounds:
+        move = move._replace(grounds=grounds)
     if "unread" in marks and act != "say":
         raise scanner.error("only a say can be (unread)", envelope.speaker_at, "take the mark away")
     if marks:

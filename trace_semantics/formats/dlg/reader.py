@@ -25,6 +25,7 @@ MAX_MOVES = 200_000
 MAX_AGENTS = 1000
 ORIGIN = "# Converted by tracesem from "
 """The start of a first line that is about the file, and no comment on the dialogue."""
+_SWITCH = ("yes", "no", "true", "false")
 _SOMEONE = "another agent"
 _PLAIN_TALK = (
     "for --prose, put `say` before the words, or keep the talk in a .txt file of its own and the "
@@ -148,7 +149,10 @@ def _other_protocols(word: str, protocol: Protocol, default: str) -> str:
 def _keyword(scanner: Scanner, keywords: frozenset[str], later: Collection[str]) -> str | None:
     if (word := scanner.peek()) in later:
         (ahead := copy(scanner)).keyword(word)
-        if not (ahead.peek() or ahead.at_quote()):
+        switch = copy(ahead)
+        if not (
+            ahead.peek() or ahead.at_quote() or (switch.take(":") and switch.peek() in _SWITCH)
+        ):
             return None
     return scanner.keyword(word) if word in keywords else None
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from ...deals.language.moves import DealLanguage
 from ...dialogue import Language, Move, Transcript
 from ...dialogue.transcript import tidy
-from ...syntax import InputError, Place, suggestion
+from ...syntax import InputError, Place, Scanner, suggestion
 from ...syntax.scanner import MAX_TIME
 from ...syntax.wording import listing
 from .. import cells
@@ -230,9 +230,11 @@ class Dialogue:
             row, "act", lambda c: cells.act_named(text_of(c), language, self.reading.acts)
         )
         speaker = None if act == "end" else self.agent(row, "speaker", language)
-        words, content = self.text(record.get("text")), None
+        words, content, grounds = self.text(record.get("text")), None, ()
         if act in ("say", "end", "withdraw", "enter") and (act == "say" or _deals(language)):
             words = words or self.text(record.get("content"))
+        elif self.exact and (read := self.cell(row, "content", partial(_given, language, act))):
+            content, grounds = read
         elif act != "end":
             content = self.content(row, act, language, issues)
         listener = target = None
@@ -247,6 +249,8 @@ class Dialogue:
             raise self.error(line, "derived", "this is neither true nor false")
         words, comment = words if self.exact else tidy(words), self.text(record.get("comment"))
         move = Move(time, speaker, act, content, words, listener, target, comment, line, derived)
+        if grounds:
+            move = move._replace(grounds=grounds)
         if origin := self.origins.get(line):
             move = move._replace(**origin)
         if not language.envelope:
@@ -295,6 +299,17 @@ class Dialogue:
         """Whether the table has a place for these issues, as against a header that differs."""
         names = set(map(self.table.name, self.table.header))
         return not self.table.delimiter or "content" in names or names.issuperset(columns)
+
+
+def _given(language: Language, act: str, cell: Any) -> tuple[Any, Any] | None:
+    """The content and the grounds, where a cell that `convert` wrote has both."""
+    if act not in ("propose", "accept") or "given" not in text_of(cell):
+        return None
+    _, content = language.parse(scanner := Scanner(f"{act} {cell}"))
+    grounds = language.grounds(act, scanner)
+    if scanner.at < len(scanner.text):
+        raise scanner.expected("the end of the move")
+    return content, grounds
 
 
 def _origin(record: dict[str, Any]) -> dict[str, Any]:

@@ -5,10 +5,12 @@ from itertools import chain
 
 from rpds import List
 
-from ...dialogue import Breach, Change, Move, Outcome, Trace, offering
+from ...dialogue import Breach, Change, Move, Outcome, Step, Trace, offering
+from ...dialogue.commitments import Commitment
 from ...dialogue.envelope import show_move
 from ...syntax.formulas import Argument, Formula
 from ...syntax.wording import counted
+from .. import commitments
 from ..replies import Reply, System
 from ..topics import Topic, outcome
 from .language import STORES, PPDLanguage
@@ -96,6 +98,23 @@ class PPD(System[PPDLanguage, State]):
 
     def replies(self, trace: Trace) -> Iterator[Reply]:
         return (s.after.reply for s in trace.steps if s.after is not s.before and s.after.reply)
+
+    def initial(self) -> Iterator[Commitment]:
+        declared = self.language.initial.items()
+        return (Commitment(agent, f) for (_, agent), formulas in declared for f in formulas)
+
+    def made(self, step: Step) -> Iterator[Commitment]:
+        """Both stores count, so to retract only an assertion changes nothing."""
+        move, before, after, _ = step
+        if after is before or after.turn.last != move:
+            return
+        agent, formula = str(move.speaker), subject(move)
+        if move.act in ("retract", "since") and not after.committed(agent, formula):
+            # The conclusion of an inner argument stops being an assertion.
+            if move.act == "retract" or before.committed(agent, formula):
+                yield Commitment(agent, formula, "retract")
+        formulas = (formula,) if move.act == "concede" else stated(move)
+        yield from commitments.stated(step, formulas, State.committed)
 
     def changes(self, trace: Trace) -> Iterator[Change]:
         for (store, agent), formulas in self.language.initial.items():

@@ -7,10 +7,12 @@ from functools import cached_property
 from itertools import islice
 from typing import Self
 
-from ...dialogue import Breach, Change, Move, Outcome, Searchable, Trace, offering
+from ...dialogue import Breach, Change, Move, Outcome, Searchable, Step, Trace, offering
+from ...dialogue.commitments import Commitment
 from ...dialogue.envelope import show_move
 from ...syntax import InputError
 from ...syntax.formulas import Argument, Formula
+from ..commitments import stated
 from ..replies import Reply, System
 from .language import PrakkenLanguage
 from .logic import follows
@@ -134,6 +136,13 @@ class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, St
         for move, _, state, _ in trace.steps:
             if state.time == move.time:
                 yield Reply(move, move.target, state.made[move.time].kind)
+
+    def made(self, step: Step) -> Iterator[Commitment]:
+        move, content = step.move, step.move.content
+        if step.after.time != move.time or move.act == "why":
+            return iter(())
+        formulas = (*content.premises, content.conclusion) if move.act == "since" else [content]
+        return stated(step, formulas, lambda state, agent, f: (agent, f) in state.held)
 
     def changes(self, trace: Trace) -> Iterator[Change]:
         held = set[tuple[str | None, Formula]]()

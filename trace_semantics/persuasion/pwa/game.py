@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Self
 
 from ...dialogue import Breach, Change, Move, Outcome, Searchable, Step, Trace, offering
+from ...dialogue.commitments import Commitment
 from ...dialogue.envelope import show_move
 from ...syntax import InputError
 from ...syntax.formulas import complement
 from ...syntax.wording import listing
+from ..commitments import stated
 from ..replies import Reply, System
 from .language import PWALanguage
 from .objections import objection
@@ -65,6 +67,10 @@ class PWA(System[PWALanguage, State], Searchable[PWALanguage, State]):
         return Outcome("no-agreement", state.time, summary, details), ()
 
     # Reading a trace
+
+    def made(self, step: Step) -> Iterator[Commitment]:
+        formulas = () if step.after is step.before else committed(step.move)
+        return stated(step, formulas, lambda state, agent, formula: formula in state.stores[agent])
 
     def changes(self, trace: Trace) -> Iterator[Change]:
         for move, before, _, _ in effective(trace):

@@ -1,0 +1,54 @@
+"""The protocol `discussion`, with its stores and views."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from bilattice import Belnap
+
+from ...dialogue import Change, Family, Protocol, Step, Trace
+from ...dialogue.commitments import Commitment, Commitments, always
+from ...syntax.formulas import Formula, complement
+from ...theories.family import THEORIES
+from ...theories.stance import named, plain
+from ...viewing import Drawing
+from ...viewing.commitments import COMMITMENTS, folded
+from .game import Discussion, DiscussionLanguage, State, committed
+
+
+def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+    stores, private = folded(trace, at, agents), trace.state(at).private
+    for agent in agents if private else ():
+        own = private.get(agent, {}).items()
+        stores["agents"][agent]["beliefs"] = dict(sorted((named(t), str(v)) for t, v in own))
+    return stores
+
+
+def _changes(trace: Trace) -> Iterator[Change]:
+    for move, before, after, _ in trace.steps:
+        formulas = [plain(each.formula) for each in committed(move)]
+        old, new = (s.public.stance(str(move.speaker)).standing for s in (before, after))
+        for formula in dict.fromkeys((*map(complement, formulas), *formulas)):
+            if (formula in old) != (formula in new):
+                change = "added" if formula in new else "dropped"
+                yield Change(move.time, move.speaker, "commitments", change, str(formula), move.act)
+
+
+def _views(game: Discussion) -> Mapping[str, Drawing]:
+    return {"theories": THEORIES, "commitments": COMMITMENTS}
+
+
+def _made(game: Discussion, step: Step) -> list[Commitment]:
+    return [] if step.breaches else committed(step.move)
+
+
+def _beliefs(game: Discussion, state: State) -> Mapping[str, Mapping[Formula, Belnap]] | None:
+    return state.private or None
+
+
+def _may_lie(game: Discussion) -> bool:
+    return bool(game.language.beliefs)
+
+
+_COMMITMENTS = Commitments(_made, formulas=always, beliefs=_beliefs, may_lie=_may_lie)
+_FAMILY = Family("persuasion", _stores, _changes, _views, commitments=_COMMITMENTS)
+PROTOCOLS = [Protocol(Discussion(DiscussionLanguage("discussion")), _FAMILY)]

@@ -1,0 +1,94 @@
+"""Anyone may speak, nothing is illegal, and nobody wins."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from rpds import HashTrieMap
+
+from bilattice import Belnap
+
+from ...dialogue import Breach, Game, Move, Outcome
+from ...dialogue.commitments import Commitment
+from ...syntax import Declaration
+from ...syntax.formulas import Formula
+from ...syntax.wording import listing
+from ...theories.public import Public
+from ...theories.stance import is_rule, parts, term_of
+from ..language import Persuasion
+
+Values = HashTrieMap[Formula, Belnap]
+
+
+@dataclass(frozen=True)
+class DiscussionLanguage(Persuasion):
+    beliefs: Mapping[str, tuple[Formula, ...]] = field(default_factory=dict)
+
+    acts = ("claim", "why", "since", "concede", "retract", "question", "say")
+    keywords = personal = ("believes",)
+    envelope = ("target",)
+
+    def declare(self, agents: tuple[str, ...], declarations: Sequence[Declaration]) -> Self:
+        beliefs: dict[str, tuple[Formula, ...]] = {}
+        for _, scanner in declarations:
+            agent = scanner.among("an agent", agents)
+            scanner.expect(":")
+            beliefs[agent] = (*beliefs.get(agent, ()), *self.formulas(scanner))
+        return replace(self, agents=agents, beliefs=beliefs)
+
+    def declarations(self) -> Iterable[str]:
+        for agent, held in self.beliefs.items():
+            yield f"believes {self.quoted(agent)}: {', '.join(map(str, held))}"
+
+    def doubts(self, moves: Sequence[Move]) -> Iterable[str]:
+        times = {move.time for move in moves}
+        for move in moves:
+            if move.target and not (move.target < move.time and move.target in times):
+                yield f"the move at time {move.time} replies to {move.target}, no earlier move's time"
+
+
+class State(NamedTuple):
+    public: Public
+    private: HashTrieMap[str, Values]
+
+
+def committed(move: Move) -> list[Commitment]:
+    agent, act = str(move.speaker), move.act
+    if act == "since":
+        return [Commitment(agent, f) for f in (move.content.conclusion, *move.content.premises)]
+    if act == "claim":
+        return [Commitment(agent, move.content)]
+    if act in ("concede", "retract"):
+        return [Commitment(agent, move.content, "concede" if act == "concede" else "retract")]
+    return []
+
+
+class Discussion(Game[DiscussionLanguage, State]):
+    def start(self, absent: Collection[str] = ()) -> State:
+        declared = self.language.beliefs
+        minds = Public().after((Commitment(a, f) for a, own in declared.items() for f in own), 0)
+        private = {
+            agent: HashTrieMap({t: stance.value(t) for t in map(term_of, stance.held)})
+            for agent, stance in minds.stances.items()
+        }
+        return State(Public(), HashTrieMap(private))
+
+    def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
+        if not (made := committed(move)):
+            return state, ()
+        private, agent = state.private, str(move.speaker)
+        if private and move.act == "concede":
+            own: Values = private.get(agent, HashTrieMap())
+            for part in (part for part in parts(move.content) if not is_rule(part)):
+                own = own.insert(term_of(part), Belnap.F if part.connective == "~" else Belnap.T)
+            private = private.insert(agent, own)
+        return State(state.public.after(made, move.time), private), ()
+
+    def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
+        if terms := sorted(state.public.disputed):
+            summary = f"ended in disagreement about {listing(map(str, terms), most=3)}"
+            return Outcome("disagreement", time, summary, {}), ()
+        return Outcome("agreement", time, "ended with no open disagreement", {}), ()
+
+    def ending(self, state: State, time: int) -> None:
+        """No move ends it: talk can always go on."""

@@ -1,0 +1,66 @@
+"""What public theories add to every family: checks, a store, the disputes, and a view."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..dialogue import Family, Trace
+from ..viewing import Drawing, Focus, Frame, Table
+from ..viewing.frames import sampled
+from .checks import CHECKS
+from .history import disputes, public_at
+
+MOST_DISPUTES = 10
+
+
+def with_theories(own: Family) -> Family:
+    return replace(
+        own,
+        stores=partial(_stores, own),
+        views=partial(_views, own),
+        checks=(*own.checks, *CHECKS),
+        details=partial(_details, own),
+        remarks=partial(_remarks, own),
+    )
+
+
+def _stores(own: Family, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+    stores, public = own.stores(trace, at, agents), public_at(trace, at)
+    held = {
+        agent: {**each, "theory": public.theory(agent) if public else {}}
+        for agent, each in stores["agents"].items()
+    }
+    return {**stores, "agents": held}
+
+
+def _details(own: Family, trace: Trace) -> Mapping[str, Any]:
+    found = [dispute.to_json() for dispute in disputes(trace)]
+    return {**(own.details(trace) if own.details else {}), "disputes": found}
+
+
+def _remarks(own: Family, trace: Trace) -> Iterator[str]:
+    yield from own.remarks(trace) if own.remarks else ()
+    if found := disputes(trace):
+        more = [f"… and {len(found) - MOST_DISPUTES:,} more disputes."] * bool(
+            found[MOST_DISPUTES:]
+        )
+        yield "\n".join([*map(str, found[:MOST_DISPUTES]), *more])
+
+
+def theories(trace: Trace, focus: Focus) -> Table:
+    """What each agent's commitments say of each term, and which terms are in dispute."""
+    from .views import table
+
+    return table(trace, focus)
+
+
+def _frames(trace: Trace) -> Iterable[Frame]:
+    return sampled(trace, theories) if public_at(trace) else ()
+
+
+THEORIES = Drawing(theories, ("agent", "term"), _frames)
+
+
+def _views(own: Family, game: Any) -> Mapping[str, Drawing]:
+    return {**own.views(game), "theories": THEORIES}

@@ -1,0 +1,59 @@
+"""The public theories of a dialogue over time.
+
+Where nobody commits to a formula there are none, and neither `public` nor `bilattice` is imported.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from ..dialogue import Change, Trace
+from ..dialogue.commitments import Commitment
+
+if TYPE_CHECKING:
+    from .public import Dispute, Public
+
+
+def advanced(public: Public | None, made: Iterable[Commitment], time: int) -> Public | None:
+    if not (made := tuple(made)):
+        return public
+    if public is None:
+        from .public import Public
+
+        public = Public()
+    return public.after(made, time)
+
+
+def _history(trace: Trace) -> list[tuple[int, Public]]:
+    game, commitments = trace.protocol.game, trace.protocol.family.commitments
+    public = advanced(None, commitments.initial(game), 0)
+    found = [(0, public)] if public else []
+    for step in trace.steps:
+        if made := commitments.made(game, step):
+            if (new := advanced(public, made, step.move.time)) and new is not public:
+                found.append((step.move.time, public := new))
+    return found
+
+
+def public_at(trace: Trace, at: float | None = None) -> Public | None:
+    """Everyone's theories at a time, by default the end; `None` before the first commitment."""
+    history = trace.derived(_history)
+    count = len(history) if at is None else bisect_right(history, at, key=itemgetter(0))
+    return history[count - 1][1] if count else None
+
+
+def disputes(trace: Trace, at: float | None = None) -> list[Dispute]:
+    public = public_at(trace, at)
+    return public.disputes(trace.protocol.agents) if public else []
+
+
+def theory_changes(trace: Trace) -> Iterator[Change]:
+    """Each value that an agent's public theory takes or loses."""
+    for time, public in trace.derived(_history):
+        for agent, term, old, new in public.shifts:
+            for change, value in ("dropped", old), ("added", new):
+                if value.value != "u":
+                    yield Change(time, agent, "theory", change, f"{term}:{value}", "public")

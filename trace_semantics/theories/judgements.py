@@ -1,0 +1,105 @@
+"""What each check finds in the public theories."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from bilattice import Belnap, disagree
+
+from ..dialogue import Finding, Judgement, Move, Trace
+from ..dialogue.commitments import Commitment
+from ..syntax.formulas import Formula, complement
+from ..syntax.wording import listing
+from .public import Public
+from .stance import named, parts, plain, term_of
+
+if TYPE_CHECKING:
+    from ..dialogue.commitments import Beliefs
+
+
+def judgement(check: str, trace: Trace, public: Public | None) -> Judgement | None:
+    judge = {"undisputed": _undisputed, "coherent": _coherent, "noticed": _noticed}[check]
+    return judge(trace, public or Public())
+
+
+def _finding(
+    check: str, trace: Trace, agent: str | None, times: Iterable[int], message: str, **details: Any
+) -> Finding:
+    """It points at the last of the moves that show it."""
+    evidence = tuple(sorted(set(times)))
+    step = trace.step_at(evidence[-1]) if evidence else None
+    where = (step.move.time, step.move.line) if step else (None, None)
+    return Finding(check, "fails", None, agent, *where, evidence, message, details)
+
+
+def _undisputed(trace: Trace, public: Public) -> Judgement | None:
+    decision = trace.protocol.family.commitments.decision(trace)
+    if decision is None or not decision.grounds:
+        return None
+    findings = []
+    for (ground, time), party in product(decision.grounds.items(), decision.parties):
+        stance = public.stance(party)
+        denials = map(complement, (plain(ground), *parts(ground)))
+        if denial := next((each for each in denials if each in stance.held), None):
+            both = f" as well as {complement(denial)}" * (complement(denial) in stance.held)
+            message = (
+                f"The decision on {decision.name} rests on {ground}, "
+                f"but {party} is committed to {denial}{both}."
+            )
+            times = time, *stance.evidence(denial)
+            details = {"ground": str(ground), "term": named(term_of(denial))}
+            findings.append(_finding("undisputed", trace, party, times, message, **details))
+    return Judgement("undisputed", tuple(findings), decision.parties)
+
+
+def _coherent(trace: Trace, public: Public) -> Judgement:
+    findings = []
+    torn = (
+        (held.since, agent, term)
+        for term, holders in public.values.items()
+        for agent, held in holders.items()
+        if held.value is Belnap.I
+    )
+    for _, agent, term in sorted(torn):
+        evidence = public.stance(agent).evidence
+        times = *evidence(term), *evidence(complement(term))
+        message = f"{agent} is committed to both {term} and {complement(term)}."
+        findings.append(_finding("coherent", trace, agent, times, message, term=named(term)))
+    return Judgement("coherent", tuple(findings), set(public.stances))
+
+
+def _noticed(trace: Trace, public: Public) -> Judgement:
+    beliefs = trace.protocol.family.commitments.beliefs(trace.protocol.game, trace.state()) or {}
+    holders = defaultdict[tuple[Formula, Belnap], list[str]](list)
+    for agent in trace.protocol.agents:
+        for term, value in beliefs.get(agent, {}).items():
+            holders[term, value].append(agent)
+    findings, judged = [], set[str]()
+    for term in sorted(term for term, value in holders if value is Belnap.T):
+        for x, y in product(holders[term, Belnap.T], holders.get((term, Belnap.F), ())):
+            judged |= {x, y}
+            heard = (x, Belnap.T, public.value(y, term)), (y, Belnap.F, public.value(x, term))
+            if unaware := [agent for agent, own, told in heard if not disagree(own, told)]:
+                who = "neither can" if unaware[1:] else f"{listing(unaware)} cannot"
+                message = (
+                    f"{x} privately believes {term} and {y} believes {complement(term)}, "
+                    f"but {who} tell so from what the other has said."
+                )
+                pair = sorted((x, y), key=trace.protocol.agents.index)
+                details = {"term": named(term), "agents": pair, "unaware": unaware}
+                findings.append(_finding("noticed", trace, None, (), message, **details))
+    return Judgement("noticed", tuple(findings), judged)
+
+
+def lies(move: Move, claims: Iterable[Commitment], beliefs: Beliefs) -> Iterator[Finding]:
+    """The literals of these claims whose complements their speakers believe."""
+    for agent, literal in dict.fromkeys((c.agent, p) for c in claims for p in parts(c.formula)):
+        term = term_of(literal)
+        opposite = Belnap.F if term == literal else Belnap.T
+        if beliefs.get(agent, {}).get(term) in (opposite, Belnap.I):
+            message = f"{agent} commits to {literal}, but privately believes {complement(literal)}."
+            where = agent, move.time, move.line, (move.time,)
+            yield Finding("truthful", "fails", None, *where, message, {"term": named(term)})

@@ -1,0 +1,133 @@
+"""Everyone's public theory, as one value that a move changes, and the disputes in it.
+
+>>> from trace_semantics.syntax.formulas import atom
+>>> dry = atom("dry")
+>>> public = Public().after([Commitment("sam", dry)], 1)
+>>> public = public.after([Commitment("bea", complement(dry))], 2)
+>>> print(*public.disputes(["sam", "bea"]))
+sam and bea openly disagree about dry, since time 2: sam holds it true, and bea false.
+>>> public.after([Commitment("bea", dry, "concede")], 3).theory("bea")
+{'dry': 't'}
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+from rpds import HashTrieMap, HashTrieSet
+
+from bilattice import Belnap, Fact, Proposition, Rule, Term, Theory
+
+from ..dialogue.commitments import Commitment
+from ..syntax.formulas import Formula, complement
+from .stance import Stance, is_rule, named, term_of
+
+_SILENT = Stance()
+
+
+class Held(NamedTuple):
+    """An agent's value for a term, and the time since which it has not changed."""
+
+    value: Belnap
+    since: int
+
+
+class Shift(NamedTuple):
+    agent: str
+    term: Formula
+    old: Belnap
+    new: Belnap
+
+
+class Dispute(NamedTuple):
+    """Two agents, in the dialogue's order, of whom the `proponent` holds t and the other f."""
+
+    since: int
+    term: Formula
+    agents: tuple[str, ...]
+    proponent: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"term": named(self.term), "agents": list(self.agents), "since": self.since}
+
+    def __str__(self) -> str:
+        x, y = self.agents
+        when = f"time {self.since}" if self.since else "the start"
+        sides = f"{self.proponent} holds it true, and {y if x == self.proponent else x} false"
+        return f"{x} and {y} openly disagree about {self.term}, since {when}: {sides}."
+
+
+_NOBODY: HashTrieMap[str, Held] = HashTrieMap()
+
+
+class Public(NamedTuple):
+    stances: HashTrieMap[str, Stance] = HashTrieMap()
+    values: HashTrieMap[Formula, HashTrieMap[str, Held]] = HashTrieMap()
+    """For each term, those whose value is not u."""
+    disputed: HashTrieSet[Formula] = HashTrieSet()
+    shifts: tuple[Shift, ...] = ()
+    """What the last commitments changed."""
+
+    def stance(self, agent: str) -> Stance:
+        return self.stances.get(agent, _SILENT)
+
+    def value(self, agent: str, term: Formula) -> Belnap:
+        return self.stance(agent).value(term)
+
+    def after(self, commitments: Iterable[Commitment], time: int) -> Public:
+        """The theories once one move has made these commitments."""
+        stances, values, disputed, _ = self
+        touched: dict[tuple[str, Formula], None] = {}
+        for agent, formula, how in commitments:
+            stance, lost, gained = stances.get(agent, _SILENT), list[Formula](), list[Formula]()
+            if how in ("retract", "concede"):
+                stance, lost = stance.losing(formula if how == "retract" else complement(formula))
+            if how != "retract":
+                stance, gained = stance.gaining(formula, time)
+            stances = stances.insert(agent, stance)
+            touched.update({(agent, term_of(literal)): None for literal in (*lost, *gained)})
+        shifts = []
+        for agent, term in touched:
+            if (new := stances[agent].value(term)) is not (old := self.value(agent, term)):
+                shifts.append(Shift(agent, term, old, new))
+                own = values.get(term, _NOBODY)
+                own = own.remove(agent) if new is Belnap.U else own.insert(agent, Held(new, time))
+                values = values.insert(term, own) if own else values.remove(term)
+                split = {held.value for held in own.values()} >= {Belnap.T, Belnap.F}
+                disputed = disputed.insert(term) if split else disputed.discard(term)
+        return Public(stances, values, disputed, tuple(shifts))
+
+    def theory(self, agent: str) -> dict[str, str]:
+        """As JSON values, by term."""
+        terms = sorted((named(t), t) for t in set(map(term_of, self.stance(agent).held)))
+        return {name: str(self.value(agent, term)) for name, term in terms}
+
+    def as_theory(self, agent: str) -> Theory:
+        """With the derivation of each conclusion."""
+        sources = self.stance(agent).sources
+        stated = sorted(sources, key=lambda part: (min(sources[part].values()), part))
+        return Theory(map(_proposition, stated))
+
+    def disputes(self, agents: Sequence[str]) -> list[Dispute]:
+        """The oldest first. Each has run since the later of its two values last changed."""
+        at = {agent: k for k, agent in enumerate(agents)}
+        found = (
+            Dispute(max(a.since, b.since), term, (x, y) if at[x] < at[y] else (y, x), x)
+            for term in self.disputed
+            for (x, a), (y, b) in product(self._side(term, Belnap.T), self._side(term, Belnap.F))
+        )
+        return sorted(found, key=lambda d: (d.since, named(d.term), [at[a] for a in d.agents]))
+
+    def _side(self, term: Formula, value: Belnap) -> Iterator[tuple[str, Held]]:
+        return (pair for pair in self.values[term].items() if pair[1].value is value)
+
+
+def _fact(literal: Formula) -> Fact:
+    value = Belnap.F if literal.connective == "~" else Belnap.T
+    return Fact(Term(named(term_of(literal))), value)
+
+
+def _proposition(part: Formula) -> Proposition:
+    return Rule(_fact(part.parts[0]), _fact(part.parts[1])) if is_rule(part) else _fact(part)
