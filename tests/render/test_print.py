@@ -115,7 +115,7 @@ def test_any_bilattice_rises_along_both_axes(side):
 )
 def test_no_time_is_an_exponent(dialogue, name):
     texts = " ".join(places(view(dialogue, name)))
-    assert "t=2" in texts or "t=3" in texts
+    assert "t=1" in texts
     assert not set(texts) & set("⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

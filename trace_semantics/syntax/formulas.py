@@ -9,6 +9,7 @@ the right.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from .scanner import Scanner, quote
 LOCUTIONS = ("claim", "why", "since", "concede", "retract", "question", "resolve", "say")
 _RESERVED = frozenset({*LOCUTIONS, "not", "and", "or"})
 _BINDING = {"=>": 0, "->": 0, "|": 1, "&": 2, "~": 3, ">": 4, "": 5}
+_SIGNS = {"~": "¬", "&": "∧", "|": "∨", "->": "→"}
+_SIGN = re.compile(r'"(?:\\.|[^"\\])*"|[~&|]|->')
 
 
 class Formula(NamedTuple):
@@ -69,6 +72,15 @@ def conjuncts(formula: Formula) -> tuple[Formula, ...]:
 
 def implication(antecedent: Formula, consequent: Formula) -> Formula:
     return Formula("->", (antecedent, consequent))
+
+
+def typeset(text: str) -> str:
+    """With the signs of logic. A name in quotes stays as it is.
+
+    >>> typeset('~a & "R&D" -> b | c')
+    '¬a ∧ "R&D" → b ∨ c'
+    """
+    return _SIGN.sub(lambda match: _SIGNS.get(match[0], match[0]), text)
 
 
 def parse_formula(scanner: Scanner, *, rules: bool = False) -> Formula:

@@ -1,12 +1,12 @@
 """PPD's table: what each turn adds to the four stores, and drops from them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
 from ...dialogue import Change, Step, Trace
+from ...syntax.formulas import typeset
 from ...syntax.wording import clipped
 from ...viewing import Cell, Drawing, Focus, Frame, Graph, Table
 from ...viewing.pages import Timed, latest, pages
@@ -17,17 +17,6 @@ MOST_MOVES, MOST_LINES, _LONGEST = 6, 12, 80
 """A longer turn goes on in the next row, and a fuller cell counts the rest."""
 
 _LEGEND = {"plain": "+ added, − dropped", "rejected": "an illegal move"}
-_SIGNS = {"~": "¬", "&": "∧", "|": "∨", "->": "→"}
-_SIGN = re.compile(r'"(?:\\.|[^"\\])*"|[~&|]|->')
-
-
-def typeset(text: str) -> str:
-    """With the signs of logic. A name in quotes stays as it is.
-
-    >>> typeset('~a & "R&D" -> b | c')
-    '¬a ∧ "R&D" → b ∨ c'
-    """
-    return _SIGN.sub(lambda match: _SIGNS.get(match[0], match[0]), text)
 
 
 def commitments(trace: Trace, focus: Focus) -> Table:
