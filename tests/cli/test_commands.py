@@ -29,7 +29,7 @@ def test_exit_status(run, arguments, status):
 
 def test_a_finding_shows_its_rule_sentence_and_moves(run):
     assert (
-        "fails[serious, S1]: bob withdraws, though it ranks low above no deal.\n"
+        "fails: bob withdraws, though it ranks low above no deal. [serious, S1]\n"
         "   --> dialogues/walk-away.dlg:10\n"
         "  9 | t=3  ann: propose low\n"
         " 10 > t=4  bob: withdraw\n"

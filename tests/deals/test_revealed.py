@@ -81,7 +81,7 @@ def test_the_monitor_reports_it_at_the_closing_move():
 def test_what_each_move_reveals():
     [finding] = conflicts(ts.loads("agents: a, b, c\nb: propose x\na: accept\na: withdraw"))
     assert finding.message == (
-        "No one strict order explains a's moves: at time 2, accepting x puts it above no deal; "
+        "No fixed ranking explains a's moves: at time 2, accepting x puts it above no deal; "
         "at time 3, withdrawing puts no deal above x, offered at time 1."
     )
 
