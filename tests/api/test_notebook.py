@@ -124,8 +124,9 @@ def test_the_last_move_shows_the_duties_left_unmet(display):
 @pytest.mark.parametrize("path", sorted(DIALOGUES.glob("*.dlg")), ids=lambda path: path.stem)
 def test_a_result_shows_every_verdict(display, path):
     result = ts.check(ts.load(path))
-    shown = rows(display(result)["text/html"])[1 : 1 + len(result.checks)]
-    assert {row[0]: row[1].split()[1] for row in shown} == result.checks
+    html = display(result)["text/html"]
+    shown = {row[1]: row[0][2:] for row in rows(html) if row[0][:2] in ("✓ ", "✗ ", "? ", "— ")}
+    assert shown == result.checks | dict.fromkeys(result.vacuous, "nothing to judge")
 
 
 def test_an_audit_shows_its_summary_and_what_it_could_not_read(display, tmp_path):

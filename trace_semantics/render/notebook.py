@@ -95,9 +95,12 @@ def _result(result: Result) -> str:
     asks = {c.name: c.question for c in checks_under(result.trace.protocol, CHECKS.plugged_in())}
     verdicts = [
         (f"{_SIGNS[verdict]} {verdict}", check.name, asks.get(check.name, ""))
-        for verdict in ("fails", "unknown")
-        for check in groups.get(verdict, ())
+        for verdict, group in groups.items()
+        for check in group
     ]
+    pressing = sum(bool(check.findings) for check in result.details)
+    headings = ("verdict", "check", "asks")
+    folded = _table(headings, verdicts[pressing:], (0, 1, 2))
     rest = [
         f"{_SIGNS[verdict]} {verdict}: {', '.join(check.name for check in groups[verdict])}"
         for verdict in ("holds", NOTHING)
@@ -117,8 +120,9 @@ def _result(result: Result) -> str:
             findings.append((f"… and {more:,} more in .findings", check.name, "", "", ""))
     return (
         _heading(result.trace, result.agent)
-        + _table(("verdict", "check", "asks"), verdicts, (0, 1, 2))
+        + _table(headings, verdicts[:pressing], (0, 1, 2))
         + _paragraphs(rest)
+        + (folded and f"<details><summary>What these ask</summary>{folded}</details>")
         + _table(("finding", "check", "rule", "time", "evidence"), findings, (0, 1, 2, 4))
         + _paragraphs(remarks(result.trace))
         + _table(("legend", ""), list(legend.items()), (0, 1))
