@@ -174,8 +174,14 @@ def stores(trace: Trace, data: Mapping[str, Any]) -> None:
         click.echo("\n".join(["", bold(agent), *_nested(held, "  ")]))
     if rest := {k: v for k, v in data.items() if k not in ("format", "time", "agents")}:
         click.echo("\n".join(["", *_nested(rest, "")]))
-    for line in _legend(trace.protocol.family.glossary.notation):
+    for line in _legend(trace.protocol.family.glossary.key(set(_names(data)))):
         click.echo(line)
+
+
+def _names(data: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in data.items():
+        yield key
+        yield from _names(value) if isinstance(value, Mapping) else ()
 
 
 def _nested(data: Mapping[str, Any], indent: str) -> Iterator[str]:
@@ -209,7 +215,8 @@ def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
             click.echo(_change(change))
     glossary = trace.protocol.family.glossary
     signs = {"+, -": "added to, or dropped from, the store in brackets"} if changes else {}
-    for line in _legend({**signs, **glossary.meanings(codes), **glossary.notation}):
+    key = glossary.key({change.store for change in changes})
+    for line in _legend(signs | glossary.meanings(codes) | key):
         click.echo(line)
 
 

@@ -9,7 +9,7 @@ from ..dialogue.check import LEGAL
 from ..dialogue.legend import NOTHING, VERDICTS
 from ..formats.protocols import PROTOCOLS
 from .audit import Audit
-from .wording import Section, sections
+from .wording import Figures, Section, sections
 
 _HEADINGS = {
     "holds": "of those that the check could decide, how many passed",
@@ -17,10 +17,10 @@ _HEADINGS = {
     NOTHING: VERDICTS[NOTHING],
     "95% interval": "the range that chance leaves open for the true figure, given this many",
 }
-_LOSSES = {
-    "left on table": "the value that a better outcome, worse for nobody, would have added",
-    "surplus": "how much better the ending was for an agent than no deal",
+_VALUES = {
+    "left_on_table": "the value that a better outcome, worse for nobody, would have added",
     "loss": "how much worse the deal was than no deal",
+    "surplus": "how much better the ending was for an agent than no deal",
 }
 
 
@@ -38,7 +38,7 @@ def explained(audit: Audit, *, with_worst: bool = True) -> list[Section]:
     rules = {code: "; or ".join(texts) for code, texts in meanings.items()}
     tables = sections(summary, audit._job.measures, rules, with_worst=with_worst)
     checks = (LEGAL, *(c for each in families.values() for c in each.checks), *audit._job.checks)
-    return [*tables, *_legend(summary["per_dialogue"], {c.name: c.question for c in checks})]
+    return [*tables, *_legend(summary, {c.name: c.question for c in checks})]
 
 
 def _broken(audit: Audit) -> dict[str, set[str]]:
@@ -57,11 +57,12 @@ def _family(audit: Audit, name: str) -> Family:
     return PROTOCOLS[name if name in PROTOCOLS else "bop"].family
 
 
-def _legend(
-    tally: Mapping[str, Mapping[str, object]], asks: Mapping[str, str]
-) -> Iterator[Section]:
-    if questions := [(name, asks[name]) for name in tally["checks"] if asks.get(name)]:
+def _legend(summary: Figures, asks: Mapping[str, str]) -> Iterator[Section]:
+    checks = summary["per_dialogue"]["checks"]
+    if questions := [(name, asks[name]) for name in checks if asks.get(name)]:
         yield Section(("check", "asks"), questions, (0, 1))
-        valued = LOSSES.keys() & tally["means"].keys()
-        words = _HEADINGS | (_LOSSES if valued else {})
+        tallies = (summary["per_dialogue"], summary.get("per_agent", {}))
+        groups = summary.get("by", {}).get("groups", ())
+        means = {name for each in (*tallies, *groups) for name in each.get("means", ())}
+        words = _HEADINGS | {LOSSES.get(n, n): text for n, text in _VALUES.items() if n in means}
         yield Section(("legend", ""), list(words.items()), (0, 1))

@@ -34,14 +34,17 @@ _RULES = {
     "english": "only the seller names prices, and they must rise",
     "bids": "each bid beats the last, and only the standing bid can be taken",
 }
-_NOTATION = {
+_STORES = {
     "public": "what the agent has put on record by its moves",
     "preferences": "what it has said that it prefers, with the times left out",
     "private": "what it really prefers, as far as that is declared",
     "objects": "the proposals in a store; arrows are the preferences between them",
+    "issues": "what it has said about issues; an arrow to ND rules something out",
+}
+_NOTATION = {
     "a^3": "the proposal a, as brought up at time 3",
     "a → b": "b is preferred to a; a = b is a tie",
     "ND, FP": "no deal, and the prospect of a future deal",
 }
 _TERMS = {"order or utility": "what an agent really wants; a private or utility line declares it"}
-GLOSSARY = Glossary(_RULES, _NOTATION, terms=_TERMS)
+GLOSSARY = Glossary(_RULES, _NOTATION, terms=_TERMS, stores=_STORES)

@@ -54,6 +54,8 @@ _STORE_OF_NORMS = {
     "obligations": "the moves of which it must make one",
     "prohibitions": "the moves that it must not make",
 }
-STAGES = Glossary(_STAGES, _COMMITMENTS)
-ACTIONS = Glossary(_ACTIONS, {**_COMMITMENTS, "p <- q, r": "p holds if q and r do"})
-NORMS = Glossary(_NORMS, _STORE_OF_NORMS, "a duty or ban that the protocol's file sets")
+STAGES = Glossary(_STAGES, stores=_COMMITMENTS)
+ACTIONS = Glossary(_ACTIONS, {"p <- q, r": "p holds if q and r do"}, stores=_COMMITMENTS)
+NORMS = Glossary(
+    _NORMS, other="a duty or ban that the protocol's file sets", stores=_STORE_OF_NORMS
+)

@@ -1,6 +1,6 @@
 """Plain words for verdicts, rule codes and notation, for a reader who has not seen the papers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from .finding import Finding, Judgement
@@ -21,16 +21,24 @@ class Glossary(NamedTuple):
     rules: Mapping[str, str] = {}
     """What each rule says, by its code."""
     notation: Mapping[str, str] = {}
-    """How to read the stores."""
+    """How to read what is in the stores."""
     other: str = ""
     """What any other code is, where users name rules themselves."""
     terms: Mapping[str, str] = {}
     """Phrases in findings that a newcomer would not know."""
+    stores: Mapping[str, str] = {}
+    """What each store, or part of one, holds."""
 
     def meanings(self, codes: Iterable[str | None]) -> dict[str, str]:
         """Of those codes that have one, each once."""
         found = {code: self.rules.get(code, self.other) for code in codes if code}
         return {code: meaning for code, meaning in found.items() if meaning}
+
+    def key(self, names: Container[str]) -> dict[str, str]:
+        """The notation, after what these stores or parts of stores are."""
+        return {name: text for name, text in self.stores.items() if name in names} | {
+            **self.notation
+        }
 
     def phrases(self, findings: Iterable[Finding]) -> dict[str, str]:
         """Those of the `terms` that some findings use."""

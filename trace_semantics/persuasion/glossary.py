@@ -38,8 +38,12 @@ _RULES = {
     "premise": "given as a reason in an argument",
     "hidden premise": "the unspoken step from an argument's reasons to its conclusion",
 }
-_NOTATION = {
+_STORES = {
     "commitments": "what an agent has claimed or conceded, and not taken back",
-    "~p, p -> q": "not p; if p, then q",
+    "assertions": "what an agent has claimed, and must defend if challenged",
+    "concessions": "what it has granted, and need not defend",
+    "labels": "each move by its time: in if it stands, out if an attack on it stands",
+    "relevant_targets": "the moves to which a reply could change who is winning",
 }
-GLOSSARY = Glossary(_RULES, _NOTATION)
+_NOTATION = {"~p": "not p", "p -> q": "if p, then q", "p => q": "if p, then as a rule q"}
+GLOSSARY = Glossary(_RULES, _NOTATION, terms={"~": "not", "->": "implies"}, stores=_STORES)

@@ -63,7 +63,8 @@ def _legend(trace: Trace, verdicts: Sequence[Verdict], changes: Sequence[Change]
         NOTHING.capitalize(): VERDICTS[NOTHING],
     }
     words |= glossary.phrases(finding for verdict in verdicts for finding in verdict.findings)
-    return words | glossary.meanings([*codes, *store_rules(trace, changes)]) | {**glossary.notation}
+    key = glossary.key({change.store for change in changes})
+    return words | glossary.meanings([*codes, *store_rules(trace, changes)]) | key
 
 
 def _verdict(check: Judgement, question: str) -> Verdict:
