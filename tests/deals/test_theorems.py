@@ -88,7 +88,8 @@ def test_finds_the_counterexample_to_proposition_6(run, tmp_path):
     assert sorted(path.stem for path in tmp_path.iterdir()) == ["6-forward", "6-forward+candid"]
     checked = json.loads(run("check", tmp_path / "6-forward.dlg", "--json").output)
     assert checked["moves"] == 3
-    assert [name for name, v in checked["checks"].items() if v != "holds"] == ["pareto-private"]
+    broken = {name for name, verdict in checked["checks"].items() if verdict != "holds"}
+    assert broken == {"pareto-private", "no-regret"}
 
 
 @pytest.mark.parametrize(
