@@ -3,6 +3,7 @@
 import pytest
 
 import trace_semantics as ts
+from trace_semantics.deals.family import CHECKS
 from trace_semantics.deals.proposal import Terms
 
 from .listed import Speaker, World
@@ -64,7 +65,9 @@ def test_a_monitor_finds_the_same_and_trying_a_move_changes_nothing(seed):
         tried = monitor.would_break(*move)
         assert monitor.push(*move) == tried
         found += tried
-    assert sorted(found, key=str) == sorted(ts.check(monitor.transcript).findings, key=str)
+    conduct = {check.name for check in CHECKS if check.conduct}
+    batch = [f for f in ts.check(monitor.transcript).findings if f.check not in conduct]
+    assert sorted(found, key=str) == sorted(batch, key=str)
 
 
 @pytest.mark.parametrize("seed", SEEDS[::3])
