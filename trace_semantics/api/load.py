@@ -7,9 +7,10 @@ from typing import Any, Protocol, Unpack, runtime_checkable
 from ..corpus.discovery import entries
 from ..corpus.walking import Paths, roots
 from ..dialogue import Transcript
-from ..dialogue.envelope import make_move
+from ..dialogue.envelope import make_move, spoken_after
 from ..formats.dlg import reader as dlg
 from ..formats.dlg import writer as dlg_writer
+from ..formats.embedding import begun_by
 from ..formats.format import Entry
 from ..formats.options import Options, PathLike, adjusted, reading
 from ..syntax import InputError, Place, suggestion
@@ -97,13 +98,15 @@ def build(
     rows = [tuple(row) for row in moves]
     names = (composed(row[0]) for row in rows if row and isinstance(row[0], str))
     speakers = tuple(dict.fromkeys(names))
-    transcript = dlg.parse(declarations, reading(options), speakers=speakers)
-    made = []
+    begun = begun_by(row[1:] for row in rows if row[1:])
+    transcript = dlg.parse(declarations, reading(options), speakers=speakers, begun=begun)
+    made, language = [], spoken_after(transcript.protocol.language, transcript.moves)
     for time, row in enumerate(rows, transcript.end + 1):
         try:
             if len(row) not in (2, 3, 4):
                 raise InputError("a move is (speaker, act), then any content, listener or target")
-            made.append(make_move(transcript.protocol.language, time, *row))
+            made.append(make_move(language, time, *row))
+            language = language.after(made[-1])
         except InputError as error:
             raise InputError(f"move {time}: {error.message}", hint=error.hint) from None
     return adjusted(replace(transcript, moves=(*transcript.moves, *made)), options)

@@ -69,9 +69,15 @@ class Referee:
     """Feeds the steps of one dialogue to the observers of some checks."""
 
     def __init__(
-        self, protocol: Protocol, checks: Sequence[Check], *, every_step: bool = False
+        self,
+        protocol: Protocol,
+        checks: Sequence[Check],
+        *,
+        every_step: bool = False,
+        live: bool = False,
     ) -> None:
-        self.protocol, self.every_step = protocol, every_step
+        """It is `live` if findings are wanted as they arise, and not only at the close."""
+        self.protocol, self.every_step, self.live = protocol, every_step, live
         self._shared: dict[type, Observer] = {}
         self._hearers: dict[str, list[Observer]] = {}
         self.observers = [check.observer(check.name, self) for check in checks]

@@ -1,6 +1,6 @@
 """Who says a move, to whom, and in reply to what."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..syntax import InputError, suggestion
@@ -34,6 +34,13 @@ def show_move(move: Move, language: Language, text: str = "") -> str:
     target = f" [{move.target}]" if move.target else ""
     text = text or language.show(move)
     return f"{language.quoted(move.speaker)}{listener}{target}{marks}: {text}"
+
+
+def spoken_after(language: Language, moves: Iterable[Move]) -> Language:
+    """The language in which the move after these is read."""
+    for move in moves:
+        language = language.after(move)
+    return language
 
 
 def make_move(

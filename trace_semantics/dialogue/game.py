@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from ..syntax import InputError
 from .breach import Breach
@@ -13,6 +13,7 @@ from .transcript import Move
 
 Words = TypeVar("Words", bound=Language)
 State = TypeVar("State")
+Kind = TypeVar("Kind", bound="Game[Any, Any]")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Game(ABC, Generic[Words, State]):
 
     amended: ClassVar[bool] = False
     """Whether we depart from its paper, so that `as_printed` makes a difference."""
+    unlisted: ClassVar[str] = "an agent may bring up any formula"
+    """Why its moves cannot be listed, unless it is `Searchable`."""
 
     @property
     def name(self) -> str:
@@ -57,6 +60,26 @@ class Game(ABC, Generic[Words, State]):
         """Something that says how the dialogue has ended, if it stops here; otherwise `None`."""
         outcome, _ = self.close(state, time)
         return None if outcome.time is None else outcome
+
+    def ends(self, before: State, after: State, time: int) -> bool:
+        """Whether a step brings an ending, or another one."""
+        return (now := self.ending(after, time)) is not None and now != self.ending(before, time)
+
+    def embedding(self, state: State, begin: Move) -> State:
+        """The state in which this game waits while another is played within it."""
+        return state
+
+    def suspended(self, state: State) -> bool:
+        """Whether an embedded game is in force."""
+        return False
+
+    def part(self, kind: type[Kind]) -> Kind | None:
+        """This game if it is of a kind, or the one of that kind among those side by side."""
+        return self if isinstance(self, kind) else None
+
+    def state_of(self, part: "Game[Any, Any]", state: State) -> Any:
+        """Where a `part` stands."""
+        return state
 
 
 class Searchable(Game[Words, State]):

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from ..syntax import Declaration, InputError, Scanner, quote
 from ..syntax.scanner import KEYWORDS
-from .transcript import Move
+from .transcript import Embedded, Move
+
+Kind = TypeVar("Kind", bound="Language")
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,22 @@ class Language(ABC):
     def addressed(self, move: Move) -> Move:
         """The move with its listener or target checked, and filled in where only one can be."""
         return move
+
+    def after(self, move: Move) -> Self:
+        """The language in which the next move is read."""
+        return self
+
+    def part(self, kind: type[Kind]) -> Kind | None:
+        """This language if it is of a kind, or the one of that kind among those side by side."""
+        return self if isinstance(self, kind) else None
+
+    def owns(self, move: Move) -> bool:
+        """Whether a move is in the words of this part, and not of a game beside or within it."""
+        return move.act in self.acts and type(move.content) is not Embedded
+
+    def through(self, act: str, read: Callable[[Language], Any]) -> Any:
+        """An act's content, as `read` finds it in the language of the part that has the act."""
+        return read(self)
 
     def adopt(self, other: Language) -> Self:
         """This language, with the declarations of another of its family."""

@@ -63,6 +63,6 @@ def searchable(protocol: Protocol) -> Searchable[Any, Any]:
     if isinstance(protocol.game, Searchable):
         return protocol.game
     raise InputError(
-        f"under {protocol.name} an agent may bring up any formula, so the moves cannot be listed",
+        f"under {protocol.name} {protocol.game.unlisted}, so the moves cannot be listed",
         hint="pwa gives its agents beliefs, and can be explored and played",
     )

@@ -105,7 +105,7 @@ class Replay:
 
 def late_entries(moves: Iterable[Move]) -> set[str]:
     """Those who say `enter`, and so were absent at the start."""
-    return {str(move.speaker) for move in moves if move.act == "enter"}
+    return {str(move.speaker) for move in moves if move.act == "enter" and move.content is None}
 
 
 def replay(transcript: Transcript) -> Trace:

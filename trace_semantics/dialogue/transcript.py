@@ -39,6 +39,16 @@ class Move(NamedTuple):
     """What a proposal or an acceptance is said to rest on: the formulas after `given`."""
 
 
+class Embedded(NamedTuple):
+    """The content of a move in the words of a game that is played within another."""
+
+    game: str
+    content: Any
+
+    def __str__(self) -> str:
+        return str(self.content)
+
+
 def from_prose(moves: Iterable[Move]) -> bool:
     """Whether their words were read. Only a reader of prose fills in `named`, if with no terms."""
     return any(move.named is not None for move in moves)

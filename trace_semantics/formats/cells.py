@@ -69,7 +69,7 @@ def datum(cell: Any, marks: Marks) -> str:
 
 
 def issues_of(language: Language) -> Issues:
-    return language.setup.issues if isinstance(language, DealLanguage) else {}
+    return deals.setup.issues if (deals := language.part(DealLanguage)) else {}
 
 
 def issue_value(issue: str, cell: Any, issues: Issues, marks: Marks = UNMARKED) -> Value:
@@ -89,9 +89,9 @@ def offer(given: Mapping[str, Value], issues: Issues) -> Terms:
 
 def amounts_as_names(language: Language, moves: Sequence[Move]) -> Iterator[str]:
     """A warning for money that could not be read, where no declared issue would notice."""
-    if not isinstance(language, DealLanguage) or language.setup.issues:
+    if not (deals := language.part(DealLanguage)) or deals.setup.issues:
         return
-    for move in moves:
+    for move in filter(deals.owns, moves):
         parts = move.content.values.values() if isinstance(move.content, Terms) else [move.content]
         for part in parts:
             if isinstance(part, str) and not part.isalpha() and mentions_money(part):

@@ -8,12 +8,12 @@ from functools import cache
 from importlib import import_module
 from typing import Any, TypedDict
 
-from ..deals.language.moves import strays
+from ..deals.language.moves import DealLanguage, strays
 from ..deals.prices import unpriced
 from ..dialogue import Protocol, Transcript
 from ..dialogue.registry import Registry
 from ..syntax import InputError, suggestion
-from .cells import issues_of
+from ..together.family import replacing
 from .format import Format, Reading
 from .protocols import protocol_named
 from .source import Source
@@ -121,13 +121,16 @@ def adjusted(transcript: Transcript, options: Options, how: Reading | None = Non
     protocol, name = transcript.protocol, options.get("protocol")
     # A .dlg file has its own declarations and no columns; only it keeps its lines.
     idle = [flag for flag in _FOR_LOGS if transcript.lines and options.get(flag)]
-    if name and protocol_named(name).family.name != protocol.family.name:
+    wanted = protocol_named(name) if name else protocol
+    if (wanted.name, wanted.file) == (protocol.name, protocol.file):
+        pass
+    elif replaced := replacing(protocol, wanted):
+        protocol = replaced
+    else:
         setup = (how or reading(options)) if "setup" in idle else None
         idle = [flag for flag in idle if flag != "setup"]
-        transcript = translated(transcript, protocol_named(name), setup)
+        transcript = translated(transcript, wanted, setup)
         protocol = transcript.protocol
-    elif name and ((new := protocol_named(name)).name, new.file) != (protocol.name, protocol.file):
-        protocol = new.speaking(new.language.adopt(protocol.language))
     protocol = protocol.with_options(
         monotonic=options.get("monotonic", False), as_printed=options.get("as_printed", False)
     )
@@ -138,8 +141,11 @@ def adjusted(transcript: Transcript, options: Options, how: Reading | None = Non
         from ..prose.moves import with_prose
 
         transcript = with_prose(replace(transcript, protocol=protocol), options.get("prose_model"))
-    doubts = [*strays(issues_of(protocol.language), transcript.moves)]
-    doubts += unpriced(protocol.language, transcript.moves)
+    doubts = list[str]()
+    if deals := protocol.language.part(DealLanguage):
+        moves = transcript.moves
+        moves = moves if deals is protocol.language else tuple(filter(deals.owns, moves))
+        doubts = [*strays(deals.setup.issues, moves), *unpriced(deals, moves)]
     warnings += (doubt for doubt in doubts if doubt not in transcript.warnings)
     if protocol is transcript.protocol and not warnings:
         return transcript

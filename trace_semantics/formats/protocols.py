@@ -9,6 +9,7 @@ from typing import cast
 from ..dialogue import Protocol
 from ..dialogue.registry import Registry
 from ..syntax import InputError, Place, suggestion
+from ..together.family import combined
 from .source import Source
 
 _FAMILIES = {
@@ -51,13 +52,17 @@ PROTOCOLS = Registry("protocol", Protocol, (*_FAMILIES, *_FILES), _ours)
 
 
 def protocol_named(name: str | os.PathLike[str] | Protocol) -> Protocol:
-    """One of ours or a plug-in's, or the one in a `.protocol` file."""
+    """One of ours or a plug-in's, the one in a `.protocol` file, or several, as in `A + B`."""
     if isinstance(name, Protocol):
         return name
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"protocol is a name or a Protocol object, not {type(name).__name__}")
     if (name := os.fspath(name)).lower().endswith(".protocol"):
         return from_file(Path(name))
+    if "+" in name and not os.path.isfile(name):
+        if not all(names := [part.strip() for part in name.split("+")]):
+            raise InputError(f"{name} is not a protocol", hint="+ stands between two names")
+        return combined(list(map(protocol_named, names)))
     if name.lower() not in PROTOCOLS:
         if os.path.isfile(name):
             raise InputError("the name of a protocol file ends in .protocol", Place(name))

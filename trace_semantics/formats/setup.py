@@ -1,7 +1,7 @@
 """`--setup`: the declarations for a table or a chat, in which `$budget` reads a field."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -12,6 +12,7 @@ from ..syntax.numbers import numeral
 from .amounts import Marks
 from .cells import folded, value
 from .dlg import reader as dlg
+from .embedding import EMBEDS
 from .format import Reading
 
 DEFAULT = "latest-offer"
@@ -68,7 +69,7 @@ def agents_in(text: str) -> frozenset[str]:
                 if keyword == "agents":
                     return frozenset(listed)
                 named.update(listed)
-            elif keyword not in ("issue", "item", "words", "field"):
+            elif keyword not in ("issue", "item", "words", "field", EMBEDS):
                 named.add(scanner.name())
     return frozenset(named)
 
@@ -94,7 +95,11 @@ def fields_meant(reading: Reading, fields: Mapping[str, str]) -> dict[str, str]:
 
 
 def declared(
-    reading: Reading, speakers: Sequence[str], fields: Mapping[str, str], commas: bool = False
+    reading: Reading,
+    speakers: Sequence[str],
+    fields: Mapping[str, str],
+    commas: bool = False,
+    begun: Collection[str] = (),
 ) -> Transcript:
     """A dialogue with these speakers and fields, as yet with no moves."""
     text, name = (reading.setup.text, str(reading.setup.path)) if reading.setup else ("", "")
@@ -103,7 +108,7 @@ def declared(
         marks = Marks(reading.decimal, commas)
         text = "\n".join(_filled(line, known, Place(name, n), marks) for n, line in lines)
     try:
-        start = dlg.parse(text, reading, name, speakers=speakers, default=DEFAULT)
+        start = dlg.parse(text, reading, name, speakers=speakers, default=DEFAULT, begun=begun)
     except InputError as error:
         if error.message.endswith("is not an agent"):
             hint = f"{error.hint}; one who never speaks must be listed under `agents:`"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..dialogue import Move, Protocol, Trace, Transcript, replay
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
+from ..together.family import outer_parts
 from .format import Reading
 from .setup import declared
 
@@ -15,6 +16,11 @@ def translated(
 ) -> Transcript:
     """The transcript in the words of a protocol of deals, with any declarations of the `setup`."""
     own, place = transcript.protocol, Place(transcript.source)
+    if lost := outer_parts(own)[1:]:
+        message = f"a dialogue under {own.name} cannot be replayed under {protocol.name}"
+        raise InputError(
+            message, place, f"name a game for each part, as in general + {lost[0].name}"
+        )
     if protocol.family.name != "deals":
         message = f"a dialogue under {own.name} cannot be replayed under {protocol.name}"
         hint = f"{own.name} is of the family {own.family.name}"
@@ -77,6 +83,8 @@ def _losses(trace: Trace, parties: Sequence[str]) -> Iterator[str]:
 def pointer(trace: Trace) -> str:
     """How to get the trace semantics of a deliberation that has proposals; otherwise nothing."""
     own = trace.protocol
+    if outer_parts(own)[1:]:
+        return ""
     if own.family.as_deals and any(m.act == "propose" for m in own.family.as_deals(trace)):
         return "add --protocol general for the trace semantics of its proposals"
     return ""

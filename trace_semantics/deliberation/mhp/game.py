@@ -12,7 +12,7 @@ from ...dialogue.envelope import show_move
 from ...syntax import InputError
 from .rules import breach
 from .sentences import ENTER, OPEN, WITHDRAW, Locution, MHPLanguage, Preference, Sentence, shown
-from .state import State, after, answer, stage_of
+from .state import State, after, answer, answered, stage_of
 
 MOST_SENTENCES = 200
 QUESTION = "what to do"
@@ -20,7 +20,7 @@ QUESTION = "what to do"
 
 @dataclass(frozen=True)
 class MHP(Searchable[MHPLanguage, State]):
-    """A move that breaks a rule has no effect. `justify` stands for an embedded persuasion.
+    """A move that breaks a rule has no effect. `justify` is short for an embedded game.
 
     In `moves`, agents use the declared sentences and those `uttered`. Legality ignores both.
     """
@@ -38,6 +38,18 @@ class MHP(Searchable[MHPLanguage, State]):
         if found := breach(state, move):
             return state, offering([found], self._open(state, move))
         return after(state, move), ()
+
+    def embedding(self, state: State, begin: Move) -> State:
+        """It answers one `ask_justify`: the oldest put to whoever begins, or else to anyone."""
+        owed = [
+            (agent != begin.speaker, time, agent, sentence)
+            for agent, asked in state.challenged.items()
+            for sentence, time in asked.items()
+        ]
+        if not owed:
+            return state
+        _, _, agent, sentence = min(owed)
+        return answered(state, Move(begin.time, agent, "justify", sentence), agent)
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
         """A reply that is still owed breaks no rule, since the dialogue could go on."""

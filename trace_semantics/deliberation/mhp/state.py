@@ -80,7 +80,7 @@ def after(state: State, move: Move) -> State:
     agent, stage = str(move.speaker), stage_of(state, move)
     stages = state.stages if move.act == OPEN else state.stages | {stage}
     state = _committed(state, move, agent)._replace(stage=stage, stages=stages)
-    state = _answered(_recorded(state, move, agent), move, agent)
+    state = answered(_recorded(state, move, agent), move, agent)
     if move.act in (OPEN, ENTER):
         entered, present = (*state.entered, agent), (*state.present, agent)
         question = state.question or move.content
@@ -146,7 +146,7 @@ def answer(move: Move) -> Any:
     return move.content if move.act == "justify" else None
 
 
-def _answered(state: State, move: Move, agent: str) -> State:
+def answered(state: State, move: Move, agent: str) -> State:
     challenged = state.challenged
     if move.act == "ask_justify" and move.listener in state.present:
         asked = challenged.get(move.listener, HashTrieMap())

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from ...deals.language.moves import DealLanguage
@@ -66,7 +67,8 @@ class Tools:
         try:
             arguments = dict(self._flat(_arguments(call.arguments)))
             to = self._addressee(arguments)
-            return Found(act, self._content(act, arguments), span(call), to)
+            content = self.language.through(act, partial(self._content, act, arguments))
+            return Found(act, content, span(call), to)
         except InputError as error:
             if act == "limit" and not any(act in pair for pair in self.reading.acts):
                 self.unmapped[call.name] = False  # some other tool, which only shares the name
@@ -138,8 +140,8 @@ class Tools:
         keys = ("to", *self.language.envelope) if self.language.envelope else ()
         return next((arguments.pop(key) for key in keys if key in arguments), None)
 
-    def _content(self, act: str, arguments: Mapping[str, Any]) -> Any:
-        language, marks = self.language, Marks(self.reading.decimal)
+    def _content(self, act: str, arguments: Mapping[str, Any], language: Language) -> Any:
+        marks = Marks(self.reading.decimal)
         words = (*_WORDS, *_PRIVATE)
         given = {k: v for k, v in arguments.items() if k in self.issues or folded(k) not in words}
         deals = isinstance(language, DealLanguage)

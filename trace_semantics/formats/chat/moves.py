@@ -71,6 +71,7 @@ class _Finder:
                 move_of(len(self.moves) + 1, turn, self._sound(turn, found), words, language)
             )
             words = ""
+            self.language = self.tools.language = self.language.after(self.moves[-1])
         if len(self.moves) > MAX_MOVES:
             raise too_many_moves()
 
@@ -103,7 +104,7 @@ class _Finder:
             )
 
     def why_no_offer(self, chat: Chat) -> Iterator[str]:
-        deals = isinstance(self.language, DealLanguage)
+        deals = self.language.part(DealLanguage)
         if self.reading.prose or any(
             move.act == "propose" if deals else move.act != "say" for move in self.moves
         ):

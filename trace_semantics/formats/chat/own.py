@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from ...dialogue import Language
+from ...dialogue import Language, Move
 from ...syntax import InputError
 from .. import cells
 from .messages import Found, Message
@@ -33,9 +34,9 @@ def found_by(
             if span is not None and (not isinstance(span, str) or span not in message.text):
                 raise InputError(f"the span {span!r:.60} is no part of its text")
             act = cells.act_named(str(act), language, ())
-            found[places[id(message)]].append(
-                Found(act, _content(language, act, content), span or message.text)
-            )
+            content = language.through(act, partial(_content, act, content))
+            found[places[id(message)]].append(Found(act, content, span or message.text))
+            language = language.after(Move(0, None, act, content))
         except InputError as error:
             raise InputError(
                 f"the reader {name}, at message {message.number}: {error.message}", hint=error.hint
@@ -43,7 +44,7 @@ def found_by(
     return found
 
 
-def _content(language: Language, act: str, given: Any) -> Any:
+def _content(act: str, given: Any, language: Language) -> Any:
     """As for `build`, but an offer may be stray, as in any log."""
     if act in ("say", "end"):
         return None

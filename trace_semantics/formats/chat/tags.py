@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from ...deals.language.moves import DealLanguage
@@ -36,11 +37,12 @@ def matches(text: str, patterns: Patterns) -> Iterator[tuple[str, re.Match[str]]
 
 def tagged(text: str, patterns: Patterns, language: Language, marks: Marks) -> list[Found]:
     return [
-        Found(act, _content(m, act, language, marks), m[0]) for act, m in matches(text, patterns)
+        Found(act, language.through(act, partial(_content, m, act, marks)), m[0])
+        for act, m in matches(text, patterns)
     ]
 
 
-def _content(match: re.Match[str], act: str, language: Language, marks: Marks) -> Any:
+def _content(match: re.Match[str], act: str, marks: Marks, language: Language) -> Any:
     deals = isinstance(language, DealLanguage)
     if act == "end" or (deals and act not in (*PROPOSING, "prefer", "limit")):
         return None

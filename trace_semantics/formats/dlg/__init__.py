@@ -1,1 +1,1 @@
-"""The `.dlg` language: the `reader` of a file, of its `lines`, and the `writer`."""
+"""The `.dlg` language: the `reader` of a file, of its `lines` and `games`, and the `writer`."""

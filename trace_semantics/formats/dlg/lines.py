@@ -70,7 +70,11 @@ def declaration_comments(line: Line) -> list[str]:
     return line.comments
 
 
-def read_envelope(scanner: Scanner, language: Language, keywords: frozenset[str]) -> Envelope:
+def read_envelope(
+    scanner: Scanner, language: Language, keywords: frozenset[str], also: tuple[str, ...] = ()
+) -> Envelope:
+    """It may `also` have these parts, whatever the language."""
+    parts = language.envelope + also
     if _CALL.match(scanner.text, scanner.at):
         act = scanner.choice("an act", language.acts)
         scanner.expect("(")
@@ -84,9 +88,9 @@ def read_envelope(scanner: Scanner, language: Language, keywords: frozenset[str]
     at, word = scanner.at, scanner.peek()
     speaker = None if scanner.keyword("end") else scanner.name("a declaration or a speaker")
     listener = target = None
-    if "listener" in language.envelope and scanner.take("->"):
+    if "listener" in parts and scanner.take("->"):
         listener = scanner.name("a listener")
-    if "target" in language.envelope and scanner.take("["):
+    if "target" in parts and scanner.take("["):
         target = scanner.time()
         scanner.expect("]")
     marks = []

@@ -15,9 +15,13 @@ from ...syntax import Declaration, InputError, Place, Scanner, quote, suggestion
 from ...syntax.errors import NOWHERE
 from ...syntax.scanner import KEYWORDS
 from ...syntax.wording import listing
+from ...together.family import outer_parts
+from ...together.language import game_named
+from ..embedding import EMBEDS, admitting
 from ..format import Entry, Reading
 from ..protocols import PROTOCOLS, protocol_named
 from ..source import Source
+from .games import games_in, mentions_games, read_embeds
 from .lines import Envelope, Line, declaration_comments, read_envelope, read_lines, read_move
 
 VERSION = 1
@@ -73,8 +77,9 @@ def parse(
     speakers: Sequence[str] = (),
     default: str = "general",
     within: str = "",
+    begun: Collection[str] = (),
 ) -> Transcript:
-    """Read a transcript. `speakers` are those of moves that are to be added to it.
+    """Read a transcript. Moves by `speakers` are to be added to it, in which games are `begun`.
 
     A protocol file is looked for beside the source, or beside the table that the text is `within`.
     """
@@ -85,16 +90,21 @@ def parse(
         ("", *texts[1:]) if text.startswith(ORIGIN) else texts, source
     )
     protocol = _protocol(lines, reading, default, Path(within or source).parent)
-    keywords = (KEYWORDS - {"end"}).union(protocol.language.keywords)
+    games = {*begun, *(games_in(lines, protocol.language) if mentions_games(text) else ())}
+    protocol = admitting(protocol, games, ready=False)
+    keywords = (KEYWORDS - {"end"}).union(protocol.language.keywords, [EMBEDS] * bool(games))
+    later = (*protocol.language.later_keywords, EMBEDS)
     declared, spoken = [], []
     for line in lines:
-        if keyword := _keyword(line.scanner, keywords, protocol.language.later_keywords):
+        if keyword := _keyword(line.scanner, keywords, later):
             declared.append((Declaration(keyword, line.scanner), line))
         else:
             spoken.append((read_envelope(line.scanner, protocol.language, keywords), line))
             if len(spoken) > MAX_MOVES:
                 raise too_many_moves(line.scanner.place(0))
-    declarations = [declaration for declaration, _ in declared]
+    for scanner in (each.scanner for each, _ in declared if each.keyword == EMBEDS):
+        read_embeds(scanner)
+    declarations = [each for each, _ in declared if each.keyword != EMBEDS]
     fields = _fields(declarations)
     items = [scanner for keyword, scanner in declarations if keyword == "item"]
     if items and all(keyword != "agents" for keyword, _ in declarations):
@@ -110,20 +120,19 @@ def parse(
         if len({envelope.speaker for envelope, _ in spoken} - {None}) == 1 and not speakers:
             # A first try is often one move, and a slip in it matters more than who is missing.
             try:
-                parse(text, reading, source, id, [_SOMEONE], default, within)
+                parse(text, reading, source, id, [_SOMEONE], default, within, begun)
             except InputError as slip:
                 if any(slip.place.line == line.scanner.line for _, line in spoken):
                     raise slip from None
         place = error.place if error.place.line else Place(source)
         raise InputError(error.message, place, error.hint) from None
     comments = [comment for _, line in declared for comment in declaration_comments(line)]
-    moves: list[Move] = []
+    moves, language = list[Move](), protocol.language
     for envelope, line in spoken:
         start = line.scanner.at
         try:
-            moves.append(
-                read_move(envelope, line, protocol.language, moves[-1].time if moves else 0)
-            )
+            moves.append(read_move(envelope, line, language, moves[-1].time if moves else 0))
+            language = language.after(moves[-1]) if games else language
         except InputError as error:
             line.scanner.move_to(start)
             word = line.scanner.peek()
@@ -131,7 +140,8 @@ def parse(
             if reading.prose and not hint and word not in protocol.language.acts:
                 hint = _PLAIN_TALK
             hint = "; ".join(filter(None, (error.hint, hint)))
-            raise InputError(error.message, error.place, hint) from None
+            place = error.place if error.place.line else line.scanner.place()
+            raise InputError(error.message, place, hint) from None
     warnings += tuple(protocol.language.doubts(moves))
     comment = "\n".join([*comments, *last_comments])
     return Transcript(protocol, tuple(moves), id, fields, comment, source, warnings, texts)
@@ -175,6 +185,13 @@ def _protocol(lines: Sequence[Line], reading: Reading, default: str, folder: Pat
                 named = None
         elif scanner.text.startswith((".", "/", "\\"), scanner.at):
             raise scanner.error("a file's name takes quotes", at, 'as in "mine.protocol"')
+        elif "+" in named or scanner.text.startswith("+", scanner.at):
+            scanner.move_to(at)
+            named = game_named(scanner)
+            try:
+                named = protocol_named(named).name
+            except InputError as error:
+                raise scanner.error(error.message, at, error.hint) from None
         elif (named := named.lower()) not in PROTOCOLS and not (wanted and wanted.name == named):
             hint = suggestion(named, PROTOCOLS)
             raise scanner.error(f"{named} is not a protocol", at, hint)
@@ -183,7 +200,11 @@ def _protocol(lines: Sequence[Line], reading: Reading, default: str, folder: Pat
         return wanted
     own = protocol_named(named or default)
     # One of another family has no words for these moves, which have to be translated later.
-    return wanted if wanted and wanted.family.name == own.family.name else own
+    return wanted if wanted and _families(own) <= _families(wanted) else own
+
+
+def _families(protocol: Protocol) -> set[str]:
+    return {part.family.name for part in outer_parts(protocol)}
 
 
 def _agents(
@@ -194,7 +215,7 @@ def _agents(
     for keyword, scanner in declarations:
         if keyword in ("protocol", "format"):
             scanner.expect(":")
-            scanner.name()
+            game_named(scanner)
         elif keyword == "agents":
             scanner.expect(":")
             for name in scanner.listed(partial(scanner.name, "an agent")):

@@ -8,6 +8,7 @@ from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.envelope import show_move
 from ...dialogue.transcript import from_prose
 from ...syntax import quote
+from ..embedding import EMBEDS, unbegun
 
 
 def _comment(text: str) -> list[str]:
@@ -45,6 +46,8 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
     for name, value in transcript.fields.items():
         parts = name.split(".") if all(name.split(".")) else [name]
         lines.append(f"field {'.'.join(map(quote, parts))}: {value and quote(value)}".rstrip())
+    if games := unbegun(protocol, transcript.moves):
+        lines.append(f"{EMBEDS} {', '.join(games)}")
     lines += [*protocol.language.declarations(), ""]
     for move in transcript.moves:
         first, *more = re.split(r"\r\n?|\n", move.words)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -15,10 +15,12 @@ from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place, suggestion
 from ...syntax.scanner import MAX_TIME
 from ...syntax.wording import listing
+from ...together.language import SWITCHES
 from .. import cells
 from ..amounts import Marks
 from ..cells import PROPOSING, folded, text_of
 from ..dlg import reader as dlg
+from ..embedding import begun_by
 from ..format import Reading
 from ..setup import DEFAULT, agents_meant, declared, fields_meant
 from .merged import Said, splitting
@@ -28,6 +30,7 @@ T = TypeVar("T")
 Record = tuple[int, dict[str, Any]]
 
 _DECLARE = "declare each issue in a --setup file, as in `issue price: 0..100`"
+_BARE = ("end", "withdraw", "enter")
 _MANY_TURNS = 1000
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
@@ -93,7 +96,7 @@ class Dialogue:
         language = start.protocol.language
         issues = {folded(name): name for name in cells.issues_of(language) or self.inferred.issues}
         times = {given: time for time, given, _ in timed}
-        moves = tuple(self.move(time, row, language, issues, times) for time, _, row in timed)
+        moves = tuple(self.moves(timed, language, issues, times))
         used = {*issues, *language.envelope}
         fields = {k: v for k, v in fields.items() if k.rpartition(".")[2] not in used}
         said = [(move, row[1]) for move, (_, _, row) in zip(moves, timed, strict=True)]
@@ -132,10 +135,11 @@ class Dialogue:
 
     def start(self, speakers: Sequence[str], fields: dict[str, str]) -> Transcript:
         """The dialogue's declarations: those of --setup, or else its own."""
+        begun = begun_by(self.switches())
         row = next((row for row in self.records if "declarations" in row[1]), None)
         if row is None:
-            return declared(self.reading, speakers, fields, self.marks.commas)
-        parse, reading = partial(dlg.parse, within=self.table.source), self.reading
+            return declared(self.reading, speakers, fields, self.marks.commas, begun)
+        parse, reading = partial(dlg.parse, within=self.table.source, begun=begun), self.reading
         own = self.cell(
             row, "declarations", lambda c: parse(self.text(c), reading, "", "", speakers, DEFAULT)
         )
@@ -145,8 +149,18 @@ class Dialogue:
             return own
         agents = list(dict.fromkeys(agents_meant(reading, own.agents).values()))
         kept = fields_meant(reading, own.fields)
-        given = declared(reading, agents, {**kept, **fields}, self.marks.commas)
+        given = declared(reading, agents, {**kept, **fields}, self.marks.commas, begun)
         return replace(given, fields={**kept, **given.fields}, comment=own.comment)
+
+    def switches(self) -> Iterator[tuple[str, str]]:
+        """The rows that begin or resume a game. A log's own `begin` may be mapped to an act."""
+        pairs = [(folded(a), folded(b)) for a, b in self.reading.acts]
+        theirs = {b: a for a, b in pairs} | dict(pairs)  # a pair may be either way round
+        names = {act for _, record in self.records if isinstance(act := record.get("act"), str)}
+        acts = {c: act for c in names if (act := theirs.get(folded(c), folded(c))) in SWITCHES}
+        for _, record in self.records if acts else ():
+            if act := acts.get(str(record.get("act"))):
+                yield act, text_of(record.get("content"))
 
     def moment(self, cell: Any) -> Any:
         """A number, or a date or time of day in ISO form."""
@@ -217,6 +231,20 @@ class Dialogue:
                 fields |= own
         return fields, by_speaker
 
+    def moves(
+        self,
+        timed: Sequence[tuple[int, Any, Record]],
+        language: Language,
+        issues: dict[str, str],
+        times: dict[Any, int],
+    ) -> Iterator[Move]:
+        for time, _, row in timed:
+            yield (move := self.move(time, row, language, issues, times))
+            try:
+                language = language.after(move)
+            except InputError as error:
+                raise self.error(row[0], "act", error.message, error.hint) from None
+
     def move(
         self,
         time: int,
@@ -231,10 +259,10 @@ class Dialogue:
         )
         speaker = None if act == "end" else self.agent(row, "speaker", language)
         words, content = self.text(record.get("text")), None
-        if act in ("say", "end", "withdraw", "enter") and (act == "say" or _deals(language)):
+        if act not in ("say", "end"):
+            content = language.through(act, lambda own: self.content(row, act, own, issues))
+        if act == "say" or (act in _BARE and _deals(language.part(DealLanguage))):
             words = words or self.text(record.get("content"))
-        elif act != "end":
-            content = self.content(row, act, language, issues)
         listener = target = None
         if "listener" in language.envelope and text_of(record.get("listener")):
             listener = self.agent(row, "listener", language)
@@ -261,6 +289,8 @@ class Dialogue:
 
     def content(self, row: Record, act: str, language: Language, issues: dict[str, str]) -> Any:
         line, record = row
+        if act in _BARE and _deals(language):
+            return None
         if self.exact:
             return self.cell(row, "content", lambda c: cells.written(language, act, text_of(c)))
         if not _deals(language) or act not in PROPOSING or text_of(record.get("content")):
@@ -312,5 +342,5 @@ def _origin(record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _deals(language: Language) -> bool:
+def _deals(language: Language | None) -> bool:
     return isinstance(language, DealLanguage)

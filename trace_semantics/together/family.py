@@ -1,0 +1,222 @@
+"""The protocol of some games together, with a family made of theirs."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from ..dialogue import Change, Family, Framework, Measure, Move, Protocol, Result, Trace
+from ..dialogue.legend import Glossary
+from ..syntax import InputError
+from ..syntax.wording import listing
+from .checks import lifted
+from .commitments import COMMITMENTS
+from .declarations import declared, scanned
+from .game import Together
+from .language import OUTER, RESUME, SWITCHES, Languages
+from .parts import parts
+
+if TYPE_CHECKING:
+    from ..viewing import Drawing
+
+MOST_TOLD = 20
+_RULES = {
+    "suspended": "while an embedded game goes on, the game around it takes no moves",
+    "not-begun": "an embedded game takes moves only between its begin and its resume",
+    RESUME: "resume returns from an embedded game, so it needs a begin",
+}
+
+
+def outer_parts(protocol: Protocol) -> tuple[Protocol, ...]:
+    language = protocol.language
+    return language.games[OUTER] if isinstance(language, Languages) else (protocol,)
+
+
+def combined(protocols: Sequence[Protocol]) -> Protocol:
+    """These games over one sequence of times."""
+    own = tuple(part for protocol in protocols for part in outer_parts(protocol))
+    for a, b in combinations(own, 2):
+        if shared := [act for act in a.language.acts if act in b.language.acts and act != "say"]:
+            message = f"{a.name} and {b.name} cannot be combined: both have {listing(shared)}"
+            raise InputError(message, hint=f"embed one in the other, as in `ann: begin {b.name}`")
+    name = " + ".join(part.name for part in own)
+    return _protocol(Together(Languages(name, own[0].agents, {OUTER: own})), own[0])
+
+
+def embedding(protocol: Protocol, inner: Iterable[Protocol], *, ready: bool = True) -> Protocol:
+    """The protocol, in which these games may also be begun.
+
+    If it is `ready`, with agents and declarations, they are given the same.
+    """
+    game = protocol.game
+    if not isinstance(game, Together):
+        game = Together(Languages(game.name, game.agents, {OUTER: (protocol,)}), game.as_printed)
+    language = game.language
+    new = {each.name: outer_parts(each) for each in inner if each.name not in language.games}
+    every = (*language.parts, *(part for own in new.values() for part in own))
+    for part in every:
+        if taken := [act for act in SWITCHES if act in part.language.acts]:
+            raise InputError(f"{part.name} has its own {taken[0]}, so games cannot be embedded")
+    if ready:
+        lines = scanned(language.declarations())
+        new = {
+            name: tuple(declared(part, language.agents, lines, every, {})[0] for part in own)
+            for name, own in new.items()
+        }
+    language = replace(language, games={**language.games, **new}, embeds=True)
+    return _protocol(game.set_up(language), protocol)
+
+
+def replacing(protocol: Protocol, wanted: Protocol) -> Protocol | None:
+    """The wanted games, each with the declarations of its kin; `None` if one would be lost."""
+    old, new = list(outer_parts(protocol)), []
+    for part in outer_parts(wanted):
+        if kin := next((each for each in old if each.family.name == part.family.name), None):
+            old.remove(kin)
+            new.append(part.speaking(part.language.adopt(kin.language)))
+        else:
+            new.append(part.declare(protocol.agents, ()))
+    if old:
+        return None
+    whole = combined(new) if new[1:] else new[0]
+    if not isinstance(own := protocol.language, Languages) or not own.embeds:
+        return whole
+    language = replace(own, name=whole.name, games={**own.games, OUTER: tuple(new)})
+    return _protocol(Together(language, protocol.game.as_printed), whole)
+
+
+def _protocol(game: Together, like: Protocol) -> Protocol:
+    """A user's rule on one game stays with that part."""
+    rule = like.rule if isinstance(like.game, Together) else None
+    return replace(like, game=game, family=_family(game.language), rule=rule)
+
+
+def _family(language: Languages) -> Family:
+    outer, every = [p.family for p in language.games[OUTER]], [p.family for p in language.parts]
+    measures = dict[str, Measure]()
+    for place, family in enumerate(outer):
+        for measure in family.measures:
+            applies = measure.applies and partial(_measured, measure.applies, place)
+            value = partial(_measured, measure.value, place)
+            measures.setdefault(measure.name, measure._replace(value=value, applies=applies))
+    return Family(
+        " + ".join(family.name for family in outer),
+        _stores,
+        _changes,
+        _views,
+        lifted(check for family in every for check in family.checks),
+        tuple(measures.values()),
+        _details,
+        _remarks,
+        _framework if any(family.framework for family in every) else None,
+        _as_deals if outer[0].as_deals else None,
+        _parties if outer[0].parties else None,
+        glossary=_glossary([family.glossary for family in every]),
+        commitments=COMMITMENTS,
+    )
+
+
+def _glossary(every: Sequence[Glossary]) -> Glossary:
+    def merged(table: str) -> dict[str, str]:
+        return _merged(getattr(each, table) for each in every)
+
+    other = next((each.other for each in every if each.other), "")
+    rules, stores = merged("rules") | _RULES, merged("stores")
+    return Glossary(rules, merged("notation"), other, merged("terms"), stores)
+
+
+def _merged(tables: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """Where several have a key, the first stands."""
+    found = dict[str, Any]()
+    for table in tables:
+        found |= {key: value for key, value in table.items() if key not in found}
+    return found
+
+
+def _measured(function: Callable[..., Any], place: int, result: Result, *agent: str) -> Any:
+    return function(replace(result, trace=parts(result.trace).outer[place]), *agent)
+
+
+def _views(game: Together) -> Mapping[str, "Drawing"]:
+    from .views import views
+
+    return views(game)
+
+
+def _held(traces: Sequence[Trace], at: float, agents: Sequence[str]) -> dict[str, Any]:
+    each = [own.protocol.family.stores(own, at, agents) for own in traces]
+    by_agent = {a: _merged(own["agents"].get(a, {}) for own in each) for a in agents}
+    return {**_merged(each), "agents": by_agent}
+
+
+def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+    """An episode's are apart, under the time at which it began."""
+    _, outer, episodes = parts(trace)
+    inner = {
+        str(begin.time): {"protocol": begin.content, **_held(traces, at, agents)}
+        for begin, _, _, traces in episodes
+        if begin.time <= at
+    }
+    return _held(outer, at, agents) | ({"episodes": inner} if inner else {})
+
+
+def _changes(trace: Trace) -> list[Change]:
+    found = (
+        change._replace(time=max(change.time, part.since), store=f"{change.store} in {part.game}")
+        if part.game != OUTER
+        else change
+        for part, own in parts(trace).traces.items()
+        for change in own.protocol.family.changes(own)
+    )
+    return sorted(found, key=lambda change: change.time)
+
+
+def _told(traces: Iterable[Trace]) -> dict[str, Any]:
+    return _merged(tell(own) for own in traces if (tell := own.protocol.family.details))
+
+
+def _details(trace: Trace) -> dict[str, Any]:
+    _, outer, episodes = parts(trace)
+    listed = [_merged((each.to_json(), _told(each.traces))) for each in episodes]
+    beside = {own.protocol.name: own.outcome.to_json() for own in outer}
+    return {**_told(outer), **({"outcomes": beside} if outer[1:] else {}), "episodes": listed}
+
+
+def _remarks(trace: Trace) -> Iterator[str]:
+    _, outer, episodes = parts(trace)
+    yield from (f"Under {own.protocol.name}: {own.outcome}." for own in outer[1:])
+    for own in outer:
+        yield from tell(own) if (tell := own.protocol.family.remarks) else ()
+    lines = ["  " * (each.depth - 1) + str(each) for each in episodes[:MOST_TOLD]]
+    if more := len(episodes) - len(lines):
+        lines.append(f"… and {more:,} more; see --json")
+    yield from ["\n".join(lines)] if lines else ()
+
+
+def _framework(trace: Trace) -> Framework:
+    """The parts' arguments side by side. Those after the first part's are numbered on from it."""
+    arguments, defeats, offset = dict[int, Mapping[str, Any]](), list[tuple[int, int]](), 0
+    for own in parts(trace).traces.values():
+        if framework := own.protocol.family.framework:
+            nodes, edges = framework(own)
+            shift = 0 if arguments.keys().isdisjoint(nodes) else offset + 1 - min(nodes)
+            arguments |= {number + shift: node for number, node in nodes.items()}
+            defeats += ((a + shift, b + shift) for a, b in edges)
+            offset = max(offset, max(nodes, default=0) + shift)
+    return Framework(arguments, defeats)
+
+
+def _as_deals(trace: Trace) -> Iterator[Move]:
+    """Whatever the first part does not hear is talk."""
+    own = parts(trace).outer[0]
+    assert own.protocol.family.as_deals
+    deals = {move.time: move for move in own.protocol.family.as_deals(own)}
+    for move in trace.transcript.moves:
+        yield deals.get(move.time) or Move(move.time, move.speaker, "say")
+
+
+def _parties(trace: Trace) -> tuple[str, ...]:
+    own = parts(trace).outer[0]
+    assert own.protocol.family.parties
+    return own.protocol.family.parties(own)

@@ -1,0 +1,76 @@
+"""A trace of games together, taken apart into ordinary traces at the original times."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
+
+from ..dialogue import Move, Trace
+from ..dialogue.trace import Replay, late_entries
+from .game import Part, Together, heard
+from .language import BEGIN, OUTER, RESUME
+
+
+class Episode(NamedTuple):
+    """An embedded game. `resume` is a time, or `None` if the transcript ends within it."""
+
+    begin: Move
+    resume: int | None
+    depth: int
+    traces: tuple[Trace, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "protocol": self.begin.content,
+            "agent": self.begin.speaker,
+            "begin": self.begin.time,
+            "resume": self.resume,
+            "depth": self.depth,
+            "outcome": self.traces[0].outcome.to_json(),
+        }
+
+    def __str__(self) -> str:
+        until = f"to {self.resume}" if self.resume else "on, never resumed"
+        when = f"from time {self.begin.time} {until}"
+        return f"Embedded {self.begin.content}, {when}: {self.traces[0].outcome}."
+
+
+class Parts(NamedTuple):
+    traces: Mapping[Part, Trace]
+    outer: tuple[Trace, ...]
+    episodes: tuple[Episode, ...]
+
+
+def parts(trace: Trace) -> Parts:
+    return trace.derived(_parts)
+
+
+def _parts(trace: Trace) -> Parts:
+    """No move is made again: the parts' steps are those that the whole took."""
+    game, runs = cast(Together, trace.protocol.game), dict[Part, Replay]()
+
+    def start(name: str, since: int, absent: set[str]) -> list[Part]:
+        own = [Part(name, since, place) for place in range(len(game.games[name]))]
+        runs.update({part: Replay(game.protocol(part), absent) for part in own})
+        return own
+
+    outer = start(OUTER, 0, late_entries(trace.transcript.moves))
+    begun, going, resumed = list[tuple[Move, int, list[Part]]](), list[int](), dict[int, int]()
+    for step in trace.steps:
+        if (move := step.move).act == BEGIN:
+            going.append(move.time)
+            begun.append((move, len(going), start(move.content, move.time, set())))
+        elif move.act == RESUME and going:
+            resumed[going.pop()] = move.time
+        for part, own in heard(step):
+            runs[part].keep(own)
+    traces = {}
+    for part, run in runs.items():
+        moves = tuple(step.move for step in run.steps)
+        traces[part] = run.trace(
+            replace(trace.transcript, protocol=game.protocol(part), moves=moves)
+        )
+    episodes = (
+        Episode(move, resumed.get(move.time), depth, tuple(traces[part] for part in own))
+        for move, depth, own in begun
+    )
+    return Parts(traces, tuple(traces[part] for part in outer), tuple(episodes))
