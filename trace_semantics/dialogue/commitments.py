@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from bilattice import Belnap
 
     from ..syntax.formulas import Formula
+    from .finding import Outcome
     from .trace import Step, Trace
 
     Beliefs = Mapping[str, Mapping[Formula, Belnap]]
@@ -67,3 +68,5 @@ class Commitments(NamedTuple):
     """Private beliefs in a state, or `None` if none are declared."""
     may_lie: Callable[[Any], bool] = _never
     """Whether beliefs are declared, and the game lets an agent speak against them."""
+    outcome: Callable[[Any, int], Outcome] | None = None
+    """Of a game that ends as the public theories stand, to which other games may have added."""

@@ -1,7 +1,6 @@
 """The protocols by name. A family is imported when one of its protocols is first wanted."""
 
 import os
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -11,6 +10,7 @@ from ..dialogue import Protocol
 from ..dialogue.registry import Registry
 from ..syntax import InputError, Place, suggestion
 from ..theories.family import with_theories
+from ..together.family import combined
 from .source import Source
 
 _FAMILIES = {
@@ -34,15 +34,11 @@ LATER_CHECKS = (
 """Those since the first release. `--require all` leaves them out, to keep its exit statuses."""
 
 
-def _whole(protocol: Protocol) -> Protocol:
-    return replace(protocol, family=with_theories(protocol.family))
-
-
 def from_file(path: Path) -> Protocol:
     from ..deliberation.norms.family import governed_by
     from ..deliberation.norms.file import load
 
-    return _whole(governed_by(load(path, lambda each: Source(each).text)))
+    return with_theories(governed_by(load(path, lambda each: Source(each).text)))
 
 
 @cache
@@ -52,20 +48,26 @@ def _ours(name: str) -> Protocol:
 
         return from_file(SHIPPED / f"{name}.protocol")
     family = import_module(f"..{_FAMILIES[name]}.family", __package__)
-    return _whole(next(cast(Protocol, each) for each in family.PROTOCOLS if each.name == name))
+    return with_theories(
+        next(cast(Protocol, each) for each in family.PROTOCOLS if each.name == name)
+    )
 
 
 PROTOCOLS = Registry("protocol", Protocol, (*_FAMILIES, *_FILES), _ours)
 
 
 def protocol_named(name: str | os.PathLike[str] | Protocol) -> Protocol:
-    """One of ours or a plug-in's, or the one in a `.protocol` file."""
+    """One of ours or a plug-in's, the one in a `.protocol` file, or several, as in `A + B`."""
     if isinstance(name, Protocol):
         return name
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"protocol is a name or a Protocol object, not {type(name).__name__}")
     if (name := os.fspath(name)).lower().endswith(".protocol"):
         return from_file(Path(name))
+    if "+" in name and not os.path.isfile(name):
+        if not all(names := [part.strip() for part in name.split("+")]):
+            raise InputError(f"{name} is not a protocol", hint="+ stands between two names")
+        return combined(list(map(protocol_named, names)))
     if name.lower() not in PROTOCOLS:
         if os.path.isfile(name):
             raise InputError("the name of a protocol file ends in .protocol", Place(name))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..dialogue import Family, Trace
+from ..dialogue import Family, Protocol, Trace
 from ..viewing import Drawing, Focus, Frame, Table
 from ..viewing.frames import sampled
 from .checks import CHECKS
@@ -14,15 +14,23 @@ from .history import disputes, public_at
 MOST_DISPUTES = 10
 
 
-def with_theories(own: Family) -> Family:
-    return replace(
+def without_theories(protocol: Protocol) -> Protocol:
+    """For a part of a larger game, which has one public theory for all its parts."""
+    return replace(protocol, family=protocol.family.bare or protocol.family)
+
+
+def with_theories(protocol: Protocol) -> Protocol:
+    own = protocol.family.bare or protocol.family
+    family = replace(
         own,
+        bare=own,
         stores=partial(_stores, own),
         views=partial(_views, own),
         checks=(*own.checks, *CHECKS),
         details=partial(_details, own),
         remarks=partial(_remarks, own),
     )
+    return replace(protocol, family=family)
 
 
 def _stores(own: Family, trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ only at what rested on it.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from rpds import HashTrieMap
 
@@ -24,7 +24,7 @@ from bilattice import Belnap
 
 from ..syntax.formulas import Formula, complement
 
-Index = HashTrieMap[Formula, HashTrieMap[Formula, int]]
+Index: TypeAlias = "HashTrieMap[Formula, HashTrieMap[Formula, int]]"
 """For each formula some others, each with a time."""
 _NONE: HashTrieMap[Formula, int] = HashTrieMap()
 _VALUES = (Belnap.U, Belnap.F), (Belnap.T, Belnap.I)

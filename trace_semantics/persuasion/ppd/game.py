@@ -109,10 +109,10 @@ class PPD(System[PPDLanguage, State]):
         if after is before or after.turn.last != move:
             return
         agent, formula = str(move.speaker), subject(move)
-        if move.act in ("retract", "since") and not after.committed(agent, formula):
-            # The conclusion of an inner argument stops being an assertion.
-            if move.act == "retract" or before.committed(agent, formula):
-                yield Commitment(agent, formula, "retract")
+        # The conclusion of an inner argument stops being an assertion too.
+        given_up = move.act == "retract" or before.committed(agent, formula)
+        if given_up and not after.committed(agent, formula):
+            yield Commitment(agent, formula, "retract")
         formulas = (formula,) if move.act == "concede" else stated(move)
         yield from commitments.stated(step, formulas, State.committed)
 
