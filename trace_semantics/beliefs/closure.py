@@ -10,7 +10,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from rpds import HashTrieMap, HashTrieSet, List
 
@@ -21,7 +21,7 @@ from bilattice.theory import MAX_CONCLUSIONS, MAX_SIZE
 from ..syntax import InputError
 
 T = TypeVar("T")
-Index = HashTrieMap[Term | str, List[T]]
+Index: TypeAlias = "HashTrieMap[Term | str, List[T]]"
 
 
 def _key(term: Term) -> Term | str:

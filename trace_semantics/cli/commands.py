@@ -15,6 +15,7 @@ from ..dialogue.result import NoSuchAgent
 from ..prose.progress import shown_by
 from ..syntax import InputError, Place
 from ..syntax.errors import RunError
+from ..theories.history import theory_steps
 from . import gate, options, results, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
@@ -137,10 +138,12 @@ def stores(
     screen.warnings(trace.transcript)
     data = api.stores(trace, at=at, agent=agent)
     changes = api.changes(trace, at=at, agent=agent) if steps else []
+    shifts = theory_steps(trace, data["time"], data["agents"]) if steps else []
     if as_json:
-        screen.json({**data, "steps": [change._asdict() for change in changes]} if steps else data)
+        listed = {"steps": changes, **({"theory_steps": shifts} if shifts else {})} if steps else {}
+        screen.json({**data, **{k: [each._asdict() for each in v] for k, v in listed.items()}})
     elif steps:
-        results.steps(trace, changes, data["time"])
+        results.steps(trace, sorted((*changes, *shifts), key=lambda each: each.time), data["time"])
     else:
         results.stores(trace, data)
 

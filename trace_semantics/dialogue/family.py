@@ -80,3 +80,5 @@ class Family:
     glossary: Glossary = field(default=Glossary(), compare=False)
     commitments: Commitments = field(default=Commitments(), compare=False)
     """What its agents stand by, from which `theories` makes their public theories."""
+    bare: Family | None = field(default=None, compare=False)
+    """This family before those were added to it, as it is when part of a larger game."""

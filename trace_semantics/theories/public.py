@@ -12,7 +12,8 @@ sam and bea openly disagree about dry, since time 2: sam holds it true, and bea 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -21,7 +22,9 @@ from rpds import HashTrieMap, HashTrieSet
 from bilattice import Belnap, Fact, Proposition, Rule, Term, Theory
 
 from ..dialogue.commitments import Commitment
+from ..syntax import InputError, Scanner
 from ..syntax.formulas import Formula, complement
+from ..syntax.terms import arguments
 from .stance import Stance, is_rule, named, term_of
 
 _SILENT = Stance()
@@ -124,9 +127,27 @@ class Public(NamedTuple):
         return (pair for pair in self.values[term].items() if pair[1].value is value)
 
 
+def of_values(values: Mapping[Formula, Belnap]) -> Theory:
+    return Theory(Fact(_term(term), values[term]) for term in sorted(values))
+
+
+def _term(term: Formula) -> Term:
+    """An atom such as `safe(car)`, from a game whose terms have arguments, gets them back."""
+    scanner = Scanner(name := named(term))
+
+    def read(scanner: Scanner) -> Term:
+        name = scanner.numeral() if scanner.at_number() else scanner.name()
+        return Term(name, *arguments(scanner, read))
+
+    with suppress(InputError):
+        if (found := read(scanner)).arguments and scanner.at == len(name):
+            return found
+    return Term(name)
+
+
 def _fact(literal: Formula) -> Fact:
     value = Belnap.F if literal.connective == "~" else Belnap.T
-    return Fact(Term(named(term_of(literal))), value)
+    return Fact(_term(term_of(literal)), value)
 
 
 def _proposition(part: Formula) -> Proposition:

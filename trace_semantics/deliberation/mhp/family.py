@@ -26,7 +26,7 @@ def _changes(trace: Trace) -> Iterator[Change]:
 
 
 def _made(game: MHP, step: Step) -> Iterator[Commitment]:
-    """A fact is a term by its name, so that another game can speak of it; the rest by their text."""
+    """A fact goes by its name, so that another game can speak of it; the rest by their text."""
     for change, entry in step.after.effects if step.after is not step.before else ():
         is_fact = isinstance(entry, Sentence) and entry.type == "fact"
         term = atom(entry.name if is_fact else str(entry))

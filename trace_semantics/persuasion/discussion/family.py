@@ -12,7 +12,7 @@ from ...theories.family import THEORIES
 from ...theories.stance import named, plain
 from ...viewing import Drawing
 from ...viewing.commitments import COMMITMENTS, folded
-from .game import Discussion, DiscussionLanguage, State, committed
+from .game import Discussion, DiscussionLanguage, State, committed, outcome
 
 
 def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
@@ -49,6 +49,8 @@ def _may_lie(game: Discussion) -> bool:
     return bool(game.language.beliefs)
 
 
-_COMMITMENTS = Commitments(_made, formulas=always, beliefs=_beliefs, may_lie=_may_lie)
+_COMMITMENTS = Commitments(
+    _made, formulas=always, beliefs=_beliefs, may_lie=_may_lie, outcome=outcome
+)
 _FAMILY = Family("persuasion", _stores, _changes, _views, commitments=_COMMITMENTS)
 PROTOCOLS = [Protocol(Discussion(DiscussionLanguage("discussion")), _FAMILY)]
