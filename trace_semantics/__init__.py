@@ -25,13 +25,16 @@ if TYPE_CHECKING:
     from .api.check import check
     from .api.compare import Comparison, compare
     from .api.convert import convert
+    from .api.equivalence import Equivalence
     from .api.explore import Exploration, explore, play
     from .api.inspect import belief_theory, changes, draw, stores, views
     from .api.load import build, dumps, load, load_all, loads
     from .api.monitor import Monitor
     from .api.report import report
+    from .api.semantics import Semantics, semantics
     from .api.synthesis import synthesise
     from .api.theorems import Searched, search, theorems
+    from .api.values import to_tikzcd
     from .corpus.audit import Audit, audit
     from .deals.proposal import FP, ND, Stamped, Terms
     from .deals.stores.categories import (
@@ -51,6 +54,7 @@ __all__ = [
     "ND",
     "Audit",
     "Comparison",
+    "Equivalence",
     "Exploration",
     "Finding",
     "InputError",
@@ -58,6 +62,7 @@ __all__ = [
     "Move",
     "Result",
     "Searched",
+    "Semantics",
     "Stamped",
     "Terms",
     "Trace",
@@ -84,11 +89,13 @@ __all__ = [
     "replay",
     "report",
     "search",
+    "semantics",
     "sincerity",
     "stores",
     "synthesise",
     "theorems",
     "ties",
+    "to_tikzcd",
     "views",
 ]
 
@@ -98,13 +105,16 @@ _HOMES = {
     "api.check": "check",
     "api.compare": "Comparison compare",
     "api.convert": "convert",
+    "api.equivalence": "Equivalence",
     "api.explore": "Exploration explore play",
     "api.inspect": "belief_theory changes draw stores views",
     "api.load": "build dumps load load_all loads",
     "api.monitor": "Monitor",
     "api.report": "report",
+    "api.semantics": "Semantics semantics",
     "api.synthesis": "synthesise",
     "api.theorems": "Searched search theorems",
+    "api.values": "to_tikzcd",
     "deals.proposal": "FP ND Stamped Terms",
     "deals.stores.categories": "forget_stamps persistence preferences private_store "
     "public_store sincerity ties",

@@ -1,20 +1,24 @@
-"""Comparing two protocols by the dialogues that they allow."""
+"""Comparing two protocols, by the dialogues that they allow and the stores that these leave."""
 
+import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 from ..corpus.walking import roots
+from ..deals.games.general import General
 from ..dialogue import Protocol, Trace, Transcript
 from ..dialogue.check import LEGAL
 from ..dialogue.protocol import searchable
 from ..dialogue.result import JSON_FORMAT, judge
 from ..formats.options import PathLike
-from ..formats.protocols import protocol_named
+from ..formats.protocols import PROTOCOLS, protocol_named
 from ..searching.compare import DEPTH, MAX_PAIRS, Search, search
 from ..searching.explore import onward
+from ..searching.stores import MAX_TRIED, Divergence, diverge
 from ..syntax import InputError, Place, quote
 from ..syntax.numbers import plain
+from .equivalence import Equivalence, equivalence
 from .load import dumps, load, loads
 
 AGENTS = ("ann", "bob", "cy", "dee", "eve", "flo")
@@ -49,6 +53,35 @@ class Inclusion(NamedTuple):
         }
 
 
+class Stores(NamedTuple):
+    """Whether moves that both allow leave the same stores; if not, `under` which a rule acts."""
+
+    search: Divergence
+    counterexample: Transcript | None = None
+    under: str | None = None
+    message: str | None = None
+
+    @property
+    def same(self) -> bool:
+        """Within `search.depth` moves; at any length if `search.closed`."""
+        return self.counterexample is None
+
+    @property
+    def rule(self) -> str | None:
+        return self.search.change and self.search.change.rule
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "same": self.same,
+            "depth": self.search.depth,
+            "closed": self.search.closed,
+            "counterexample": self.counterexample and dumps(self.counterexample),
+            "under": self.under,
+            "rule": self.rule,
+            "message": self.message,
+        }
+
+
 @dataclass(frozen=True)
 class Comparison:
     """Both directions. `start` has the agents, the declarations and any opening moves."""
@@ -56,6 +89,7 @@ class Comparison:
     start: Transcript
     forward: Inclusion
     backward: Inclusion
+    stores: Stores | None = None
 
     @property
     def counterexample(self) -> Transcript | None:
@@ -65,7 +99,10 @@ class Comparison:
 
     def __repr__(self) -> str:
         sides = (self.forward, self.backward)
-        return f"<Comparison: {', '.join(f'{s.of} within {s.under}: {s.holds}' for s in sides)}>"
+        parts = [f"{side.of} within {side.under}: {side.holds}" for side in sides]
+        if self.stores and not self.stores.same:
+            parts.append(f"stores differ by {self.stores.rule}")
+        return f"<Comparison: {', '.join(parts)}>"
 
     def to_json(self) -> dict[str, Any]:
         """What `tracesem compare --json` prints."""
@@ -75,9 +112,32 @@ class Comparison:
             "declarations": list(self.start.protocol.language.declarations()),
             "after": len(self.start.moves),
             "directions": [self.forward.to_json(), self.backward.to_json()],
+            "stores": self.stores and self.stores.to_json(),
         }
 
 
+def is_dialogue(given: object) -> bool:
+    """A protocol's name comes before a file of that name."""
+    if not isinstance(given, str | os.PathLike):
+        return isinstance(given, Transcript | Trace)
+    name = os.fspath(given).lower()
+    if name in PROTOCOLS or name.endswith(".protocol"):
+        return False
+    return name == "-" or os.path.exists(given) or bool(os.path.splitext(name)[1])
+
+
+def are_dialogues(a: object, b: object) -> bool:
+    if is_dialogue(a) == is_dialogue(b):
+        return is_dialogue(a)
+    for each in a, b:  # a misspelt protocol, or a protocol file by another ending, says so
+        if not isinstance(each, Transcript | Trace) and not str(each).lower().endswith(".dlg"):
+            protocol_named(each)  # type: ignore[arg-type]
+    raise InputError("compare takes two protocols or two dialogues, and this is one of each")
+
+
+@overload
+def compare(a: Transcript | Trace, b: Transcript | Trace | PathLike) -> Equivalence: ...
+@overload
 def compare(
     a: PathLike | Protocol,
     b: PathLike | Protocol,
@@ -89,8 +149,21 @@ def compare(
     sentences: Sequence[str] = (),
     limit: int = MAX_PAIRS,
     progress: Callable[[int], object] | None = None,
-) -> Comparison:
-    """For two protocols, by name or file, the shortest dialogue that only one of them allows.
+) -> Comparison: ...
+def compare(
+    a: Any,
+    b: Any,
+    start: PathLike | Transcript | None = None,
+    *,
+    depth: int = DEPTH,
+    agents: int | None = None,
+    proposals: Sequence[str] = (),
+    sentences: Sequence[str] = (),
+    limit: int = MAX_PAIRS,
+    progress: Callable[[int], object] | None = None,
+) -> Comparison | Equivalence:
+    """For two dialogues, whether they are equivalent. For two protocols, by name or file, the
+    shortest dialogue that only one allows, and the shortest that leaves them different stores.
 
     The search goes `depth` moves past `start`, a transcript that also gives the declarations.
     Without one, it is among `agents` (two) who have `proposals` (two) to choose from and,
@@ -99,6 +172,10 @@ def compare(
     >>> compare("alternating", "latest-offer")
     <Comparison: alternating within latest-offer: True, latest-offer within alternating: False>
     """
+    if are_dialogues(a, b):
+        if start or agents or proposals or sentences or (depth, limit) != (DEPTH, MAX_PAIRS):
+            raise InputError("a start and the bounds of a search are for protocols, not dialogues")
+        return equivalence(*(d if isinstance(d, Transcript | Trace) else load(d) for d in (a, b)))
     both = first, second = protocol_named(a), protocol_named(b)
     if first.family.name != second.family.name:
         message = f"{first.name} and {second.name} share no language, so they cannot be compared"
@@ -132,7 +209,31 @@ def compare(
         hint = "give a transcript that declares what the agents know, and that has not ended"
         raise InputError("neither protocol has a move to list from here", hint=hint)
     forward, backward = inclusion(*traces, *labels), inclusion(*traces[::-1], *labels[::-1])
-    return Comparison(starts[0], forward, backward)
+    return Comparison(starts[0], forward, backward, _stores(traces, starts[0], labels, depth, limit))
+
+
+def _stores(
+    traces: tuple[Trace, Trace], start: Transcript, labels: Sequence[str], depth: int, limit: int
+) -> Stores:
+    one, two = (trace.protocol.game for trace in traces)
+    # Deal protocols all keep their stores by the same rules, but for TS7.
+    deals = isinstance(one, General) and isinstance(two, General) and one.monotonic == two.monotonic
+    if deals or one == two:
+        return Stores(Divergence(depth, closed=True))
+    found = diverge(*traces, depth, limit * MAX_TRIED // MAX_PAIRS)
+    if found.witness is None or (change := found.change) is None:
+        return Stores(found)
+    under, other = labels[found.side], labels[1 - found.side]
+    does = f"adds {change.item} to" if change.change == "added" else f"drops {change.item} from"
+    whose = f"{change.agent}'s" if change.agent else "the"
+    message = (
+        f"Under {under}, the move at time {change.time} {does} {whose} {change.store} store. "
+        f"Under {other} it does not."
+    )
+    comment = f"Legal under both, but with different stores [{change.rule}]:\n{message}"
+    moves = (*start.moves, *found.witness)
+    witness = Transcript(start.protocol, moves, "counterexample", start.fields, comment)
+    return Stores(found, witness, under, message)
 
 
 def _opening(

@@ -8,14 +8,19 @@ import click
 
 import trace_semantics as api
 
-from ..api.compare import Comparison, Inclusion
+from ..api.compare import Comparison, Inclusion, Stores, are_dialogues
+from ..api.equivalence import Equivalence
 from ..corpus.walking import require_spared
+from ..dialogue import Transcript
+from ..dialogue.legend import Glossary
 from ..formats.dlg import writer as dlg_writer
 from ..formats.output import replacing
 from ..searching.compare import DEPTH, MAX_PAIRS
 from ..syntax import InputError
-from ..syntax.wording import counted, listing
+from ..syntax.wording import clipped, counted, listing
 from . import options, screen
+
+MOST_SHOWN = 12
 
 
 def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]:
@@ -51,10 +56,14 @@ def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]
 def compare(
     a: str, b: str, start: str | None, output: str | None, as_json: bool, **bound: Any
 ) -> None:
-    """Find the shortest dialogue that only one of two protocols allows.
+    """Find where two protocols, or two dialogues, first differ.
 
-    A and B are names of protocols, or protocol files. START is a transcript that gives the
+    For names of protocols or protocol files, that is the shortest dialogue that only one allows,
+    and the shortest that leaves different stores. START is a transcript that gives the
     declarations, and any moves to go on from.
+
+    Two dialogues are equivalent if they end with the same outcome, preferences and public
+    theories. The exit status is 0 whatever the answer.
 
     \b
     Example:
@@ -63,6 +72,14 @@ def compare(
     if output and Path(output).suffix.lower() != ".dlg":
         raise InputError(f"a counterexample is a transcript, and {output} is not", hint="use .dlg")
     reading: Any = {name: bound.pop(name) for name in ("setup", "prose", "prose_model")}
+    if are_dialogues(a, b):
+        if output:
+            raise InputError("-o writes a counterexample for two protocols, not for two dialogues")
+        one, two = (api.load(path, **reading) for path in (a, b))
+        screen.warnings(one)
+        screen.warnings(two)
+        verdict = api.compare(one, two, start, **bound)  # type: ignore[call-overload]
+        return _show(verdict.to_json(), _equivalence(verdict, a, b), as_json)
     if output and start:
         require_spared(output, start, reading)
     read = None
@@ -73,16 +90,39 @@ def compare(
     with screen.progress("states") as progress:
         found = api.compare(a, b, read or start, progress=progress, **bound)
     screen.warnings(found.start)
-    if output and found.counterexample:
+    witness = found.counterexample or (found.stores and found.stores.counterexample)
+    if output and witness:
         with replacing(output) as scratch:
-            text = dlg_writer.write(found.counterexample, Path(output).parent)
+            text = dlg_writer.write(witness, Path(output).parent)
             scratch.write_text(text, "utf-8", "backslashreplace")
     elif output:
         screen.notice("warning", f"there is no counterexample, so {output} is not written")
+    return _show(found.to_json(), _comparison(found), as_json)
+
+
+def _show(data: dict[str, Any], lines: Iterator[str], as_json: bool) -> None:
     if as_json:
-        screen.json(found.to_json())
+        screen.json(data)
     else:
-        click.echo("\n".join(map(screen.safe, _comparison(found))))
+        click.echo("\n".join(map(screen.safe, lines)))
+
+
+def _equivalence(found: Equivalence, a: str, b: str) -> Iterator[str]:
+    if found.first is None:
+        yield f"{a} and {b} are equivalent."
+        yield "They have the same outcome, and each agent ends with the same preferences and claims."
+        return
+    times, moves, difference = found.first
+    yield from (f"{a} and {b} are not equivalent.", "")
+    yield "They first differ after these moves:" if any(moves) else "They differ from the start:"
+    for side, time, move in zip(("first: ", "second:"), times, moves, strict=True):
+        if any(moves):
+            yield f"  {side} " + (f"t={time}  {clipped(move, 200)}" if move else "no further move")
+    yield f"  {difference}"
+    if found.differences != (difference,):
+        yield from ("", "At the end:", *(f"  {each}" for each in found.differences[:MOST_SHOWN]))
+    if more := len(found.differences[MOST_SHOWN:]):
+        yield f"  … and {more:,} more; see --json"
 
 
 def _comparison(found: Comparison) -> Iterator[str]:
@@ -94,6 +134,26 @@ def _comparison(found: Comparison) -> Iterator[str]:
     for inclusion in (found.forward, found.backward):
         yield ""
         yield from _inclusion(inclusion)
+    if found.stores:
+        yield ""
+        yield from _stores(found.stores, start.protocol.family.glossary)
+
+
+def _stores(stores: Stores, glossary: Glossary) -> Iterator[str]:
+    moves = counted(stores.search.depth, "move")
+    if stores.counterexample is None:
+        reach = "at any length" if stores.search.closed else f"up to {moves}"
+        yield f"Moves that both allow give the same stores, {reach}."
+        return
+    shortest = f"A shortest dialogue takes {moves}" if stores.search.depth else "The start shows it"
+    yield from (f"The same moves give different stores, by {stores.rule}. {shortest}:", "")
+    yield from _quoted(stores.counterexample)
+    for code, meaning in glossary.meanings([stores.rule]).items():
+        yield from ("", f"{code}: {meaning}")
+
+
+def _quoted(witness: Transcript) -> Iterator[str]:
+    return (f"  {line}".rstrip() for line in api.dumps(witness).split("\n")[:-1])
 
 
 def _inclusion(inclusion: Inclusion) -> Iterator[str]:
@@ -102,7 +162,7 @@ def _inclusion(inclusion: Inclusion) -> Iterator[str]:
     if witness:
         yield f"Not every dialogue of {of} is legal under {under}. A shortest takes {moves}:"
         yield ""
-        yield from (f"  {line}".rstrip() for line in api.dumps(witness).split("\n")[:-1])
+        yield from _quoted(witness)
         return
     reach = "at any length" if search.closed else f"up to {moves}"
     yield f"Every dialogue of {of} is legal under {under}, {reach}."

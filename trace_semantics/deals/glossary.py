@@ -39,6 +39,8 @@ _NOTATION = {
     "preferences": "what it has said that it prefers, with the times left out",
     "private": "what it really prefers, as far as that is declared",
     "objects": "the proposals in a store; arrows are the preferences between them",
+    "consensus": "what all who remain have said that they prefer",
+    "frontier": "the proposals that the consensus puts below no other",
     "a^3": "the proposal a, as brought up at time 3",
     "a → b": "b is preferred to a; a = b is a tie",
     "ND, FP": "no deal, and the prospect of a future deal",

@@ -1,4 +1,4 @@
-"""How stores, dialogues, results and audits show themselves in Jupyter.
+"""How categories, theories, dialogues, results and audits show themselves in Jupyter.
 
 The layers below may not draw, so these are registered with IPython instead of being methods.
 """
@@ -6,9 +6,7 @@ The layers below may not draw, so these are registered with IPython instead of b
 import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
 
-from ..category import Category
 from ..corpus.audit import Audit
 from ..dialogue import Result, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
@@ -28,8 +26,11 @@ def register() -> None:
     running = getattr(sys.modules.get("IPython"), "get_ipython", None)
     if running is None or (shell := running()) is None:
         return
+    from .values import KINDS
+
     formatters = shell.display_formatter.formatters
-    formatters["image/svg+xml"].for_type(Category, _store)
+    for value in KINDS:
+        formatters["image/svg+xml"].for_type(value, _value)
     formatters["text/html"].for_type(Result, _result)
     formatters["text/html"].for_type(Audit, _audit)
     for kind in Transcript, Trace:
@@ -38,13 +39,13 @@ def register() -> None:
         formatters["text/plain"].for_type(kind, lambda it, out, _: out.text(_brief(it)))
 
 
-def _store(store: Category[Any]) -> str | None:
-    """A Hasse diagram; or nothing, which leaves the plain text, if it cannot be laid out."""
-    from ..deals.views.hasse import diagram
+def _value(value: object) -> str | None:
+    """Its picture; or nothing, which leaves the plain text, if it cannot be laid out."""
     from .picture import inline_svg
+    from .values import picture
 
     try:
-        return inline_svg(diagram(store))
+        return inline_svg(picture(value))
     except InputError:
         return None
 

@@ -57,7 +57,7 @@ def _vague(pair: _Pair) -> tuple[bool, bool]:
     return pair.breach is not None and pair.breach.rule == UNREADABLE, last in earlier
 
 
-def _reader(ours: Language, theirs: Language) -> Callable[[Move], Move | Breach]:
+def reader(ours: Language, theirs: Language) -> Callable[[Move], Move | Breach]:
     @cache
     def parsed(text: str) -> tuple[str, Any]:
         found = theirs.parse(scanner := Scanner(text))
@@ -95,7 +95,7 @@ def search(
     if not 1 <= depth <= MAX_DEPTH:
         raise InputError(f"the depth is from 1 to {MAX_DEPTH}")
     ours, theirs = searchable(start.protocol), searchable(other.protocol)
-    read, begun = _reader(ours.language, theirs.language), start.transcript.end
+    read, begun = reader(ours.language, theirs.language), start.transcript.end
 
     def following(pair: _Pair, time: int) -> Iterator[_Pair]:
         for move in ours.moves(pair.ours, time):
