@@ -27,14 +27,14 @@ HEADING = """\
 # scripts/fit_priorities.py from part of the CaSiNo corpus (Chawla et al. 2021, CC BY 4.0).
 
 """
-SHRINKAGE, SWEEPS, FEWEST = 6, 60, 20
+SHRINKAGE, SWEEPS, FEWEST = 3, 60, 12
 
 Row = Mapping[str, float]
 """How much more of each kind of hint an item has had than one that truly matters less."""
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    """One for each pair of items, after each message that hints at something."""
+    """One for each speaker and pair of items."""
     lines = (folder / "answers.jsonl").read_text(encoding="utf-8").splitlines()
     orders = {answer["id"]: answer["priorities"] for answer in map(json.loads, lines)}
     for chat in ts.load_all(folder / "chats.jsonl", setup=folder / "setup.dlg"):
@@ -48,8 +48,9 @@ def rows(folder: Path) -> Iterator[Row]:
             for kind, item, strength, _ in hints:
                 total = totals[turn.speaker, item]
                 total[kind] = total.get(kind, 0) + strength
-            for pair in combinations(orders[chat.id][turn.speaker], 2) if hints else ():
-                high, low = (totals[turn.speaker, item] for item in pair)
+        for speaker, order in orders[chat.id].items():
+            for pair in combinations(order, 2):
+                high, low = (totals[speaker, item] for item in pair)
                 yield {kind: high.get(kind, 0) - low.get(kind, 0) for kind in high | low}
 
 

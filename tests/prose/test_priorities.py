@@ -18,6 +18,8 @@ def chat(*texts, items=ITEMS):
     for k, text in enumerate(texts):
         turn = Turn(("ann", "bob")[k % 2], text)
         talk.add(turn, priorities.read(turn, sentences(text), talk))
+    for place, said in priorities.implied(talk):
+        talk.said[place][1].append(said)
     return [found for _, found in talk.said]
 
 

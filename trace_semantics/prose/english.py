@@ -1,5 +1,6 @@
 """Reading English by rule: offline, the same every time, and from the declarations alone."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from . import amounts, choices, priorities, shares
@@ -19,7 +20,10 @@ def read(topic: Topic, turns: Sequence[Turn]) -> list[list[Said]]:
         stated = [said for said in found if said.act == "state"]
         offer = _joined([said for said in found if said.act != "state"])
         talk.add(turn, stated + (answered(turn, parts, talk, offer) if turn.in_full else []))
-    return [found for _, found in talk.said]
+    hinted = defaultdict[int, list[Said]](list)
+    for place, said in priorities.implied(talk):
+        hinted[place].append(said)
+    return [hinted[place] + found for place, (_, found) in enumerate(talk.said)]
 
 
 def _joined(parts: Sequence[Said]) -> Said | None:

@@ -1,5 +1,6 @@
 """What one speaker has so far let on about its order of the items."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -28,6 +29,14 @@ class Prompt(NamedTuple):
     """The place that it asked about, with the items that the question named."""
 
 
+class Ground(NamedTuple):
+    """Words that move an item up or down, and how far."""
+
+    force: float
+    turn: int
+    span: tuple[int, int]
+
+
 @dataclass
 class Leaning:
     """Its size depends on the items alone, however long the talk."""
@@ -35,7 +44,11 @@ class Leaning:
     pairs: set[Pair] = field(default_factory=set)
     placed: tuple[str, ...] = ()
     """The head of the order, as far as it was said outright."""
-    weights: dict[str, float] = field(default_factory=dict)
+    weights: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    kinds: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """The kinds of claim made of each item."""
+    grounds: dict[tuple[str, bool], Ground] = field(default_factory=dict)
+    """The strongest for an item (`True`), and against it."""
     messages: int = 0
     """How many of the speaker's messages have hinted at an order."""
     has_wished: bool = False

@@ -1,7 +1,7 @@
 """Which of the items matters more to a speaker.
 
 A place in the order, or a comparison, settles its pairs outright. Every other claim only adds
-weight to an item, and a pair is implied once its items lie far enough apart.
+weight to an item, and a pair is implied if its items lie far enough apart when the talk is over.
 
 `clauses` finds the cues of a sentence, `claims` what each clause claims, and `messages` what they
 come to in the light of the message before.
@@ -9,10 +9,11 @@ come to in the light of the message before.
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
+from operator import attrgetter
 from typing import NamedTuple
 
 from ...syntax import quote
-from ..leanings import Claim, Leaning, Pair, Prompt
+from ..leanings import Claim, Ground, Leaning, Pair, Prompt
 from ..said import Said, Span, Talk, Turn
 from ..sentences import Sentence
 from ..vocabulary import table
@@ -21,10 +22,12 @@ from .messages import Claimed, claimed
 _WISHES = frozenset(
     verb + amount for verb in ("need", "take") for amount in ("", "_extra", "_much", "_all")
 ) | {"top", "named"}
-_OF_POSITION = frozenset(("opening", "opening_echo", "echo", "later"))
-_MARGIN = 1.1
+_WAIVERS = frozenset(("spare", "bottom", "third", "give", "give_all", "give_extra", "take_none"))
+_OF_ATTENTION = frozenset(("raised", "alone", "leading", "trailing"))
+_OF_POSITION = frozenset(("opening", "opening_echo", "echo", "later")) | _OF_ATTENTION
+_MARGIN = 0.8
 """How far apart two items must lie, in log odds, for their order to be implied."""
-_FADING = 0.4
+_FADING = 0.3
 """Each message of hints counts less than the one before, as later ones are mostly concessions."""
 
 
@@ -38,22 +41,40 @@ class Hint(NamedTuple):
 
 
 def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
+    """What a message says outright. Its hints are weighed, and wait for `implied`."""
     items = talk.topic.items
     if len(items) < 2:
         return []
     found, hints = evidence(turn, sentences, talk)
-    if not found:
-        return []
     own, outright = talk.leanings[turn.speaker], dict[Pair, Span]()
+    for hint in hints:
+        _weigh(hint, len(talk.said), own)
     for claim, span in found:
         for high, low in _settled(claim, items, own):
             outright.pop((low, high), None)
             outright[high, low] = span
             own.state(high, low)
-    return [
-        *[_said(pair, span, derived=False) for pair, span in outright.items()],
-        *[_said(pair, span, derived=True) for pair, span in _implied(hints, items, own)],
-    ]
+    return [_said(pair, span, derived=False) for pair, span in outright.items()]
+
+
+def implied(talk: Talk) -> Iterator[tuple[int, Said]]:
+    """Each pair that the whole talk bears out, with the turn of its strongest ground.
+
+    Nothing said outright may go against it. Two items of which a speaker says the same are not
+    ordered by which of them it names first.
+    """
+    for own in talk.leanings.values():
+        pairs = permutations(talk.topic.items, 2)
+        gaps = {(high, low): own.weights[high] - own.weights[low] for high, low in pairs}
+        for high, low in sorted(gaps, key=gaps.__getitem__, reverse=True):
+            if gaps[high, low] < _MARGIN:
+                break
+            grounds = [own.grounds[key] for key in ((high, True), (low, False)) if key in own.grounds]
+            settled = (high, low) in own.pairs or own.ranks(low, high)
+            if grounds and own.kinds[high] != own.kinds[low] and not settled:
+                own.state(high, low)
+                _, turn, span = max(grounds)
+                yield turn, _said((high, low), span, derived=True)
 
 
 def evidence(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> tuple[Claimed, list[Hint]]:
@@ -62,7 +83,7 @@ def evidence(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> tuple[Cla
     before = talk.said[-1][0].speaker if talk.said else turn.speaker
     heard = talk.leanings[before].prompt if before != turn.speaker else Prompt()
     found, own.prompt = claimed(sentences, talk.topic, heard)
-    if not found:
+    if not (found or own.prompt.named):
         return found, []
     kinds = dict(_kinds(found, heard))
     wishes = [
@@ -72,9 +93,31 @@ def evidence(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> tuple[Cla
         # A speaker's very first wish tells most, unless it only takes up what the other named.
         (first, span), own.has_wished = wishes[0], True
         kinds["opening_echo" if first in heard.named else "opening", first] = span
+    kinds |= dict.fromkeys(_attention(found, own), (0, 0))
     strength = 1 / (1 + _FADING * own.messages)
     own.messages += 1
     return found, [Hint(kind, item, strength, span) for (kind, item), span in kinds.items()]
+
+
+def _attention(found: Claimed, own: Leaning) -> Iterator[tuple[str, str]]:
+    """People bring up first, and dwell on, what they care about, in whatever words."""
+    waived = {item for claim, _ in found if claim.kind in _WAIVERS for item in claim.items}
+    named = own.prompt.named
+    for k, item in enumerate(named):
+        if item not in waived:
+            yield "trailing" if k else "leading" if named[1:] else "alone", item
+            if not (k or own.messages):
+                yield "raised", item
+
+
+def _weigh(hint: Hint, turn: int, own: Leaning) -> None:
+    kind, item, strength, span = hint
+    weight = strength * table("priority_weights").get(kind, 0)
+    own.weights[item] += weight
+    if kind not in _OF_POSITION:
+        own.kinds[item].add(kind)
+        side, ground = (item, weight > 0), Ground(abs(weight), turn, span)
+        own.grounds[side] = max(ground, own.grounds.get(side, ground), key=attrgetter("force"))
 
 
 def _kinds(found: Claimed, heard: Prompt) -> Iterator[tuple[tuple[str, str], Span]]:
@@ -109,27 +152,3 @@ def _settled(claim: Claim, items: Sequence[str], own: Leaning) -> list[Pair]:
     above = [item for item in own.placed[: 1 if kind == "second" else None] if item not in its]
     own.placed = (*above, *its)
     return list(product(its, [item for item in items if item not in own.placed]))
-
-
-def _implied(
-    hints: Sequence[Hint], items: Sequence[str], own: Leaning
-) -> Iterator[tuple[Pair, Span]]:
-    """Each new pair that the hints bear out, and that nothing stated so far goes against.
-
-    Two items of which a message says the same are not ordered by which of them it names first.
-    """
-    fitted, weights = table("priority_weights"), own.weights
-    spans: dict[str, Span] = {}
-    said: dict[str, set[str]] = {}
-    for kind, item, strength, span in hints:
-        weights[item] = weights.get(item, 0) + strength * fitted.get(kind, 0)
-        spans.setdefault(item, span)
-        if kind not in _OF_POSITION:
-            said.setdefault(item, set()).add(kind)
-    for pair in permutations(items, 2):
-        high, low = pair
-        if pair in own.pairs or weights.get(high, 0) - weights.get(low, 0) < _MARGIN:
-            continue
-        if said.get(high) != said.get(low) and not own.ranks(low, high):
-            own.state(high, low)
-            yield pair, spans.get(high) or spans[low]
