@@ -146,6 +146,9 @@ def test_a_whole_order(text):
         ("I want to make sure we have enough tea.", TEA_FIRST),
         ("Could I have all the tea?", TEA_FIRST),
         ("Tea is one of my top priorities.", TEA_FIRST),
+        ("I am not sure we have enough tea.", TEA_FIRST),
+        ("We rely on tea.", TEA_FIRST),
+        ("We already have tea.", TEA_LAST),
         ("We have plenty of tea.", TEA_LAST),
         ("I don't need tea.", TEA_LAST),
         ("I don't care much about tea.", TEA_LAST),
@@ -234,11 +237,34 @@ def test_a_second_place_needs_a_first():
     assert pairs("Tea matters most.", "Oh.", "Rice is my second priority.") == {"rice>oil"}
 
 
-@pytest.mark.parametrize("first", ["Tea matters most to me.", "We really need extra tea."])
-def test_a_hint_never_goes_against_what_stands(first):
+def stated(*texts):
+    """Ann's statements, each with the words that it rests on."""
+    own = zip(texts[::2], chat(*texts)[::2], strict=True)
+    return [(said.statement, text[slice(*said.span)]) for text, found in own for said in found]
+
+
+def test_a_hint_never_goes_against_what_was_said_outright():
     later = ["Oh.", "I really need all the rice, and I have plenty of tea."] * 5
-    stated = [said.statement for found in chat(first, *later)[::2] for said in found]
-    assert stated == ["prefer tea over rice", "prefer tea over oil", "prefer rice over oil"]
+    statements = [statement for statement, _ in stated("Tea matters most to me.", *later)]
+    assert statements == ["prefer tea over rice", "prefer tea over oil", "prefer rice over oil"]
+
+
+def test_a_hint_counts_only_if_the_whole_talk_bears_it_out():
+    first = "I could use some tea."
+    assert ("prefer tea over rice", first) in stated(first)
+    later = dict(stated(first, "Oh.", "I really need all the rice.", "Oh.", "I need extra rice."))
+    assert "prefer tea over rice" not in later
+    assert later["prefer tea over oil"] == first
+    assert later["prefer rice over oil"] == "I really need all the rice."
+
+
+def test_hints_give_way_to_a_later_outright_order():
+    found = stated("We really need extra tea.", "Oh.", "Tea matters least.")
+    assert {words for _, words in found} == {"Tea matters least."}
+
+
+def test_to_name_an_item_is_no_ground_for_a_statement():
+    assert stated(*["Is there tea?", "Yes."] * 9) == []
 
 
 def test_an_outright_change_of_mind_is_read():

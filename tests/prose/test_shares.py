@@ -192,3 +192,16 @@ def test_many_items_of_many_units():
 def test_no_offer_is_read_where_the_log_has_its_own():
     turn = Turn("ann", "I take 3 ropes", in_full=False)
     assert shares.read(turn, sentences(turn.text), Talk(topic(GOODS))) == []
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("I get 3 ropes.", "3---"),
+        ("I get 3 ropes, and how shall we split the sand?", "unread"),
+        ("I would give you 1 rope for 1 lamp.", "unread"),
+        ("I still need 2 ropes.", "talk"),
+    ],
+)
+def test_an_amendment_leaves_no_doubt_about_the_other_items(reply, expected):
+    assert reading("I get 2 ropes, 1 lamp, the map and 3 sand.", reply) == expected

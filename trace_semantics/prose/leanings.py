@@ -50,7 +50,7 @@ class Leaning:
     grounds: dict[tuple[str, bool], Ground] = field(default_factory=dict)
     """The strongest for an item (`True`), and against it."""
     messages: int = 0
-    """How many of the speaker's messages have hinted at an order."""
+    """How many of the speaker's messages were about the items."""
     has_wished: bool = False
     prompt: Prompt = field(default_factory=Prompt)
 

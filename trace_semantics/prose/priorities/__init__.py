@@ -28,7 +28,7 @@ _OF_POSITION = frozenset(("opening", "opening_echo", "echo", "later")) | _OF_ATT
 _MARGIN = 0.8
 """How far apart two items must lie, in log odds, for their order to be implied."""
 _FADING = 0.3
-"""Each message of hints counts less than the one before, as later ones are mostly concessions."""
+"""Each message about items counts less than the last, as later ones are mostly concessions."""
 
 
 class Hint(NamedTuple):
@@ -69,7 +69,8 @@ def implied(talk: Talk) -> Iterator[tuple[int, Said]]:
         for high, low in sorted(gaps, key=gaps.__getitem__, reverse=True):
             if gaps[high, low] < _MARGIN:
                 break
-            grounds = [own.grounds[key] for key in ((high, True), (low, False)) if key in own.grounds]
+            sides = (high, True), (low, False)
+            grounds = [own.grounds[side] for side in sides if side in own.grounds]
             settled = (high, low) in own.pairs or own.ranks(low, high)
             if grounds and own.kinds[high] != own.kinds[low] and not settled:
                 own.state(high, low)
@@ -111,6 +112,7 @@ def _attention(found: Claimed, own: Leaning) -> Iterator[tuple[str, str]]:
 
 
 def _weigh(hint: Hint, turn: int, own: Leaning) -> None:
+    """Where an item is named adds weight, but only a claim is a ground for a statement."""
     kind, item, strength, span = hint
     weight = strength * table("priority_weights").get(kind, 0)
     own.weights[item] += weight

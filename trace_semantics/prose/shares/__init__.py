@@ -58,7 +58,7 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
         return []
     span = sentences[offered[0].sentence].span()[0], sentences[offered[-1].sentence].span()[1]
     try:
-        shares = _offer(offered, scene)
+        shares = _amendment(_offer(offered, scene), offered, scene)
     except UnclearError:
         return [Said("unread", span)]
     return [Said("propose", span, turned(shares))] if shares else []
@@ -188,6 +188,24 @@ def _offer(offered: Sequence[Claim], scene: _Scene) -> Shares:
     if not said or (unowned[-1] is offered[-1] and (unowned[1:] or unowned[0].verb == "do")):
         raise UnclearError
     return _implied(said, scene)
+
+
+def _amendment(shares: Shares, offered: Sequence[Claim], scene: _Scene) -> Shares:
+    """Terms that earlier ones would complete must leave no doubt that those are to stay."""
+    kept = scene.running.keys() - shares.keys()
+    if not (shares and kept and kept | shares.keys() == scene.goods.totals.keys()):
+        return shares
+    if len(shares) == 1 and shares.items() <= scene.running.items():
+        return {}  # to repeat one count is not to agree to the others
+    places = {claim.sentence for claim in offered}
+    beside = [claim.lot for claim in scene.claims if claim.sentence in places]
+    placed = {claim.lot.many for claim in offered if claim.lot.of == "it"}
+    counts = {lot.many for lot in beside if lot.amount == "number" and not lot.item}
+    swaps = any((claim.verb, claim.lot.amount) == ("swap", "number") for claim in offered)
+    # `One for one` may give the new counts, or changes to the old ones.
+    if swaps or counts - placed or any(lot.item in kept for lot in beside):
+        raise UnclearError
+    return shares
 
 
 def _set_aside(owner: str, scene: _Scene) -> Shares:
