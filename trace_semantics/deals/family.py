@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from ..dialogue import Check, Family, Protocol
 from ..dialogue.check import AtEnding
-from .checks import laws, pareto, stated
+from .checks import candour, conduct, laws, pareto, stated
 from .checks.bargaining import Consistent, Rationalisable, Serious, Sincere
 from .games import auctions, bids, general, offers, unvoted
+from .glossary import GLOSSARY
 from .language.moves import DealLanguage
 from .measures import MEASURES, utilities
 from .stores.categories import stores_json
@@ -18,7 +19,12 @@ if TYPE_CHECKING:
     from ..viewing import Drawing
 
 CHECKS = (
-    Check("category-laws", "Is every store a category?", laws.Laws, collective=True),
+    Check(
+        "category-laws",
+        "Does each agent's record of preferences fit together, with no circle?",
+        laws.Laws,
+        collective=True,
+    ),
     Check(
         "consistent",
         "Did everyone stand by the preferences that they had stated?",
@@ -39,7 +45,7 @@ CHECKS = (
     ),
     Check(
         "rationalisable",
-        "Could one fixed order explain each agent whose values are not known?",
+        "Could fixed preferences explain the moves of each agent whose values are not known?",
         Rationalisable,
         of_every_move=True,
     ),
@@ -75,6 +81,40 @@ CHECKS = (
         partial(AtEnding, pareto.pareto_space),
         collective=True,
     ),
+    Check(
+        "no-overbid",
+        "Did nobody propose worse for itself than an offer that it could accept?",
+        conduct.NoOverbid,
+        of_every_move=True,
+        conduct=True,
+    ),
+    Check(
+        "no-backtrack",
+        "Did nobody go back on its previous offer, at another's cost?",
+        conduct.NoBacktrack,
+        of_every_move=True,
+        conduct=True,
+    ),
+    Check(
+        "no-regret",
+        "In hindsight, did everyone end as well as by any offer that it could have accepted?",
+        conduct.NoRegret,
+        of_every_move=True,
+        conduct=True,
+    ),
+    Check(
+        "discreet",
+        "Did everyone keep to itself how far it can really go?",
+        candour.Discreet,
+        of_every_move=True,
+        conduct=True,
+    ),
+    Check(
+        "true-to-word",
+        "Did each message's words name the terms that it offered or accepted?",
+        candour.TrueToWord,
+        conduct=True,
+    ),
 )
 
 
@@ -92,7 +132,9 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
     return {**views, "outcomes": Drawing(outcomes.outcomes)} if plotted else views
 
 
-DEALS = Family("deals", stores_json, changes, _views, CHECKS, MEASURES, utilities)
+DEALS = Family(
+    "deals", stores_json, changes, _views, CHECKS, MEASURES, utilities, glossary=GLOSSARY
+)
 _GAMES = {
     "general": general.General,
     "monotonic": general.Monotonic,

@@ -15,15 +15,20 @@ def read(topic: Topic, turns: Sequence[Turn]) -> list[list[Said]]:
     """What each turn says: its statements, and then its offer or its answer."""
     talk = Talk(topic)
     for turn in turns:
-        parts = sentences(turn.text)
-        found = [said for reader in _READERS for said in reader(turn, parts, talk)]
-        stated = [said for said in found if said.act == "state"]
-        offer = _joined([said for said in found if said.act != "state"])
-        talk.add(turn, stated + (answered(turn, parts, talk, offer) if turn.in_full else []))
+        talk.add(turn, heard(turn, talk))
     hinted = defaultdict[int, list[Said]](list)
     for place, said in priorities.implied(talk):
         hinted[place].append(said)
     return [hinted[place] + found for place, (_, found) in enumerate(talk.said)]
+
+
+def heard(turn: Turn, talk: Talk) -> list[Said]:
+    """What one turn says, after the talk so far. What it only implies must wait for the rest."""
+    parts = sentences(turn.text)
+    found = [said for reader in _READERS for said in reader(turn, parts, talk)]
+    stated = [said for said in found if said.act == "state"]
+    offer = _joined([said for said in found if said.act != "state"])
+    return stated + (answered(turn, parts, talk, offer) if turn.in_full else [])
 
 
 def _joined(parts: Sequence[Said]) -> Said | None:

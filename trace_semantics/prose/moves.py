@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..deals.language.moves import DealLanguage
 from ..deals.language.setup import Setup
 from ..deals.notation import observed
-from ..deals.proposal import Terms, Value
+from ..deals.proposal import Alongside, Terms, Value
 from ..dialogue import Move, Transcript
 from ..dialogue.trace import Replay, late_entries
 from ..syntax import InputError, Place, Scanner
@@ -27,6 +27,15 @@ class _Message(NamedTuple):
     number: int
     moves: Sequence[Move]
 
+    @property
+    def talk(self) -> str:
+        """Its words with the tags of offers and acceptances blanked, lest they pass for talk."""
+        words = self.moves[0].words
+        for move in self.moves:
+            if move.span and move.act in ("propose", "accept") and move.named is None:
+                words = words.replace(move.span, " " * len(move.span))
+        return words
+
 
 def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
     """The transcript with the moves that its words make, as read by rule or by a model."""
@@ -40,10 +49,10 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
     turns = [
         Turn(
             first.speaker or "",
-            first.words * bool(first.speaker),
+            message.talk * bool(first.speaker),
             not structured or first.act != "say",
         )
-        for first in (message.moves[0] for message in messages)
+        for message, first in ((message, message.moves[0]) for message in messages)
     ]
     topic = Topic.of(language.agents, language.setup)
     if model:
@@ -54,8 +63,8 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
         from .english import read
 
         said = read(topic, turns)
-    bargaining = _Bargaining(language.setup)
-    statements = _Statements(language, transcript.moves)
+    bargaining = Bargaining(language.setup)
+    statements = Statements(language, transcript.moves)
     for message, found in zip(messages, said, strict=True):
         talk = message.moves[0]._replace(act="say", content=None, message=message.number)
         start = len(bargaining.moves)
@@ -67,7 +76,7 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
                 named = (
                     {k: v for each in found for k, v in each.terms.items()} if structured else {}
                 )
-                bargaining.keep(move._replace(message=message.number, named=Terms(named) or None))
+                bargaining.keep(move._replace(message=message.number, named=Alongside(named)))
     moves = tuple(_in_order(_within_the_game(transcript, bargaining.moves)))
     return replace(transcript, moves=moves, warnings=(*transcript.warnings, *_doubts(moves)))
 
@@ -86,7 +95,7 @@ def _resting(talk: Move, said: Said) -> Move:
     )
 
 
-class _Statements:
+class Statements:
     """Each agent's statements, less those that only repeat what it has just said."""
 
     def __init__(self, language: DealLanguage, moves: Sequence[Move]) -> None:
@@ -107,7 +116,7 @@ class _Statements:
                 yield _resting(talk, said)._replace(act=act, content=content)
 
 
-class _Bargaining:
+class Bargaining:
     """Offers and answers. What seemed to end the dialogue is taken back if the talk goes on."""
 
     def __init__(self, setup: Setup) -> None:
