@@ -1,5 +1,6 @@
 """Reading English by rule: offline, the same every time, and from the declarations alone."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from . import amounts, choices, priorities, shares
@@ -15,11 +16,14 @@ def read(topic: Topic, turns: Sequence[Turn]) -> list[list[Said]]:
     talk = Talk(topic)
     for turn in turns:
         talk.add(turn, heard(turn, talk))
-    return [found for _, found in talk.said]
+    hinted = defaultdict[int, list[Said]](list)
+    for place, said in priorities.implied(talk):
+        hinted[place].append(said)
+    return [hinted[place] + found for place, (_, found) in enumerate(talk.said)]
 
 
 def heard(turn: Turn, talk: Talk) -> list[Said]:
-    """What one turn says, after the talk so far."""
+    """What one turn says, after the talk so far. What it only implies must wait for the rest."""
     parts = sentences(turn.text)
     found = [said for reader in _READERS for said in reader(turn, parts, talk)]
     stated = [said for said in found if said.act == "state"]
