@@ -89,7 +89,7 @@ def test_a_store_shows_stamps_and_no_deal(display, layout):
 @pytest.mark.parametrize(
     ("category", "note"),
     [
-        (Category.generated(range(500), zip(range(499), range(1, 500), strict=True)), "488 of 500"),
+        (Category.generated(range(500), zip(range(499), range(1, 500), strict=True)), "436 of 500"),
         (Category.of("abc", [("a", "b"), ("b", "c")]), "breaks the category laws"),
         (Category.generated("ab", [("a", "b"), ("b", "a")]), "2 objects"),
         (Category.generated([]), "(empty)"),

@@ -2,4 +2,6 @@
 
 `trace_semantics` exports them: `load` and `convert` read and write, `check` and `monitor` judge,
 `inspect` and `report` show, and `explore`, `compare`, `synthesis` and `theorems` search.
+`semantics` gives a dialogue's meaning as a value, `equivalence` compares two, and `values` draws
+the mathematics by itself.
 """

@@ -71,7 +71,7 @@ def views(dialogue: Transcript | Trace) -> dict[str, str]:
 
 
 def draw(
-    dialogue: Transcript | Trace,
+    dialogue: object,
     path: PathLike,
     *,
     view: str | None = None,
@@ -82,8 +82,14 @@ def draw(
     legend: bool = True,
     black_and_white: bool = False,
 ) -> None:
-    """Write a picture, in the format that the file's extension names."""
+    """Draw a dialogue, category, functor, bilattice or theory, as the file's extension says."""
     finish = {"title": title, "legend": legend, "black_and_white": black_and_white}
+    if not isinstance(dialogue, Transcript | Trace):
+        from .values import value_view
+
+        picture = value_view(dialogue, view=view, at=at, agent=agent, term=term)
+        write_picture(picture, path, picture_format(path), **finish)
+        return
     trace, format = traced(dialogue), picture_format(path)
     drawn = drawings(trace)
     if view is not None and view not in drawn:
@@ -104,8 +110,8 @@ def picture_format(path: PathLike) -> str:
     from ..render.picture import FORMATS
 
     format = Path(path).suffix.lower().removeprefix(".")
-    if format not in FORMATS:
-        endings = ", ".join(f".{name}" for name in FORMATS)
+    if format not in (formats := (*FORMATS, "tikzcd")):
+        endings = ", ".join(f".{name}" for name in formats)
         raise InputError(f"cannot tell a picture format from {path}", hint=f"end it with {endings}")
     return format
 

@@ -1,8 +1,7 @@
 """Pictures of a category, a functor, a bilattice or a theory by itself."""
 
-from ..category import Functor
 from ..render.tikzcd import to_tikzcd as written
-from ..render.values import KINDS, links, picture
+from ..render.values import KINDS, picture
 from ..syntax import InputError
 from ..viewing import View
 
@@ -20,4 +19,4 @@ def value_view(value: object, **focus: object) -> View:
 
 def to_tikzcd(value: object) -> str:
     """A category, a functor, a bilattice or a theory as a `tikzcd` environment, to be edited."""
-    return written(value_view(value), links(value) if isinstance(value, Functor) else ())
+    return written(value_view(value))

@@ -148,7 +148,7 @@ def stores(
 @main.command()
 @click.argument("path")
 @click.option(
-    "-o", "--output", metavar="FILE", help="A .svg, .png, .pdf, .tex, .tikz or .dot file."
+    "-o", "--output", metavar="FILE", help="A .svg, .png, .pdf, .tex, .tikz, .tikzcd or .dot file."
 )
 @click.option("--view", metavar="NAME", help="Which picture.  [default: the first listed]")
 @click.option("--term", metavar="TERM", help="The term to show, in a view of beliefs.")

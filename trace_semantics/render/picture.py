@@ -21,6 +21,10 @@ def render(
     black_and_white: bool = False,
 ) -> bytes:
     """The view in one of `FORMATS`. All but DOT need pygraphviz, for the layout."""
+    if format == "tikzcd":  # it has no colour, heading or legend, and is not for every view
+        from .tikzcd import to_tikzcd
+
+        return to_tikzcd(view).encode()
     if format not in FORMATS:
         raise InputError(f"cannot draw in the format {format!r}", hint=suggestion(format, FORMATS))
     if not title:

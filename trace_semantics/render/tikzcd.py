@@ -12,14 +12,14 @@ r"""A graph as a `tikzcd` environment, set out to be edited by hand.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import gcd
+from math import gcd, isqrt
 from statistics import fmean
 
 from ..category import Category
 from ..syntax import InputError
 from ..viewing import Chart, Edge, Graph, Node, Panel, View
 from .latex import MACROS, escape
-from .ranks import upward
+from .ranks import groups, upward
 
 MOST_NODES = 200
 Place = tuple[int, int]
@@ -33,12 +33,11 @@ _ARROWS = {
     "attack": "-|",
     "line": "dash",
     "broken": "dash, dashed",
-    "image": "mapsto, dotted",
 }
 
 
-def to_tikzcd(view: View, links: Sequence[tuple[str, str]] = ()) -> str:
-    """Panels stand side by side. `links` map the keys of the first panel to those of the second."""
+def to_tikzcd(view: View) -> str:
+    """Panels stand side by side."""
     if isinstance(view, Chart):
         panels: Sequence[Panel] = [Panel("", tuple(spot.node for spot in view.spots), view.edges)]
     elif isinstance(view, Graph):
@@ -51,16 +50,16 @@ def to_tikzcd(view: View, links: Sequence[tuple[str, str]] = ()) -> str:
     if isinstance(view, Chart):
         places = [_as_charted(view)]
     else:
-        places = _side_by_side([_layered(panel, view.downward) for panel in panels])
+        places = _side_by_side([_by_parts(panel, view.downward) for panel in panels], 1)
     cells = {at[n.key]: [_object(n)] for p, at in zip(panels, places, strict=True) for n in p.nodes}
     arrows = [
         (at[e.source], at[e.target], e) for p, at in zip(panels, places, strict=True) for e in p.edges
     ]
-    arrows += [(places[0][a], places[1][b], Edge(a, b, "image")) for a, b in links]
     joined = {(start, end) for start, end, _ in arrows}
     for start, end, edge in arrows:
-        blocked = (end, start) in joined or any(place in cells for place in _between(start, end))
-        cells[start].append(_arrow(start, end, edge, blocked))
+        blocked = any(place in cells for place in _between(start, end))
+        bend = 45 if blocked else 15 if (end, start) in joined else 0
+        cells[start].append(_arrow(start, end, edge, bend))
     if len(panels) > 1:
         under = 1 + max((row for row, _ in cells), default=0)
         for panel, at in zip(panels, places, strict=True):
@@ -68,6 +67,8 @@ def to_tikzcd(view: View, links: Sequence[tuple[str, str]] = ()) -> str:
                 cells[under, (min(columns) + max(columns)) // 2] = [_text(panel.title)]
     body = "\n".join(_grid({place: " ".join(parts) for place, parts in cells.items()}))
     notes = [line for panel in panels for line in panel.note.splitlines()]
+    if isinstance(view, Chart):
+        notes.append(f"To the right is more {view.x}, and upwards more {view.y}.")
     lines = [
         r"% Needs \usepackage{amsmath, tikz-cd}.",
         *(f"% {escape(text)}" for text in (view.title, *notes) if text),
@@ -84,15 +85,27 @@ def _as_charted(chart: Chart) -> dict[str, Place]:
     return {spot.node.key: (ys.index(spot.y), xs.index(spot.x)) for spot in chart.spots}
 
 
-def _layered(panel: Panel, downward: bool) -> dict[str, Place]:
+def _by_parts(panel: Panel, downward: bool) -> dict[str, Place]:
+    """Each connected part has its own columns, and objects with no arrow are stacked in a few."""
+    parts = groups((node.key for node in panel.nodes), panel.edges)
+    placed = [_layered(part, upward(panel), panel.edges, downward) for part in parts if part[1:]]
+    alone = [part[0] for part in parts if not part[1:]]
+    tall = max([isqrt(len(alone)), *(row + 1 for part in placed for row, _ in part.values())])
+    placed.append({key: (n % tall, n // tall) for n, key in enumerate(alone)})
+    return {key: place for part in _side_by_side(placed, 0) for key, place in part.items()}
+
+
+def _layered(keys: Sequence[str], rising: Sequence[Edge], edges: Sequence[Edge], downward: bool) -> dict[str, Place]:
     """Each node over the middle of those below it. Every second column is used, to centre rows."""
-    rising = upward(panel)
-    order = Category.generated((n.key for n in panel.nodes), (edge[:2] for edge in rising))
+    rising = [edge for edge in rising if edge.source in keys]
+    order = Category.generated(keys, (edge[:2] for edge in rising))
     below = {b: [a for a in order.objects if (a, b) in order and (b, a) not in order] for b in order.objects}
     heights: dict[str, int] = {}
     for key in sorted(below, key=lambda key: len(below[key])):
         heights[key] = max((heights[low] + 1 for low in below[key]), default=0)
-    ties = [edge[:2] for edge in panel.edges if edge.style == "level"]
+    for key in (key for key in keys if not below[key]):  # as near as may be to what is above it
+        heights[key] = min((heights[high] - 1 for high in keys if key in below[high]), default=0)
+    ties = [edge[:2] for edge in edges if edge.style == "level" and edge.source in keys]
     for a, b in (*ties, *reversed(ties)):
         heights[a] = heights[b] = max(heights[a], heights[b])
     levels = [[key for key in below if heights[key] == h] for h in sorted(set(heights.values()))]
@@ -110,14 +123,14 @@ def _layered(panel: Panel, downward: bool) -> dict[str, Place]:
     return {key: (row, used.index(column)) for key, (row, column) in places.items()}
 
 
-def _side_by_side(panels: Sequence[Mapping[str, Place]]) -> list[dict[str, Place]]:
-    """With their last rows level, and an empty column between."""
+def _side_by_side(panels: Sequence[Mapping[str, Place]], gap: int) -> list[dict[str, Place]]:
+    """With their last rows level, and `gap` empty columns between."""
     depths = [max((row for row, _ in panel.values()), default=0) for panel in panels]
     placed, left = [], 0
     for panel, depth in zip(panels, depths, strict=True):
         down = max(depths) - depth
         placed.append({key: (row + down, column + left) for key, (row, column) in panel.items()})
-        left = max((column + 2 for _, column in placed[-1].values()), default=left)
+        left = max((column + 1 + gap for _, column in placed[-1].values()), default=left)
     return placed
 
 
@@ -137,14 +150,15 @@ def _object(node: Node) -> str:
         return r"\bullet"
     text = _text(node.label)
     if node.stamp is not None:
-        text += f"^{{{node.stamp}}}" if node.raised else _text(f"(time {node.stamp})").replace("{", "{ ", 1)
-    return rf"\boxed{{{text}}}" if node.style in ("chosen", "marked") else text
+        text += f"^{{{node.stamp}}}" if node.raised else rf"\;(t = {node.stamp})"
+    text = rf"\boxed{{{text}}}" if node.style in ("chosen", "marked") else text
+    return rf"\underset{{{_text(node.detail)}}}{{{text}}}" if node.detail else text
 
 
-def _arrow(start: Place, end: Place, edge: Edge, blocked: bool) -> str:
+def _arrow(start: Place, end: Place, edge: Edge, bend: int) -> str:
     down, across = end[0] - start[0], end[1] - start[1]
     way = "u" * -down + "d" * down + "l" * -across + "r" * across
-    options = [way or "loop above", _ARROWS.get(edge.style), way and blocked and "bend left=20"]
+    options = [way or "loop right", _ARROWS.get(edge.style), way and bend and f"bend left={bend}"]
     options.append(edge.label and f'"{{{_text(edge.label)}}}"')
     return rf"\arrow[{', '.join(option for option in options if option)}]"
 

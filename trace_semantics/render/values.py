@@ -3,15 +3,16 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from bilattice import FOUR, Bilattice, Lattice, Theory
+from bilattice import FOUR, Bilattice, Lattice, Proposition, Theory
+from bilattice.terms import facts
 
-from ..category import Category, Functor, NaturalTransformation, TabulatedCategory, is_lawful, subcategory, violations
-from ..category.entailment import entailments
+from ..category import Category, Functor, NaturalTransformation, TabulatedCategory, is_lawful, violations
 from ..deals.proposal import FP, ND, Distinguished, Stamped, Terms
 from ..deals.views.panels import label, node_of, shorten
-from ..syntax.wording import counted
+from ..syntax.wording import counted, listing
 from ..viewing import Edge, Graph, Node, Panel, View
 from ..viewing.diamond import diamond
+from .text import superscript
 
 MOST_OBJECTS, MOST_ARROWS = 64, 200
 KINDS = Category, TabulatedCategory, Functor, NaturalTransformation, Lattice, Bilattice, Theory
@@ -38,21 +39,17 @@ def picture(value: object) -> View:
     raise TypeError(f"there is no picture of a {type(value).__name__}")
 
 
-def links(functor: Functor[Any, Any]) -> list[tuple[str, str]]:
-    """For its `picture`: the key of each object, and of its image."""
-    source, target = _ends(functor)
-    images = ((a, functor(a)) for a in source.objects if a in functor.objects)
-    return [(_key(source, a), _key(target, b)) for a, b in images if b in target.index]
-
-
 def _name(item: Hashable) -> str:
     """A plain tuple would quote its parts."""
+    if isinstance(item, Stamped):
+        node = node_of(item)
+        return node.label + (superscript(item.time) if node.raised else f" at {item.time}")
     return f"({', '.join(map(_name, item))})" if type(item) is tuple else str(item)
 
 
 def _node(key: str, item: Hashable) -> Node:
     if isinstance(item, Stamped | Distinguished):
-        return node_of(item, None)._replace(key=key)
+        return node_of(item)._replace(key=key)
     return Node(key, label(item) if isinstance(item, Terms) else _name(item))
 
 
@@ -112,11 +109,14 @@ def _functor(functor: Functor[Any, Any]) -> Graph:
         else edge._replace(style="dropped")
         for edge, (a, b) in zip(left.edges, _arrows(source), strict=True)
     )
-    right = _marked(_hasse(functor.target, target, "target"), target, images.values())
+    right = _hasse(functor.target, target, "target")
+    if not set(images.values()).issuperset(target.objects):
+        right = _marked(right, target, images.values())
     legend = {**_LEGEND, "marked": "the image of an object", "dropped": "an arrow with no image"}
     fault = next(violations(functor), None)
     title, note = ("Not a functor", fault.message) if fault else ("A functor", "")
-    return Graph(title, (left._replace(nodes=nodes, edges=edges), right), legend, 2, note)
+    panels = left._replace(nodes=nodes, edges=edges), right
+    return Graph(title, panels, legend, 2, note)
 
 
 def _transformation(natural: NaturalTransformation[Any, Any]) -> Graph:
@@ -158,15 +158,28 @@ def _tabulated(category: TabulatedCategory) -> Graph:
 
 
 def _theory(theory: Theory) -> Graph:
-    """What is given, and arrows to what follows. A rule that has applied is its arrows."""
-    whole = entailments(theory)
-    applied = {each.rule for each in theory.applications}
-    used = {end for each in theory.applications for end in (each.fact, each.conclusion)}
-    given = set(theory.given)
-    kept = set(theory) - applied | used
-    whole = subcategory(whole, filter(kept.__contains__, whole.objects))
-    shown = _shown(whole)
-    panel = _marked(_hasse(whole, shown, counted(len(theory.values), "term")), shown, given)
-    legend = {"marked": "given", "plain": "follows", "arrow": "gives"}
-    note = "t is true, f false, and i both." if theory.over == FOUR else ""
-    return Graph("A theory", (panel,), legend, 1, note)
+    """What is given, and arrows up to what follows. A rule that has applied is its arrows."""
+    arrows = [(each.fact, each.conclusion) for each in theory.applications]
+    applied, given = {each.rule for each in theory.applications}, set(theory.given)
+    stated = [*theory.given, *(conclusion for _, conclusion in arrows)]
+    direct = set(stated)
+    for fact in dict.fromkeys((*theory, *(fact for fact, _ in arrows))):
+        if fact not in direct:  # it is the join of others about its term, or weaker than one
+            stated.append(fact)
+            arrows += ((step.conclusion, fact) for step in theory.derivation(fact).premises)
+    derived = {conclusion for _, conclusion in arrows}
+    every = list(dict.fromkeys(p for p in stated if p not in applied or p in derived))
+    keys = {p: str(number) for number, p in enumerate(every[:MOST_OBJECTS])}
+    nodes = tuple(Node(k, _said(p), "marked" if p in given else "plain") for p, k in keys.items())
+    edges = [Edge(keys[a], keys[b]) for a, b in dict.fromkeys(arrows) if a in keys and b in keys]
+    cut = len(every) > MOST_OBJECTS or len(edges) > MOST_ARROWS
+    note = f"Shortened to the first {len(keys)} of {len(every):,} propositions." * cut
+    panel = Panel(counted(len(theory.values), "term"), nodes, tuple(edges[:MOST_ARROWS]), note)
+    legend = {"marked": "given", "plain": "follows", "arrow": "gives, or helps to give"}
+    key = "t is true, f false, and i both." if theory.over == FOUR else ""
+    return Graph("A theory", (panel,), legend, 1, key)
+
+
+def _said(proposition: Proposition) -> str:
+    *conditions, conclusion = map(str, facts(proposition))
+    return f"if {listing(conditions)} then {conclusion}" if conditions else conclusion

@@ -1,7 +1,7 @@
 """The pictures of a negotiation.
 
-`stores` arranges `panels`, each a shortened Hasse diagram, and `frames` steps through them. `hasse`
-draws any one category. `outcomes` plots what the offers are worth. `about_issues` is the panel of
+`stores` arranges `panels`, each a shortened Hasse diagram, and `frames` steps through them.
+`outcomes` plots what the offers are worth. `about_issues` is the panel of
 what an agent has said about issues. `marks` finds the deal and what beats it, and `consensus` draws
 what all prefer.
 """
