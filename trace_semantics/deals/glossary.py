@@ -39,6 +39,8 @@ _STORES = {
     "preferences": "what it has said that it prefers, with the times left out",
     "private": "what it really prefers, as far as that is declared",
     "objects": "the proposals in a store; arrows are the preferences between them",
+    "consensus": "what all who remain have said that they prefer",
+    "frontier": "the proposals that the consensus puts below no other",
     "issues": "what it has said about issues; an arrow to ND rules something out",
 }
 _NOTATION = {
