@@ -1,5 +1,7 @@
 """`agree-to-disagree` as an onlooker hears it. No condition on beliefs or desires is judged."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterator
 from functools import reduce
 from itertools import product

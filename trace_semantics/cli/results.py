@@ -169,6 +169,10 @@ def _unknowns(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def stores(trace: Trace, data: Mapping[str, Any]) -> None:
+    if not trace.protocol.family.commitments.formulas(trace.protocol.game):
+        own = data["agents"].items()  # a negotiation with no grounds has no use for theories
+        kept = {a: {k: v for k, v in held.items() if v or k != "theory"} for a, held in own}
+        data = {**data, "agents": kept}
     click.echo(f"At time {data['time']}")
     for agent, held in data["agents"].items():
         click.echo("\n".join(["", bold(agent), *_nested(held, "  ")]))

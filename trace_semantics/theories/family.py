@@ -12,6 +12,7 @@ from .checks import CHECKS
 from .history import disputes, public_at
 
 MOST_DISPUTES = 10
+_STORES = {"theory": "what the agent's commitments say of each term: t true, f false, i both"}
 
 
 def without_theories(protocol: Protocol) -> Protocol:
@@ -24,6 +25,7 @@ def with_theories(protocol: Protocol) -> Protocol:
     family = replace(
         own,
         bare=own,
+        glossary=own.glossary._replace(stores={**own.glossary.stores, **_STORES}),
         stores=partial(_stores, own),
         views=partial(_views, own),
         checks=(*own.checks, *CHECKS),

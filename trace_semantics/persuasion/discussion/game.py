@@ -1,5 +1,7 @@
 """Anyone may speak, nothing is illegal, and nobody wins."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self, TypeAlias
