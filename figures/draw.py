@@ -11,6 +11,7 @@ HERE = Path(__file__).resolve().parent
 GALLERY = {
     "dinner.png": ("dinner", "stores"),
     "dinner-consensus.svg": ("dinner", "consensus"),
+    "cellar-grounds.svg": ("cellar", "grounds"),
     "three-friends.svg": ("three-friends", "stores"),
     "concession.svg": ("concession", "stores"),
     "hasty-buyer.svg": ("hasty-buyer", "stores"),

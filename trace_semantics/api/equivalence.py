@@ -109,9 +109,13 @@ def _parting(one: Trace, two: Trace) -> Parting:
         start = next(unlike, min(len(ours), len(theirs)))
     near = range(start, min(start + ONE_BY_ONE, last + 1))
     if (count := next(filter(difference, near), None)) is None:
-        count = bisect_left(range(last), True, min(near.stop, last), key=lambda n: bool(difference(n)))
+        count = bisect_left(
+            range(last), True, min(near.stop, last), key=lambda n: bool(difference(n))
+        )
     moves = [side[count - 1] if 0 < count <= len(side) else None for side in (ours, theirs)]
-    texts = [m and show_move(m, t.protocol.language) for m, t in zip(moves, (one, two), strict=True)]
+    texts = [
+        m and show_move(m, t.protocol.language) for m, t in zip(moves, (one, two), strict=True)
+    ]
     found = difference(count) or next(_differences(one, two, None, None))
     return Parting(tuple(move and move.time for move in moves), tuple(texts), found)
 

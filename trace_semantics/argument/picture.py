@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from ..syntax.formulas import typeset
 from ..syntax.wording import counted
 from ..viewing import Edge, Node, Panel
 from .tree import Link, labels
@@ -57,7 +58,7 @@ def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]
         if word and link.key in spared:
             time = surrenders[link.key]
             detail += f",\nas {describe(time)[1]} surrendered at t={time}"
-        return Node(str(link.key), text, style, link.key, detail)
+        return Node(str(link.key), typeset(text), style, link.key, detail)
 
     def label(link: Link) -> str:
         return f"given up at t={surrenders[link.target]}" if link in idle else ""

@@ -18,8 +18,8 @@ from .scanner import Scanner, quote
 LOCUTIONS = ("claim", "why", "since", "concede", "retract", "question", "resolve", "say")
 _RESERVED = frozenset({*LOCUTIONS, "not", "and", "or"})
 _BINDING = {"=>": 0, "->": 0, "|": 1, "&": 2, "~": 3, ">": 4, "": 5}
-_SIGNS = {"~": "¬", "&": "∧", "|": "∨", "->": "→"}
-_SIGN = re.compile(r'"(?:\\.|[^"\\])*"|[~&|]|->')
+_SIGNS = {"~": "¬", "&": "∧", "|": "∨", "->": "→", "=>": "⇒"}
+_SIGN = re.compile(r'"(?:\\.|[^"\\])*"|[~&|]|[-=]>')
 
 
 class Formula(NamedTuple):

@@ -20,7 +20,7 @@ LEGEND = {
     "chosen": "what was agreed",
     "tentative": "agreed only later",
     "baseline": "a ground",
-    "rejected": "a ground that a party denies",
+    "rejected": "a denied ground",
     "arrow": "is a ground of",
     "support": "committed to it",
     "attack": "committed to its opposite",
@@ -47,7 +47,7 @@ def picture(trace: Trace, focus: Focus) -> Graph:
     nodes, edges = [Node("", decision.name, "chosen" if made else "tentative")], []
     for ground in filter(kept.__contains__, values):
         key = str(ground)
-        nodes.append(Node(key, typeset(key), "rejected" if ground in denied else "baseline"))
+        nodes.append(Node(key, _written(ground), "rejected" if ground in denied else "baseline"))
         edges.append(Edge(key, ""))
         for node, value in _holders(ground, parties, values[ground], beliefs):
             nodes.append(node)
@@ -55,6 +55,12 @@ def picture(trace: Trace, focus: Focus) -> Graph:
     left = f"{len(kept)} of {len(values):,} grounds, the denied first." * (len(kept) < len(values))
     panel = Panel("", tuple(nodes), tuple(edges), left)
     return Graph(title, (panel,), LEGEND, 1, _verdict(bool(values), denied))
+
+
+def _written(ground: Formula) -> str:
+    """A literal that stands alone needs no quotes."""
+    term = term_of(ground)
+    return typeset(str(ground)) if term.connective else "¬" * (term != ground) + term.name
 
 
 def _value(stance: Stance, ground: Formula) -> Belnap:
@@ -92,5 +98,5 @@ def _holders(
 def _verdict(grounded: bool, denied: Sequence[Formula]) -> str:
     if not denied:
         return "No party denies a ground." if grounded else "No grounds were given."
-    names = [clipped(typeset(str(ground)), 50) for ground in denied]
+    names = [clipped(_written(ground), 50) for ground in denied]
     return f"It rests on what a party denies: {listing(names, most=MOST_NAMED)}."

@@ -8,9 +8,8 @@ from itertools import groupby
 from ...dialogue import Change, Step, Trace
 from ...syntax.formulas import typeset
 from ...syntax.wording import clipped
-from ...viewing import Cell, Drawing, Focus, Frame, Graph, Table
+from ...viewing import Cell, Drawing, Focus, Frame, Table
 from ...viewing.pages import Timed, latest, pages
-from ..family import replies
 from .language import STORES
 
 MOST_MOVES, MOST_LINES, _LONGEST = 6, 12, 80
@@ -78,12 +77,4 @@ def _effect(changes: Sequence[Change]) -> Cell:
     return Cell("\n".join(lines + [f"and {rest:,} more"] * bool(rest)))
 
 
-def _replies(trace: Trace, focus: Focus) -> Graph:
-    """Which move replies to which, and whether each is in or out."""
-    graph = replies(trace, focus)
-    [panel] = graph.panels
-    nodes = tuple(node._replace(label=typeset(node.label)) for node in panel.nodes)
-    return graph._replace(panels=(panel._replace(nodes=nodes),))
-
-
-VIEWS = {"replies": Drawing(_replies, ()), "commitments": Drawing(commitments, frames=_frames)}
+TURNS = Drawing(commitments, frames=_frames)
