@@ -65,7 +65,7 @@ def test_a_slip_in_persuasion_is_shown_its_form(move, hint):
 
 
 def test_a_slip_with_the_monitor_names_its_cause():
-    with pytest.raises(ts.InputError, match=r"not a file's name .*load"):
+    with pytest.raises(ts.InputError, match=r"bike\.dlg.*no such file"):
         ts.Monitor("bike.dlg")
     monitor = ts.Monitor(PRICE)
     with pytest.raises(ts.InputError, match="this is text"):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from ..deals.language.moves import DealLanguage
@@ -15,7 +17,7 @@ from ..guard.run import Findings, Plan, Run
 from ..syntax import InputError
 from ..syntax.wording import counted
 from .inspect import Agents, stores
-from .load import loads
+from .load import load, loads
 
 if TYPE_CHECKING:
     from ..guard.listener import Listener
@@ -23,8 +25,12 @@ if TYPE_CHECKING:
 _FOR_MESSAGES = ("acts", "pattern", "columns", "decimal")
 
 
+def _names_a_file(given: object) -> bool:
+    return isinstance(given, str) and given.endswith(".dlg") and "\n" not in given
+
+
 class Monitor:
-    """A dialogue in progress, from a transcript or from `.dlg` text, with or without moves.
+    """A dialogue in progress, from a transcript, a file or `.dlg` text, with or without moves.
 
     >>> monitor = Monitor("agents: ann, bob\\nprivate bob: pizza < no-deal")
     >>> _ = monitor.push("ann", "propose", "pizza")
@@ -36,7 +42,7 @@ class Monitor:
 
     def __init__(
         self,
-        dialogue: Transcript | str,
+        dialogue: Transcript | str | PathLike[str],
         *,
         agent: str | None = None,
         checks: Check | Iterable[Check] = (),
@@ -44,10 +50,9 @@ class Monitor:
     ) -> None:
         self._reading = replace(reading(options), protocol=None, setup=None, reader=None)
         options = cast(Options, {k: v for k, v in options.items() if k not in _FOR_MESSAGES})
-        if isinstance(dialogue, str):
-            if dialogue.endswith(".dlg") and "\n" not in dialogue:
-                message = "a monitor needs a transcript or .dlg text, not a file's name"
-                raise InputError(message, hint="read it with load first")
+        if isinstance(dialogue, PathLike) or _names_a_file(dialogue):
+            dialogue = load(Path(cast(str, dialogue)), **options)
+        elif isinstance(dialogue, str):
             dialogue = loads(dialogue, **options)
         elif isinstance(dialogue, Transcript):
             dialogue = adjusted(dialogue, options)
@@ -56,6 +61,12 @@ class Monitor:
             raise InputError(message, hint="read it with load first")
         if not dialogue.agents:
             raise InputError("a monitor must know the agents", hint="declare `agents: ann, bob`")
+        self._prose = bool(options.get("prose") or options.get("prose_model"))
+        if self._prose:
+            from ..prose.moves import NO_OFFER
+
+            lasting = (each for each in dialogue.warnings if not each.startswith(NO_OFFER))
+            dialogue = replace(dialogue, warnings=tuple(lasting))  # an offer may yet come
         protocol, plugins = dialogue.protocol, CHECKS.plugged_in(checks)
         self._agent = (
             None if agent is None else make_move(protocol.language, 1, agent, "say").speaker
@@ -70,7 +81,7 @@ class Monitor:
         self._run = Run(dialogue, live, dialogue.moves)
         self._messages = max((move.message or 0 for move in dialogue.moves), default=0)
         self._listener: Listener | None = None
-        if any(move.span or move.unread for move in dialogue.moves):
+        if self._prose or any(move.span or move.unread for move in dialogue.moves):
             self._listen()
 
     def would_break(
@@ -186,7 +197,14 @@ class Monitor:
     def _make(self, move: Move, *, keep: bool) -> Findings:
         if self._listener is None:
             return self._follow(Plan(self._run, (move,)), keep=keep)
-        return self._follow(self._plan(Move(0, move.speaker, "say"), [move], keep=keep), keep=keep)
+        talk, moves = Move(0, move.speaker, "say"), [move]
+        if self._prose and move.speaker and move.words:
+            talk = (move if move.act == "say" else talk)._replace(
+                words=move.words, message=self._messages + 1
+            )
+            moves = [] if move.act == "say" else [move._replace(words="")]
+            self._messages += keep
+        return self._follow(self._plan(talk, moves, keep=keep), keep=keep)
 
     def _plan(self, talk: Move, moves: list[Move], *, keep: bool) -> Plan:
         if self._listener is None:

@@ -4,16 +4,16 @@ from collections import ChainMap
 from collections.abc import Sequence
 from copy import copy, deepcopy
 from dataclasses import replace
-from typing import Any, Self, cast
+from typing import Self
 
 from ..deals.language.moves import DealLanguage
 from ..deals.proposal import Terms
 from ..dialogue import Move
 from ..prose import english
+from ..prose.alongside import ANSWERS, named_beside, outright, untagged
 from ..prose.moves import Bargaining, Statements
 from ..prose.said import Said, Talk, Topic, Turn
 
-ANSWERS = ("accept", "reject", "withdraw")
 _RECALLED = 24
 """No reader looks further back than this many messages."""
 
@@ -73,16 +73,17 @@ class Hearing:
         An offer or answer that is `given` outranks the words, which then only name terms.
         `in_doubt` if it is not known what a yes would accept.
         """
-        live, turn = self.bargaining, Turn(talk.speaker or "", talk.words)
+        live, own = self.bargaining, tuple(outright(given, self.issues))
+        turn = Turn(talk.speaker or "", untagged(talk.words, given), outright=own)
         live.moves, live.unsaid = [], ()
         last, before = self.talk.said[-1] if self.talk.said else (turn, [])
         known = len(before)
         found = english.heard(turn, self.talk) if turn.text else []
         self.statements.given = {(move.speaker, move.act, move.content) for move in given}
         live.moves += self.statements.made(talk, found)
-        if any(move.unread or move.act in ("propose", *ANSWERS) for move in given):
-            named = Terms({k: v for said in found for k, v in said.terms.items()})
-            given = [move._replace(named=named) if turn.text else move for move in given]
+        if own:
+            named = named_beside(given, found, live.table)
+            given = [move._replace(named=named) if talk.message else move for move in given]
             found = [said for said in found if said.act == "state"]
         else:
             for said in before[known:]:  # a hedged yes, which this message confirms
@@ -95,23 +96,11 @@ class Hearing:
                 live.hear(talk, said)
         for move in given:
             live.follow(move)
-        self._recall(turn, [*found, *filter(None, map(self._as_said, given))])
+        self._recall(turn, found)
         return live.moves, live.unsaid
-
-    def _as_said(self, move: Move) -> Said | None:
-        if move.act == "propose":  # readers reckon with a numeric issue's values
-            terms = move.content.values.items()
-            usable = {k: v for k, v in terms if k in self.issues and self._fits(k, v)}
-            return Said("propose", (0, 0), usable)
-        act = "unread" if move.unread else move.act
-        return Said(cast(Any, act), (0, 0)) if act in ("unread", *ANSWERS) else None
-
-    def _fits(self, issue: str, value: Any) -> bool:
-        domain = self.issues[issue]
-        return value in domain if isinstance(domain, tuple) else not isinstance(value, str)
 
     def _recall(self, turn: Turn, found: list[Said]) -> None:
         self.talk.add(turn, found)
         del self.talk.said[:-_RECALLED]
-        if any(said.act == "unread" for said in found):  # so that a yes to it is noticed
-            self.talk.offerer = turn.speaker
+        if any(said.act == "unread" for said in (*found, *turn.outright)):
+            self.talk.offerer = turn.speaker  # so that a yes to it is noticed

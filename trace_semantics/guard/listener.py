@@ -11,9 +11,10 @@ from typing import Self, cast
 from ..deals.games.general import General
 from ..deals.games.state import State
 from ..deals.notation import observed
-from ..deals.proposal import Stray
+from ..deals.proposal import Alongside, Stray
 from ..dialogue import Finding, Move
-from .hearing import ANSWERS, Hearing
+from ..prose.alongside import ANSWERS
+from .hearing import Hearing
 from .run import Plan, Run, as_talk
 
 
@@ -30,8 +31,7 @@ class Listener:
             self.hearing.moves(move._replace(words=""), [move], in_doubt=False)
             if move.act in ("propose", *ANSWERS):
                 self.revocable = {}
-            in_words = bool(move.span) and move.span in move.words
-            self._note(move, step.before, legal=not step.breaches, in_words=in_words)
+            self._note(move, step.before, legal=not step.breaches, in_words=_rests_on_words(move))
 
     def fork(self) -> Self:
         other = copy(self)
@@ -73,8 +73,8 @@ class Listener:
             again = any(each.speaker == move.speaker for each in self.revocable.values())
             return not again and move.content in (None, deal)
         last = run.moves[-1] if run.moves else move
-        said = move.act == "propose" and last.span and last.span in last.words
-        return bool(said) and state.table == (move.content, move.speaker, last.time)
+        said = move.act == "propose" and _rests_on_words(last)
+        return said and state.table == (move.content, move.speaker, last.time)
 
     def _unclear_to(self, agent: str | None) -> Move | None:
         return next((m for by, m in reversed(self.offered.items()) if by != agent), None)
@@ -128,6 +128,11 @@ class Listener:
         )
         doubts = [_unknown(name, move, message, unclear.time) for name in ("serious", "rational")]
         return move._replace(act="say", unread=True), doubts
+
+
+def _rests_on_words(move: Move) -> bool:
+    """A tag stands among the words too, but is not read from them."""
+    return bool(move.span) and move.span in move.words and type(move.named) is not Alongside
 
 
 def _is_partial(move: Move, before: State) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ..deals.proposal import Terms
 from ..dialogue import Check, Finding, Move, Referee, Step, Trace, Transcript
+from ..dialogue.check import LEGAL
 from ..dialogue.trace import Replay, late_entries
 
 Findings = tuple[Finding, ...]
@@ -56,9 +58,33 @@ class Run:
             return again, tuple(finding for finding in again.findings if finding[:-1] not in known)
         if len(moves) == 1:
             return self, self.make(moves[0], keep=keep)
+        if not keep and (findings := self._apart(moves)) is not None:
+            return self, findings
         # An observer can try only one move, and each of these bears on the next.
         run = self if keep else self.again()
         return run, tuple(finding for move in moves for finding in run.make(move, keep=True))
+
+    def _apart(self, moves: Sequence[Move]) -> Findings | None:
+        """Limits and then an offer within them can each be tried alone, which spares a replay.
+
+        A limit changes no state, and of our own checks only `consistent` remembers it.
+        """
+        *limits, last = moves
+        ours = (LEGAL, *self.opening.protocol.family.checks)
+        if self.replay.rule or any(check not in ours for check in self.checks):
+            return None
+        issues = {move.content.issue for move in limits if move.act == "limit"}
+        if len(issues) < len(limits) or not self._stays_within(last, limits):
+            return None
+        findings = tuple(finding for move in moves for finding in self.make(move, keep=False))
+        names = [finding.check for finding in findings]  # a missing value is to be told only once
+        return None if "consistent" in names or len(set(names)) < len(names) else findings
+
+    def _stays_within(self, move: Move, limits: Sequence[Move]) -> bool:
+        if move.act != "propose" or type(move.content) is not Terms:
+            return move.act == "say"
+        beyond = any(each.content.excludes(move.content[each.content.issue]) for each in limits)
+        return not (beyond or self._ends(self.replay.step(move)))
 
     def again(self, *more: Move, unsaid: Container[int] = ()) -> "Run":
         """Another run of the same moves, in which those at some times are only talk."""

@@ -12,10 +12,11 @@ _READERS = (amounts.read, shares.read, choices.read, priorities.read)
 
 def read(topic: Topic, turns: Sequence[Turn]) -> list[list[Said]]:
     """What each turn says: its statements, and then its offer or its answer."""
-    talk = Talk(topic)
+    talk, said = Talk(topic), list[list[Said]]()
     for turn in turns:
-        talk.add(turn, heard(turn, talk))
-    return [found for _, found in talk.said]
+        said.append(heard(turn, talk))
+        talk.add(turn, said[-1])
+    return said
 
 
 def heard(turn: Turn, talk: Talk) -> list[Said]:
@@ -36,4 +37,7 @@ def _joined(parts: Sequence[Said]) -> Said | None:
     terms = {issue: value for part in parts for issue, value in part.terms.items()}
     if "unread" in acts:
         return Said("unread", span)
-    return Said("propose" if "propose" in acts else parts[0].act, span, terms)
+    guessed = frozenset(issue for part in parts for issue in part.guessed)
+    rivals = frozenset(term for part in parts for term in part.rivals)
+    act = "propose" if "propose" in acts else parts[0].act
+    return Said(act, span, terms, guessed=guessed, rivals=rivals)

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from ..deals.language.moves import DealLanguage
 from ..deals.language.setup import Setup
 from ..deals.notation import observed
-from ..deals.proposal import Alongside, Terms, Value
+from ..deals.proposal import Terms, Value
 from ..dialogue import Move, Transcript
 from ..dialogue.trace import Replay, late_entries
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
+from .alongside import named_beside, outright, untagged
 from .said import Said, Topic, Turn
 
+NO_OFFER = "no offer was found"
 _DECLARE = (
     "in a --setup file, write `issue price: 0..1000` for a price, `issue delivery: standard, "
     "express` for a choice, or `agents: ann, bob` and `item water: 3` for things to divide"
@@ -27,14 +29,12 @@ class _Message(NamedTuple):
     number: int
     moves: Sequence[Move]
 
-    @property
-    def talk(self) -> str:
-        """Its words with the tags of offers and acceptances blanked, lest they pass for talk."""
-        words = self.moves[0].words
-        for move in self.moves:
-            if move.span and move.act in ("propose", "accept") and move.named is None:
-                words = words.replace(move.span, " " * len(move.span))
-        return words
+    def turn(self, setup: Setup, *, structured: bool) -> Turn:
+        first = self.moves[0]
+        text = untagged(first.words, self.moves) if first.speaker else ""
+        own = tuple(outright(self.moves, setup.issues)) if structured else ()
+        in_full = not structured or any(move.act != "say" for move in self.moves)
+        return Turn(first.speaker or "", text, in_full, own)
 
 
 def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
@@ -46,14 +46,7 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
         raise InputError("--prose needs to know what is at issue", place, _DECLARE)
     structured = any(move.act == "propose" for move in transcript.moves)
     messages = list(_messages(transcript.moves))
-    turns = [
-        Turn(
-            first.speaker or "",
-            message.talk * bool(first.speaker),
-            not structured or first.act != "say",
-        )
-        for message, first in ((message, message.moves[0]) for message in messages)
-    ]
+    turns = [message.turn(language.setup, structured=structured) for message in messages]
     topic = Topic.of(language.agents, language.setup)
     if model:
         from .model import read as ask
@@ -71,12 +64,10 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
         bargaining.moves += statements.made(talk, found)
         for each in () if structured else found:
             bargaining.hear(talk, each)
+        named = named_beside(message.moves, found if structured else (), bargaining.table)
         for move in message.moves:
             if move.act != "say" or len(bargaining.moves) == start:
-                named = (
-                    {k: v for each in found for k, v in each.terms.items()} if structured else {}
-                )
-                bargaining.keep(move._replace(message=message.number, named=Alongside(named)))
+                bargaining.keep(move._replace(message=message.number, named=named))
     moves = tuple(_in_order(_within_the_game(transcript, bargaining.moves)))
     return replace(transcript, moves=moves, warnings=(*transcript.warnings, *_doubts(moves)))
 
@@ -135,6 +126,8 @@ class Bargaining:
         """A move of the log's own outranks what its words seemed to settle."""
         if move.act in ("accept", "reject", "withdraw", "end"):
             self._reopen()
+        if move.act == "propose":
+            self.table = move
         self.moves.append(move)
 
     def hear(self, talk: Move, said: Said) -> None:
@@ -273,4 +266,4 @@ def _doubts(moves: Sequence[Move]) -> Iterator[str]:
             if partly
             else "no message names terms on the declared issues"
         )
-        yield f"no offer was found: {why}; `words ISSUE: …` gives an issue other names"
+        yield f"{NO_OFFER}: {why}; `words ISSUE: …` gives an issue other names"

@@ -31,6 +31,8 @@ class Turn(NamedTuple):
     text: str
     in_full: bool = True
     """If not, the log has its own offers, and only statements are wanted from this message."""
+    outright: tuple["Said", ...] = ()
+    """The offers and answers of its calls and tags. They are remembered in place of its words'."""
 
 
 class Said(NamedTuple):
@@ -48,6 +50,10 @@ class Said(NamedTuple):
     """Whether it is only implied."""
     offerer: str | None = None
     """Who named the terms that it accepts, in words that were not read as an offer."""
+    guessed: frozenset[str] = frozenset()
+    """The issues whose value it does not plainly offer or accept, as in `my budget is 60`."""
+    rivals: frozenset[tuple[str, Value]] = frozenset()
+    """The other terms that it might be taken to offer."""
 
 
 @dataclass
@@ -68,6 +74,8 @@ class Talk:
     """What each agent has let on about its priorities."""
 
     def add(self, turn: Turn, found: list[Said]) -> None:
+        if turn.outright:
+            found = [*(said for said in found if said.act == "state"), *turn.outright]
         self.said.append((turn, found))
         for each in found:
             new = not each.terms.items() <= self.running.items()

@@ -71,7 +71,26 @@ class OfConduct(Observer):
         return Finding(self.name, "unknown", None, agent, time, line, (), message)
 
 
-class NoOverbid(OfConduct):
+class _OfOffersHeard(OfConduct):
+    """A check that another agent's unread message can overturn, as it may have been an offer."""
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self.unread: dict[str | None, int] = {}
+        """When each agent's first unread message came."""
+
+    def note(self, step: Step, *, keep: bool) -> None:
+        if keep and step.move.unread and not (step.breaches or step.before.ending):
+            self.unread.setdefault(step.move.speaker, step.move.time)
+
+    def unheard(self, agent: str) -> Missing | None:
+        for other, time in self.unread.items():
+            if other != agent:
+                return Missing(f"{other}'s message at time {time} is unread, and may be an offer")
+        return None
+
+
+class NoOverbid(_OfOffersHeard):
     acts, whether = ("propose", "say"), "passed over a better offer"
     _unclear: Move | None = None
     """Talk since the last proposal that may have replaced it, with terms unread or incomplete."""
@@ -79,6 +98,7 @@ class NoOverbid(OfConduct):
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move = step.move
         if move.act == "say":
+            self.note(step, keep=keep)
             if keep and (move.unread or move.named) and not step.breaches:
                 table = step.before.latest
                 same = table and isinstance(table.proposal, Terms) and not move.unread
@@ -88,14 +108,18 @@ class NoOverbid(OfConduct):
         findings = super().hear(step, keep=keep)
         if keep and not step.breaches:
             self._unclear = None
+            if self.taking.one_at_a_time and not move.derived:  # it replaces whatever was offered
+                self.unread.clear()
         return findings
 
     def could_fail(self, step: Step) -> bool:
-        return bool(self.taking.passed_over)
+        return bool(self.taking.passed_over or self.unheard(str(step.move.speaker)))
 
     def blunder(self, step: Step, agent: str) -> Blunder | None:
         values, own, now = self.values[agent], step.move.content, step.move.time
         if (offer := values.best(self.taking.passed_over, own, now)) is None:
+            if doubt := self.unheard(agent):
+                raise doubt
             return None
         if self._unclear:
             raise Missing(f"the message at time {self._unclear.time} may have replaced the offer")
@@ -177,8 +201,12 @@ class NoBacktrack(OfConduct):
         return len(self.game.setup.issues) == 1 and not (private.utility or private.order(now))
 
 
-class NoRegret(OfConduct):
-    acts, judges_endings, whether = (), True, "let a better offer go"
+class NoRegret(_OfOffersHeard):
+    acts, judges_endings, whether = ("say",), True, "let a better offer go"
+
+    def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
+        self.note(step, keep=keep)
+        return ()
 
     def close(self, trace: Trace) -> Judgement | None:
         if (result := trace.derived(conclusion)) is None:
@@ -186,7 +214,9 @@ class NoRegret(OfConduct):
         last = trace.step_at(result.ending.time)
         if last and last.move.speaker is None:  # nobody chose to `end`
             return Judgement(self.name, (), ())
-        agents = [agent for agent, offers in self.taking.ever.items() if offers]
+        agents = [
+            agent for agent, offers in self.taking.ever.items() if offers or self.unheard(agent)
+        ]
         return Judgement(self.name, tuple(self._regrets(agents, result)), agents)
 
     def _regrets(self, agents: Sequence[str], result: Conclusion) -> Iterator[Finding]:
@@ -200,6 +230,8 @@ class NoRegret(OfConduct):
                 yield self.unknown(agent, now, result.line, fact)
                 continue
             if offer is None:
+                if doubt := self.unheard(agent):
+                    yield self.unknown(agent, now, result.line, doubt)
                 continue
             better = offer.proposal
             words = (

@@ -9,14 +9,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...syntax import quote
-from ...syntax.numbers import Number, numeral
+from ...syntax.numbers import Number, compare, numeral
 from ..answers import tenor
 from ..phrases import phrases
 from ..said import Said, Talk, Turn
 from ..sentences import Sentence
 from ..vocabulary import table
 from .cues import cue_before
-from .mentions import Mention, Scale, mentions, scales
+from .mentions import Mention, Scale, in_units, mentions, scales
 from .standing import Standing, values
 
 Standings = dict[str, Standing]
@@ -33,6 +33,8 @@ class _Reading(NamedTuple):
     role: str
     value: Number | None
     sentence: Sentence
+    plain: bool = False
+    """Whether the words offer or accept just this value, beyond doubt."""
 
 
 def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
@@ -45,11 +47,27 @@ def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
             readings += _readings(mention, standings)
         if turn.in_full and len(priced) == 1:
             readings += _references(sentence, priced[0], standings[priced[0].issue])
-    offered = _in_the_foreground(readings, sentences, standings)
+    offered = _in_the_foreground(_less_mere_limits(readings, standings), sentences, standings)
     best = [_best(offered, issue, standing) for issue, standing in standings.items()]
     chosen = [each for each in best if each]
     limits = _limits(readings, chosen, standings)
-    return [*limits, *(_offer(chosen, standings) if turn.in_full else ())]
+    return [*limits, *(_offer(chosen, readings, standings) if turn.in_full else ())]
+
+
+def _less_mere_limits(readings: Sequence[_Reading], standings: Standings) -> list[_Reading]:
+    """`My max is 70` offers 70, but not to one who asks 45, nor beside `I offer 40`."""
+    limits = table("amounts")["limits"]
+    plain = {each.issue: each.value for each in readings if each.plain and each.role == "offer"}
+
+    def is_mere(limit: _Reading) -> bool:
+        standing, offer = standings[limit.issue], plain.get(limit.issue)
+        if limit.role not in limits or limit.value is None:
+            return False
+        side = limits[limit.role] or standing.side(offer)
+        inside = offer is not None and (offer - limit.value) * side > 0
+        return inside or _overbids(limit, standing)
+
+    return [each for each in readings if not is_mere(each)]
 
 
 def _in_the_foreground(
@@ -101,7 +119,19 @@ def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
     for scale, own in found:
         sure = len(found) == len(own) == 1 and not mention.spread and role != "later"
         if not (sure and _is_echo(mention, role, own[0], standings[scale.issue])):
-            yield _Reading(scale.issue, role, own[0] if sure else None, mention.sentence)
+            plain = own[0] in in_units(mention.figure, scale) and _is_plain(mention, role)
+            yield _Reading(scale.issue, role, own[0] if sure else None, mention.sentence, plain)
+
+
+def _is_plain(mention: Mention, role: str) -> bool:
+    """`I'll pay 60` is, and so is `$60.`, but not `up to 60` or `around 60`."""
+    words, start = mention.sentence.words, mention.figure.start
+    before = phrases("amounts", "looseness").find(words[:start])
+    if any(match.label == "loose" and match.end == start for match in before):
+        return False
+    if role in ("bare", "linked"):
+        return start <= _OPENING and mention.marked and not mention.sentence.asks
+    return role in table("amounts")["plain"]
 
 
 def _is_amount(mention: Mention, role: str) -> bool:
@@ -164,7 +194,9 @@ def _best(readings: Sequence[_Reading], issue: str, standing: Standing) -> _Read
     )
 
 
-def _offer(chosen: Sequence[_Reading], standings: Standings) -> list[Said]:
+def _offer(
+    chosen: Sequence[_Reading], readings: Sequence[_Reading], standings: Standings
+) -> list[Said]:
     if not chosen:
         return []
     span = (
@@ -177,7 +209,15 @@ def _offer(chosen: Sequence[_Reading], standings: Standings) -> list[Said]:
     accepts = all(
         each.role == "accepted" and each.value == standings[each.issue].theirs for each in chosen
     )
-    return [Said("accept" if accepts else "propose", span, terms)]
+    # An offer is plain if it is so anywhere in the message: `I offer 50. I can't go above 50.`
+    guessed = frozenset(terms) - {
+        r.issue for r in readings if r.plain and r.value == terms.get(r.issue)
+    }
+    ranks = table("amounts")["ranks"]
+    rivals = frozenset(
+        (r.issue, r.value) for r in readings if r.role in ranks and r.value is not None
+    )
+    return [Said("accept" if accepts else "propose", span, terms, guessed=guessed, rivals=rivals)]
 
 
 def _plain(value: Number) -> Number:
@@ -190,12 +230,15 @@ def _limits(
     """The last on each side of each issue. It is held against its speaker, so all must agree."""
     found, vocabulary = dict[tuple[str, int], Said](), table("amounts")
     offers = {each.issue: each.value for each in chosen}
-    for issue, role, value, sentence in readings:
+    for issue, role, value, sentence, _ in readings:
         if role not in vocabulary["limits"] or value is None:
             continue
         offer = offers.get(issue)
-        own_side = standings[issue].side(value if offer is None else offer)
-        side = vocabulary["limits"][role] or own_side
+        standing, side = standings[issue], vocabulary["limits"][role]
+        # Words that tell the side outweigh a first figure, which may well be beyond the ask.
+        own_side = standing.side(None if side else value if offer is None else offer)
+        own_side *= role != "budget"
+        side = side or own_side or (0 if offer is None else compare(offer, value))
         if side and side != -own_side and (offer is None or (offer - value) * side >= 0):
             bound = f"{'>=' if side > 0 else '<='} {numeral(_plain(value))}"
             soft = any(word in vocabulary["softeners"] for word in sentence.words)

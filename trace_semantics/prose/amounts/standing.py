@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...syntax.numbers import Number
 from ..said import Talk
+from ..vocabulary import table
 from .mentions import Mention, Scale, in_units
 
 _SHORT = 5
@@ -65,17 +66,21 @@ def values(mention: Mention, role: str, scale: Scale, standing: Standing) -> lis
         return []
     cued = role not in ("bare", "linked") or len(mention.sentence.words) <= _SHORT
     if scale.unit == "money" and standing.known:
-        fitting = _in_scale(mention, role, cued, standing)
+        fitting = _in_scale(mention, role, cued, scale, standing)
     else:
         fitting = list(readings) if cued or mention.marked or role == "linked" else []
     inside = [value for value in fitting if value in scale.range]
-    clear = (cued and (mention.marked or mention.adjacent)) or (
+    # A figure with no unit is not forced on one of several issues, outside that issue's range.
+    led = mention.adjacent and (len(mention.scales) == 1 or scale.unit == "money")
+    clear = (cued and (mention.marked or led)) or (
         scale.unit == "money" and standing.known and mention.marked
     )
     return [*(inside or (fitting if clear else ()))]
 
 
-def _in_scale(mention: Mention, role: str, cued: bool, standing: Standing) -> list[Number]:
+def _in_scale(
+    mention: Mention, role: str, cued: bool, scale: Scale, standing: Standing
+) -> list[Number]:
     readings, plain = mention.figure.readings, role == "offer" and mention.adjacent
     below: float
     above: float
@@ -87,8 +92,11 @@ def _in_scale(mention: Mention, role: str, cued: bool, standing: Standing) -> li
         below, above = _LOOSE if len(set(standing.known)) == 1 else 1.2, 1.1
     if fitting := [value for value in readings if standing.spans(value, below, above)]:
         return fitting
-    if plain and mention.marked and readings[0] > max(standing.known):
-        return [readings[0]]
+    firm = mention.adjacent and role in table("amounts")["firm"]
+    if firm and readings[0] > max(standing.known):
+        # With no unit, only the declared range shows that so high a figure is a price.
+        possible = readings[0] in scale.range and mention.after != "noun"
+        return [readings[0]] if mention.marked or possible else []
     if plain and not mention.marked and mention.after != "noun" and readings[0] > 3:
         longer = (readings[0] * by for by in (100, 1000))  # `can you do 18?`, for 1800
         return [value for value in longer if standing.spans(value, 1.3, 1)]
