@@ -14,4 +14,5 @@ withheld, and `english` reads by rule:
 | `choices`     | offers and preferences on issues that list their values           |
 | `priorities`  | which item matters more                                           |
 | `answers`     | acceptances, rejections and walking away                          |
+| `alongside`   | the terms that words plainly name beside a call or a tag          |
 """

@@ -22,6 +22,8 @@ from .standing import Standing, values
 Standings = dict[str, Standing]
 _OPENING = 2
 """So many words may come before a figure that is said for its own sake: `ok, 500`."""
+_NEAR = 50
+"""A limit within one part in so many of the other's offer is still an offer."""
 _MANY = 20
 """In `I can do 300 delivered` the number is a price, and in `I can take 4 chairs` it is not."""
 
@@ -35,6 +37,7 @@ class _Reading(NamedTuple):
     sentence: Sentence
     plain: bool = False
     """Whether the words offer or accept just this value, beyond doubt."""
+    cue: str = ""
 
 
 def read(turn: Turn, sentences: Sequence[Sentence], talk: Talk) -> list[Said]:
@@ -63,9 +66,12 @@ def _less_mere_limits(readings: Sequence[_Reading], standings: Standings) -> lis
         standing, offer = standings[limit.issue], plain.get(limit.issue)
         if limit.role not in limits or limit.value is None:
             return False
-        side = limits[limit.role] or standing.side(offer)
-        inside = offer is not None and (offer - limit.value) * side > 0
-        return inside or _overbids(limit, standing)
+        side = limits[limit.role] or standing.side() or compare(offer or 0, limit.value)
+        bounds = limit.role != "last" or {*limit.sentence.words} & {*table("amounts")["bounding"]}
+        if bounds and offer is not None and (offer - limit.value) * side > 0:
+            return True
+        near = abs(limit.value - (standing.theirs or 0)) * _NEAR < limit.value
+        return _overbids(limit, standing) and limit.cue != "offer" and not near
 
     return [each for each in readings if not is_mere(each)]
 
@@ -120,7 +126,9 @@ def _readings(mention: Mention, standings: Standings) -> Iterator[_Reading]:
         sure = len(found) == len(own) == 1 and not mention.spread and role != "later"
         if not (sure and _is_echo(mention, role, own[0], standings[scale.issue])):
             plain = own[0] in in_units(mention.figure, scale) and _is_plain(mention, role)
-            yield _Reading(scale.issue, role, own[0] if sure else None, mention.sentence, plain)
+            yield _Reading(
+                scale.issue, role, own[0] if sure else None, mention.sentence, plain, mention.before
+            )
 
 
 def _is_plain(mention: Mention, role: str) -> bool:
@@ -230,13 +238,14 @@ def _limits(
     """The last on each side of each issue. It is held against its speaker, so all must agree."""
     found, vocabulary = dict[tuple[str, int], Said](), table("amounts")
     offers = {each.issue: each.value for each in chosen}
-    for issue, role, value, sentence, _ in readings:
+    for issue, role, value, sentence, _, cue in readings:
         if role not in vocabulary["limits"] or value is None:
             continue
         offer = offers.get(issue)
         standing, side = standings[issue], vocabulary["limits"][role]
-        # Words that tell the side outweigh a first figure, which may well be beyond the ask.
-        own_side = standing.side(None if side else value if offer is None else offer)
+        # A limit that is not itself offered may lie beyond the ask, so its words tell the side.
+        offered = offer == value or cue == "offer" or (not side and offer is None)
+        own_side = standing.side(value if offered else None)
         own_side *= role != "budget"
         side = side or own_side or (0 if offer is None else compare(offer, value))
         if side and side != -own_side and (offer is None or (offer - value) * side >= 0):

@@ -66,10 +66,10 @@ def values(mention: Mention, role: str, scale: Scale, standing: Standing) -> lis
         return []
     cued = role not in ("bare", "linked") or len(mention.sentence.words) <= _SHORT
     if scale.unit == "money" and standing.known:
-        fitting = _in_scale(mention, role, cued, scale, standing)
+        fitting = _in_scale(mention, role, cued, standing)
     else:
         fitting = list(readings) if cued or mention.marked or role == "linked" else []
-    inside = [value for value in fitting if value in scale.range]
+    inside = [value for value in fitting if value is None or value in scale.range]
     # A figure with no unit is not forced on one of several issues, outside that issue's range.
     led = mention.adjacent and (len(mention.scales) == 1 or scale.unit == "money")
     clear = (cued and (mention.marked or led)) or (
@@ -78,9 +78,7 @@ def values(mention: Mention, role: str, scale: Scale, standing: Standing) -> lis
     return [*(inside or (fitting if clear else ()))]
 
 
-def _in_scale(
-    mention: Mention, role: str, cued: bool, scale: Scale, standing: Standing
-) -> list[Number]:
+def _in_scale(mention: Mention, role: str, cued: bool, standing: Standing) -> list[Number | None]:
     readings, plain = mention.figure.readings, role == "offer" and mention.adjacent
     below: float
     above: float
@@ -91,16 +89,17 @@ def _in_scale(
     else:
         below, above = _LOOSE if len(set(standing.known)) == 1 else 1.2, 1.1
     if fitting := [value for value in readings if standing.spans(value, below, above)]:
-        return fitting
+        return [*fitting]
     firm = mention.adjacent and role in table("amounts")["firm"]
     if firm and readings[0] > max(standing.known):
-        # With no unit, only the declared range shows that so high a figure is a price.
-        possible = readings[0] in scale.range and mention.after != "noun"
-        return [readings[0]] if mention.marked or possible else []
+        return [readings[0]] if mention.marked or mention.after != "noun" else []
     if plain and not mention.marked and mention.after != "noun" and readings[0] > 3:
         longer = (readings[0] * by for by in (100, 1000))  # `can you do 18?`, for 1800
-        return [value for value in longer if standing.spans(value, 1.3, 1)]
-    return []
+        if fitting := [value for value in longer if standing.spans(value, 1.3, 1)]:
+            return [*fitting]
+    # So low a figure may be no price, but if it is plainly offered it must not pass unnoticed.
+    alone = len(mention.scales) == 1 and len(mention.sentence.words) <= _SHORT + 1
+    return [None] if plain and alone and mention.after != "noun" else []
 
 
 def _moved(by: Number, role: str, share: bool, standing: Standing) -> list[Number | None]:
