@@ -70,7 +70,8 @@ def _less_mere_limits(readings: Sequence[_Reading], standings: Standings) -> lis
         bounds = limit.role != "last" or {*limit.sentence.words} & {*table("amounts")["bounding"]}
         if bounds and offer is not None and (offer - limit.value) * side > 0:
             return True
-        near = abs(limit.value - (standing.theirs or 0)) * _NEAR < limit.value
+        gap = limit.value - (standing.theirs or 0)
+        near = max(gap, -gap) * _NEAR < limit.value
         return _overbids(limit, standing) and limit.cue != "offer" and not near
 
     return [each for each in readings if not is_mere(each)]
