@@ -13,13 +13,14 @@ _READERS = (amounts.read, shares.read, choices.read, priorities.read)
 
 def read(topic: Topic, turns: Sequence[Turn]) -> list[list[Said]]:
     """What each turn says: its statements, and then its offer or its answer."""
-    talk = Talk(topic)
+    talk, every = Talk(topic), list[list[Said]]()
     for turn in turns:
-        talk.add(turn, heard(turn, talk))
+        every.append(heard(turn, talk))
+        talk.add(turn, every[-1])
     hinted = defaultdict[int, list[Said]](list)
     for place, said in priorities.implied(talk):
         hinted[place].append(said)
-    return [hinted[place] + found for place, (_, found) in enumerate(talk.said)]
+    return [hinted[place] + found for place, found in enumerate(every)]
 
 
 def heard(turn: Turn, talk: Talk) -> list[Said]:
@@ -40,4 +41,7 @@ def _joined(parts: Sequence[Said]) -> Said | None:
     terms = {issue: value for part in parts for issue, value in part.terms.items()}
     if "unread" in acts:
         return Said("unread", span)
-    return Said("propose" if "propose" in acts else parts[0].act, span, terms)
+    guessed = frozenset(issue for part in parts for issue in part.guessed)
+    rivals = frozenset(term for part in parts for term in part.rivals)
+    act = "propose" if "propose" in acts else parts[0].act
+    return Said(act, span, terms, guessed=guessed, rivals=rivals)
