@@ -169,3 +169,10 @@ def test_importing_loads_nothing_that_draws():
     loaded = python("import sys, trace_semantics; print(*sys.modules)").stdout.split()
     heavy = {"IPython", "graphviz", "pygraphviz", "trace_semantics.render", "bilattice.hasse"}
     assert not heavy & set(loaded)
+
+
+def test_functors_constructions_and_theories_show_themselves(display, layout):
+    meaning = ts.semantics(ts.loads("ann: propose tea given hot\nbob: propose gin"))
+    values = meaning.C["ann"].functor(0, 1), meaning.consensus(), meaning.theories["ann", 1]
+    for value, text in zip(values, ("A functor", "gin", "hot:t"), strict=True):
+        assert text in texts(display(value)["image/svg+xml"])

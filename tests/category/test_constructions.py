@@ -149,7 +149,9 @@ def test_an_isomorphism_is_found_just_when_some_permutation_is_one(seed):
 
 def crowns(*sizes):
     """Every object looks like every other of its height, so only a search tells these apart."""
-    ends = ((k, n, (n + d) % size) for k, size in enumerate(sizes) for n in range(size) for d in (0, 1))
+    ends = (
+        (k, n, (n + d) % size) for k, size in enumerate(sizes) for n in range(size) for d in (0, 1)
+    )
     arrows = [(("low", k, a), ("high", k, b)) for k, a, b in ends]
     return Category.generated(itertools.chain(*arrows), arrows)
 

@@ -209,7 +209,9 @@ def compare(
         hint = "give a transcript that declares what the agents know, and that has not ended"
         raise InputError("neither protocol has a move to list from here", hint=hint)
     forward, backward = inclusion(*traces, *labels), inclusion(*traces[::-1], *labels[::-1])
-    return Comparison(starts[0], forward, backward, _stores(traces, starts[0], labels, depth, limit))
+    return Comparison(
+        starts[0], forward, backward, _stores(traces, starts[0], labels, depth, limit)
+    )
 
 
 def _stores(

@@ -21,13 +21,12 @@ from bilattice import Theory
 
 from ..category import Category
 from ..deals.proposal import Proposal, show
-from ..deals.stores.categories import preferences, rules, statements
+from ..deals.stores.categories import preferences, statements
 from ..dialogue import Move, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
 from ..dialogue.result import JSON_FORMAT
-from ..syntax import InputError
 from ..syntax.wording import clipped
-from .inspect import public_theory
+from .semantics import deal_part, public_theory
 
 MOST_LISTED = 20
 """Of each agent's differences of one kind."""
@@ -109,9 +108,13 @@ def _parting(one: Trace, two: Trace) -> Parting:
         start = next(unlike, min(len(ours), len(theirs)))
     near = range(start, min(start + ONE_BY_ONE, last + 1))
     if (count := next(filter(difference, near), None)) is None:
-        count = bisect_left(range(last), True, min(near.stop, last), key=lambda n: bool(difference(n)))
+        count = bisect_left(
+            range(last), True, min(near.stop, last), key=lambda n: bool(difference(n))
+        )
     moves = [side[count - 1] if 0 < count <= len(side) else None for side in (ours, theirs)]
-    texts = [m and show_move(m, t.protocol.language) for m, t in zip(moves, (one, two), strict=True)]
+    texts = [
+        m and show_move(m, t.protocol.language) for m, t in zip(moves, (one, two), strict=True)
+    ]
     found = difference(count) or next(_differences(one, two, None, None))
     return Parting(tuple(move and move.time for move in moves), tuple(texts), found)
 
@@ -170,13 +173,11 @@ def _unordered(value: Any) -> Any:
 
 def _orders(trace: Trace, agent: str, at: int | None) -> tuple[Category[Any], Category[Any]]:
     """Its preferences between proposals, and between items or the values of an issue."""
-    try:
-        rules(trace)
-    except InputError:
+    if (deals := deal_part(trace)) is None:
         return Category.generated(()), Category.generated(())
-    about_issues = [said.statement[:2] for said in statements(trace, agent, at).issues]
+    about_issues = [said.statement[:2] for said in statements(deals, agent, at).issues]
     named = (side for pair in about_issues for side in pair)
-    return preferences(trace, agent, at), Category.generated(named, about_issues)
+    return preferences(deals, agent, at), Category.generated(named, about_issues)
 
 
 def _ranked(agent: str, a: Category[Proposal], b: Category[Proposal]) -> Iterator[str]:

@@ -143,7 +143,7 @@ def _stores(stores: Stores, glossary: Glossary) -> Iterator[str]:
     moves = counted(stores.search.depth, "move")
     if stores.counterexample is None:
         reach = "at any length" if stores.search.closed else f"up to {moves}"
-        yield f"Moves that both allow give the same stores, {reach}."
+        yield f"Moves that both allow change the stores in the same way, {reach}."
         return
     shortest = f"A shortest dialogue takes {moves}" if stores.search.depth else "The start shows it"
     yield from (f"The same moves give different stores, by {stores.rule}. {shortest}:", "")

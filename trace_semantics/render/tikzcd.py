@@ -53,7 +53,9 @@ def to_tikzcd(view: View) -> str:
         places = _side_by_side([_by_parts(panel, view.downward) for panel in panels], 1)
     cells = {at[n.key]: [_object(n)] for p, at in zip(panels, places, strict=True) for n in p.nodes}
     arrows = [
-        (at[e.source], at[e.target], e) for p, at in zip(panels, places, strict=True) for e in p.edges
+        (at[e.source], at[e.target], e)
+        for p, at in zip(panels, places, strict=True)
+        for e in p.edges
     ]
     joined = {(start, end) for start, end, _ in arrows}
     for start, end, edge in arrows:
@@ -95,11 +97,16 @@ def _by_parts(panel: Panel, downward: bool) -> dict[str, Place]:
     return {key: place for part in _side_by_side(placed, 0) for key, place in part.items()}
 
 
-def _layered(keys: Sequence[str], rising: Sequence[Edge], edges: Sequence[Edge], downward: bool) -> dict[str, Place]:
+def _layered(
+    keys: Sequence[str], rising: Sequence[Edge], edges: Sequence[Edge], downward: bool
+) -> dict[str, Place]:
     """Each node over the middle of those below it. Every second column is used, to centre rows."""
     rising = [edge for edge in rising if edge.source in keys]
     order = Category.generated(keys, (edge[:2] for edge in rising))
-    below = {b: [a for a in order.objects if (a, b) in order and (b, a) not in order] for b in order.objects}
+    below = {
+        b: [a for a in order.objects if (a, b) in order and (b, a) not in order]
+        for b in order.objects
+    }
     heights: dict[str, int] = {}
     for key in sorted(below, key=lambda key: len(below[key])):
         heights[key] = max((heights[low] + 1 for low in below[key]), default=0)

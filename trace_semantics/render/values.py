@@ -6,7 +6,14 @@ from typing import Any
 from bilattice import FOUR, Bilattice, Lattice, Proposition, Theory
 from bilattice.terms import facts
 
-from ..category import Category, Functor, NaturalTransformation, TabulatedCategory, is_lawful, violations
+from ..category import (
+    Category,
+    Functor,
+    NaturalTransformation,
+    TabulatedCategory,
+    is_lawful,
+    violations,
+)
 from ..deals.proposal import FP, ND, Distinguished, Stamped, Terms
 from ..deals.views.panels import label, node_of, shorten
 from ..syntax.wording import counted, listing
@@ -136,7 +143,11 @@ def _transformation(natural: NaturalTransformation[Any, Any]) -> Graph:
         if a in shown.index and b in shown.index
     }
     edges = (*(edge for edge in panel.edges if edge[:2] not in components), *components.values())
-    legend = {**_LEGEND, "marked": "the component at these objects", "dropped": "a missing component"}
+    legend = {
+        **_LEGEND,
+        "marked": "the component at these objects",
+        "dropped": "a missing component",
+    }
     title = "Not a natural transformation" if fault else "A natural transformation"
     return Graph(title, (panel._replace(edges=edges),), legend, 1, fault.message if fault else "")
 

@@ -67,7 +67,9 @@ def _unshared(one: Trace, two: Trace) -> tuple[Change, int] | None:
 
 
 def _stores(trace: Trace) -> object:
-    return trace.protocol.family.stores(trace, trace.transcript.end, trace.protocol.agents)["agents"]
+    return trace.protocol.family.stores(trace, trace.transcript.end, trace.protocol.agents)[
+        "agents"
+    ]
 
 
 def _position(one: Trace, two: Trace) -> Hashable:
