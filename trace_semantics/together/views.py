@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from ..dialogue import Trace, replay
 from ..viewing import Drawing, Focus, Frame, View
@@ -33,7 +34,7 @@ def _played(trace: Trace, name: str, place: int) -> list[tuple[int, Trace]]:
 
 
 def _unplayed(trace: Trace, name: str, place: int) -> Trace:
-    assert isinstance(game := trace.protocol.game, Together)
+    game = cast(Together, trace.protocol.game)
     return replay(replace(trace.transcript, protocol=game.games[name][place], moves=()))
 
 

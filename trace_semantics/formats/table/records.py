@@ -261,7 +261,7 @@ class Dialogue:
         words, content = self.text(record.get("text")), None
         if act not in ("say", "end"):
             content = language.through(act, lambda own: self.content(row, act, own, issues))
-        if act == "say" or (act in _BARE and _deals(language.part(DealLanguage))):
+        if act == "say" or (act in _BARE and content is None and language.part(DealLanguage)):
             words = words or self.text(record.get("content"))
         listener = target = None
         if "listener" in language.envelope and text_of(record.get("listener")):
@@ -342,5 +342,5 @@ def _origin(record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _deals(language: Language | None) -> bool:
+def _deals(language: Language) -> bool:
     return isinstance(language, DealLanguage)
