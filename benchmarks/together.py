@@ -1,0 +1,43 @@
+"""Games together: ten times the moves against the time to read, replay and check them."""
+
+from functools import partial
+
+import trace_semantics as ts
+
+from .measure import Figure, against, best_times
+
+
+def beside(n):
+    yield from (f"a: propose {2 * n} given p{n}", f"b: claim ~p{n}", f"b: propose {2 * n + 1}")
+    yield from (f"a: p{n} since q{n}", f"b: concede p{n}")
+
+
+def episodes(n):
+    yield from (f"a: propose {n} given p{n}", "b: begin persuasion", f"a: claim p{n}")
+    yield from (f"b: concede p{n}", "a: resume")
+
+
+def deals_within(n):
+    yield from (f"a: claim p{n}", "b: begin alternating", f"a: propose {n}", "b: accept", "a: resume")
+
+
+def _text(script, moves):
+    lines = (line for n in range(moves // 5) for line in script(n))
+    return "\n".join(["protocol: latest-offer + discussion", *lines])
+
+
+def _check(text):
+    assert ts.check(ts.loads(text)).to_json()["checks"]["legal"] == "holds"
+
+
+def together(_):
+    for what, script in (
+        ("offers and claims side by side", beside),
+        ("2,000 embedded persuasions", episodes),
+        ("2,000 embedded deals", deals_within),
+    ):
+        many, few = best_times(*(partial(_check, _text(script, n)) for n in (10_000, 1_000)))
+        yield Figure(f"10,000 moves over 1,000: {what}", many / few, "×", against(many, few), most=15)
+
+
+BENCHMARKS = (together,)
