@@ -13,6 +13,7 @@ from ..formats.protocols import protocol_named
 from ..formats.translate import pointer
 from ..syntax import InputError, suggestion
 from ..syntax.wording import listing
+from ..theories.history import public_at
 from ..viewing import Focus, View, drawings
 
 if TYPE_CHECKING:
@@ -59,10 +60,22 @@ def changes(
 
 
 def belief_theory(trace: Trace, agent: str, at: float | None = None) -> "Theory":
-    """An agent's belief theory at a time, with the derivation of each conclusion."""
-    from ..beliefs.constructs import theory
+    """An agent's belief theory at a time, with the derivation of each conclusion.
 
-    return theory(trace, agent, at)
+    It is the agent's private beliefs where any are declared, and otherwise its public theory.
+    """
+    from ..beliefs.constructs import theory
+    from ..beliefs.game import AgreeToDisagree
+    from ..theories.public import Public, of_values
+
+    trace = traced(trace)
+    game, [agent] = trace.protocol.game, _agents(trace, [agent])
+    if isinstance(game, AgreeToDisagree):
+        return theory(trace, agent, at)
+    beliefs = trace.protocol.family.commitments.beliefs(game, trace.state(at))
+    if beliefs is not None:
+        return of_values(beliefs.get(agent, {}))
+    return (public_at(trace, at) or Public()).as_theory(agent)
 
 
 def views(dialogue: Transcript | Trace) -> dict[str, str]:

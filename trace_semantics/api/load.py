@@ -7,7 +7,7 @@ from typing import Any, Protocol, Unpack, runtime_checkable
 from ..corpus.discovery import entries
 from ..corpus.walking import Paths, roots
 from ..dialogue import Transcript
-from ..dialogue.envelope import make_move, spoken_after
+from ..dialogue.envelope import make_move, spoken_after, with_grounds
 from ..formats.dlg import reader as dlg
 from ..formats.dlg import writer as dlg_writer
 from ..formats.embedding import begun_by
@@ -87,6 +87,8 @@ def build(
 ) -> Transcript:
     """A transcript from `(speaker, act)` or `(speaker, act, content)`, and `.dlg` declarations.
 
+    A fourth item is the listener, the target, or grounds such as `{"given": "dry, ~noisy"}`.
+
     >>> offers = [("ann", "propose", {"price": 72.5}), ("bob", "accept")]
     >>> print(dumps(build(offers, "protocol: latest-offer")), end="")
     protocol: latest-offer
@@ -103,9 +105,12 @@ def build(
     made, language = [], spoken_after(transcript.protocol.language, transcript.moves)
     for time, row in enumerate(rows, transcript.end + 1):
         try:
+            given = ()
+            if len(row) == 4 and isinstance(row[3], dict) and row[3].keys() == {"given"}:
+                row, given = row[:3], row[3]["given"]
             if len(row) not in (2, 3, 4):
                 raise InputError("a move is (speaker, act), then any content, listener or target")
-            made.append(make_move(language, time, *row))
+            made.append(with_grounds(make_move(language, time, *row), given, language))
             language = language.after(made[-1])
         except InputError as error:
             raise InputError(f"move {time}: {error.message}", hint=error.hint) from None

@@ -5,13 +5,16 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from ..syntax import Declaration, InputError, Scanner, quote
 from ..syntax.scanner import KEYWORDS
 from .transcript import Embedded, Move
 
 Kind = TypeVar("Kind", bound="Language")
+
+if TYPE_CHECKING:
+    from ..syntax.formulas import Formula
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Language(ABC):
     keywords: ClassVar[tuple[str, ...]]
     """The words that start its declarations."""
     later_keywords: ClassVar[tuple[str, ...]] = ()
-    """Those of them that an agent may also be called, since it once could. A name follows each."""
+    """Those that an agent may also be called, since it once could. A name, or `: yes`, follows."""
     envelope: ClassVar[tuple[str, ...]] = ()
     """Which of `listener` and `target` its moves may have."""
 
@@ -44,6 +47,10 @@ class Language(ABC):
     @abstractmethod
     def show(self, move: Move) -> str:
         """A move's act and content, as `parse` would read them back."""
+
+    def grounds(self, act: str, scanner: Scanner) -> tuple[Formula, ...]:
+        """Read what a move is said to rest on, if that comes after its content."""
+        return ()
 
     def agents_named(self, declarations: Sequence[Declaration]) -> Iterable[str]:
         """Those whom the declarations make agents though they never speak."""

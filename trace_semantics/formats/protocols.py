@@ -9,6 +9,7 @@ from typing import cast
 from ..dialogue import Protocol
 from ..dialogue.registry import Registry
 from ..syntax import InputError, Place, suggestion
+from ..theories.family import with_theories
 from ..together.family import combined
 from .source import Source
 
@@ -17,6 +18,7 @@ _FAMILIES = {
     **dict.fromkeys(("dutch", "english", "bids"), "deals"),
     "agree-to-disagree": "beliefs",
     "persuasion": "persuasion",
+    "discussion": "persuasion.discussion",
     "ppd": "persuasion.ppd",
     "pwa": "persuasion.pwa",
     "prakken-2005": "persuasion.prakken",
@@ -27,6 +29,7 @@ _FILES = ("bop", "brc", "kok", "medellin-gasque", "toniolo")
 LATER_CHECKS = (
     "pareto-stated",
     *("no-overbid", "no-backtrack", "no-regret", "discreet", "true-to-word"),
+    *("undisputed", "coherent", "truthful", "noticed"),
 )
 """Those since the first release. `--require all` leaves them out, to keep its exit statuses."""
 
@@ -35,7 +38,7 @@ def from_file(path: Path) -> Protocol:
     from ..deliberation.norms.family import governed_by
     from ..deliberation.norms.file import load
 
-    return governed_by(load(path, lambda each: Source(each).text))
+    return with_theories(governed_by(load(path, lambda each: Source(each).text)))
 
 
 @cache
@@ -45,7 +48,9 @@ def _ours(name: str) -> Protocol:
 
         return from_file(SHIPPED / f"{name}.protocol")
     family = import_module(f"..{_FAMILIES[name]}.family", __package__)
-    return next(cast(Protocol, each) for each in family.PROTOCOLS if each.name == name)
+    return with_theories(
+        next(cast(Protocol, each) for each in family.PROTOCOLS if each.name == name)
+    )
 
 
 PROTOCOLS = Registry("protocol", Protocol, (*_FAMILIES, *_FILES), _ours)

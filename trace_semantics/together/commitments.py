@@ -1,29 +1,11 @@
 """The commitments of every part and episode, which make one public theory for each agent."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..dialogue import Protocol, Step, Trace
-from ..dialogue.commitments import Commitment, Commitments, Decision
-from .game import State, Together, heard
-from .language import BEGIN, OUTER
+from ..dialogue import Trace
+from ..dialogue.commitments import Commitments, Decision
+from .game import State, Together
 from .parts import parts
-
-
-def _initial(own: Iterable[Protocol]) -> Iterator[Commitment]:
-    return (each for part in own for each in part.family.commitments.initial(part.game))
-
-
-def _made(game: Together, step: Step) -> Iterator[Commitment]:
-    if step.move.act == BEGIN:
-        yield from _initial(game.games[step.move.content])
-    for part, own in heard(step):
-        protocol = game.protocol(part)
-        yield from protocol.family.commitments.made(protocol.game, own)
-
-
-def _at_start(game: Together) -> Iterator[Commitment]:
-    return _initial(game.games[OUTER])
 
 
 def _formulas(game: Together) -> bool:
@@ -49,4 +31,4 @@ def _beliefs(game: Together, state: State) -> Any:
     return None
 
 
-COMMITMENTS = Commitments(_made, _at_start, _formulas, _decision, _beliefs, _may_lie)
+COMMITMENTS = Commitments(Together.made, Together.initial, _formulas, _decision, _beliefs, _may_lie)

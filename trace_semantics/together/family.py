@@ -6,10 +6,12 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
-from ..dialogue import Change, Family, Framework, Measure, Move, Protocol, Result, Trace
+from ..dialogue import Change, Family, Framework, Measure, Move, Outcome, Protocol, Result, Trace
 from ..dialogue.legend import Glossary
 from ..syntax import InputError
 from ..syntax.wording import listing
+from ..theories.family import with_theories, without_theories
+from ..theories.history import public_at
 from .checks import lifted
 from .commitments import COMMITMENTS
 from .declarations import declared, scanned
@@ -30,7 +32,9 @@ _RULES = {
 
 def outer_parts(protocol: Protocol) -> tuple[Protocol, ...]:
     language = protocol.language
-    return language.games[OUTER] if isinstance(language, Languages) else (protocol,)
+    return (
+        language.games[OUTER] if isinstance(language, Languages) else (without_theories(protocol),)
+    )
 
 
 def combined(protocols: Sequence[Protocol]) -> Protocol:
@@ -51,7 +55,9 @@ def embedding(protocol: Protocol, inner: Iterable[Protocol], *, ready: bool = Tr
     """
     game = protocol.game
     if not isinstance(game, Together):
-        game = Together(Languages(game.name, game.agents, {OUTER: (protocol,)}), game.as_printed)
+        game = Together(
+            Languages(game.name, game.agents, {OUTER: outer_parts(protocol)}), game.as_printed
+        )
     language = game.language
     new = {each.name: outer_parts(each) for each in inner if each.name not in language.games}
     every = (*language.parts, *(part for own in new.values() for part in own))
@@ -79,7 +85,7 @@ def replacing(protocol: Protocol, wanted: Protocol) -> Protocol | None:
             new.append(part.declare(protocol.agents, ()))
     if old:
         return None
-    whole = combined(new) if new[1:] else new[0]
+    whole = combined(new) if new[1:] else with_theories(new[0])
     if not isinstance(own := protocol.language, Languages) or not own.embeds:
         return whole
     language = replace(own, name=whole.name, games={**own.games, OUTER: tuple(new)})
@@ -89,7 +95,7 @@ def replacing(protocol: Protocol, wanted: Protocol) -> Protocol | None:
 def _protocol(game: Together, like: Protocol) -> Protocol:
     """A user's rule on one game stays with that part."""
     rule = like.rule if isinstance(like.game, Together) else None
-    return replace(like, game=game, family=_family(game.language), rule=rule)
+    return with_theories(replace(like, game=game, family=_family(game.language), rule=rule))
 
 
 def _family(language: Languages) -> Family:
@@ -176,16 +182,21 @@ def _told(traces: Iterable[Trace]) -> dict[str, Any]:
     return _merged(tell(own) for own in traces if (tell := own.protocol.family.details))
 
 
+def _outcome(whole: Trace, own: Trace) -> Outcome:
+    decide = own.protocol.family.commitments.outcome
+    return decide(public_at(whole), whole.transcript.end) if decide else own.outcome
+
+
 def _details(trace: Trace) -> dict[str, Any]:
     _, outer, episodes = parts(trace)
     listed = [_merged((each.to_json(), _told(each.traces))) for each in episodes]
-    beside = {own.protocol.name: own.outcome.to_json() for own in outer}
+    beside = {own.protocol.name: _outcome(trace, own).to_json() for own in outer}
     return {**_told(outer), **({"outcomes": beside} if outer[1:] else {}), "episodes": listed}
 
 
 def _remarks(trace: Trace) -> Iterator[str]:
     _, outer, episodes = parts(trace)
-    yield from (f"Under {own.protocol.name}: {own.outcome}." for own in outer[1:])
+    yield from (f"Under {own.protocol.name}: {_outcome(trace, own)}." for own in outer[1:])
     for own in outer:
         yield from tell(own) if (tell := own.protocol.family.remarks) else ()
     lines = ["  " * (each.depth - 1) + str(each) for each in episodes[:MOST_TOLD]]

@@ -6,7 +6,7 @@ game's move for a turn, and its trace is that of those moves replayed alone.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar
@@ -14,7 +14,9 @@ from typing import Any, NamedTuple, Self, TypeVar
 from rpds import HashTrieMap
 
 from ..dialogue import Breach, Game, Move, Outcome, Protocol, Step
+from ..dialogue.commitments import Commitment
 from ..syntax import InputError
+from ..theories.history import advanced
 from .language import BEGIN, OUTER, RESUME, Games, Languages, unwrapped
 
 Kind = TypeVar("Kind", bound=Game[Any, Any])
@@ -55,6 +57,8 @@ class State(NamedTuple):
     """The latest episode of each game that is over."""
     heard: tuple[tuple[Part, Step], ...] = ()
     """The parts' own steps for the move that led here."""
+    public: Any = None
+    """The public theories, kept only if the outcome goes by them."""
 
     @property
     def outermost(self) -> Level:
@@ -109,9 +113,31 @@ class Together(Game[Languages, State]):
 
     def start(self, absent: Collection[str] = ()) -> State:
         seats = tuple(Seat(part.game.start(absent)) for part in self.games[OUTER])
-        return State(Level(OUTER, 0, seats), HashTrieMap())
+        public = advanced(None, self.initial(), 0) if self._decide else None
+        return State(Level(OUTER, 0, seats), HashTrieMap(), public=public)
+
+    @cached_property
+    def _decide(self) -> Callable[[Any, int], Outcome] | None:
+        return self.games[OUTER][0].family.commitments.outcome
+
+    def initial(self, game: str = OUTER) -> Iterator[Commitment]:
+        return (c for part in self.games[game] for c in part.family.commitments.initial(part.game))
+
+    def made(self, step: Step) -> Iterator[Commitment]:
+        if step.move.act == BEGIN:
+            yield from self.initial(step.move.content)
+        for part, own in heard(step):
+            protocol = self.protocol(part)
+            yield from protocol.family.commitments.made(protocol.game, own)
 
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
+        after, breaches = self._played(state, move)
+        if self._decide and after is not state:
+            made = self.made(Step(move, state, after, breaches))
+            after = after._replace(public=advanced(state.public, made, move.time))
+        return after, breaches
+
+    def _played(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         if move.act == BEGIN:
             return self._begin(state, move), ()
         if move.act == RESUME:
@@ -180,7 +206,8 @@ class Together(Game[Languages, State]):
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
         game, own, end = self._first(state)
         unmet = (breach for level in state.level.outwards() for breach in self._unmet(level))
-        return game.close(own, end)[0], tuple(unmet)
+        outcome = self._decide(state.public, time) if self._decide else game.close(own, end)[0]
+        return outcome, tuple(unmet)
 
     def ending(self, state: State, time: int) -> object:
         game, own, end = self._first(state)

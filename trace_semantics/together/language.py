@@ -190,6 +190,10 @@ class Languages(Language):
             return act, _wrapped(name, act, content)
         raise scanner.expected("an act", suggestion(word, self.acts))
 
+    def grounds(self, act: str, scanner: Scanner) -> tuple[Any, ...]:
+        owners = (language for _, language in self._readers if act in language.acts)
+        return next(filter(None, (language.grounds(act, scanner) for language in owners)), ())
+
     def _begun(self, scanner: Scanner) -> str:
         scanner.keyword(BEGIN)
         start, name = scanner.at, game_named(scanner)

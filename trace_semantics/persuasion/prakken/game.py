@@ -7,14 +7,16 @@ from functools import cached_property
 from itertools import islice
 from typing import Self
 
-from ...dialogue import Breach, Change, Move, Outcome, Searchable, Trace, offering
+from ...dialogue import Breach, Change, Move, Outcome, Searchable, Step, Trace, offering
+from ...dialogue.commitments import Commitment
 from ...dialogue.envelope import show_move
 from ...syntax import InputError
 from ...syntax.formulas import Argument, Formula
+from ..commitments import stated
 from ..replies import Reply, System
 from .language import PrakkenLanguage
 from .logic import follows
-from .rules import State, after, defeat_by, irrelevant, kind_of, misplaced, unsound
+from .rules import State, after, defeat_by, irrelevant, kind_of, misplaced, subjects, unsound
 
 MOST_TARGETS = 20
 
@@ -135,16 +137,14 @@ class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, St
             if state.time == move.time:
                 yield Reply(move, move.target, state.made[move.time].kind)
 
+    def made(self, step: Step) -> Iterator[Commitment]:
+        formulas = subjects(step.move) if step.after.time == step.move.time else ()
+        return stated(step, formulas, lambda state, agent, f: (agent, f) in state.held)
+
     def changes(self, trace: Trace) -> Iterator[Change]:
-        held = set[tuple[str | None, Formula]]()
-        for move, _, _ in self.replies(trace):
-            time, agent, act, content = move.time, move.speaker, move.act, move.content
-            if act == "retract" and (agent, content) in held:
-                held.remove((agent, content))
-                yield Change(time, agent, "commitments", "dropped", str(content), act)
-            elif act in ("claim", "concede", "since"):
-                stated = (*content.premises, content.conclusion) if act == "since" else [content]
-                for item in stated:
-                    if (agent, item) not in held:
-                        held.add((agent, item))
-                        yield Change(time, agent, "commitments", "added", str(item), act)
+        for step in trace.steps:
+            move, before, after, _ = step
+            for agent, formula, _ in dict.fromkeys(self.made(step)):
+                if (held := (agent, formula) in after.held) != ((agent, formula) in before.held):
+                    what = "added" if held else "dropped", str(formula), move.act
+                    yield Change(move.time, agent, "commitments", *what)

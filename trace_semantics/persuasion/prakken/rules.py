@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
 
-from rpds import HashTrieMap, List
+from rpds import HashTrieMap, HashTrieSet, List
 
 from ...argument.relevance import Dispute
 from ...dialogue import Breach, Move
@@ -33,6 +33,8 @@ class State:
     """The current winner and loser, once there is a claim."""
     tree: Dispute = field(default=Dispute.about(0), compare=False, repr=False)
     said: HashTrieMap[int, int] = field(default=HashTrieMap(), compare=False, repr=False)
+    held: HashTrieSet[tuple[str, Formula]] = field(default=HashTrieSet(), compare=False, repr=False)
+    """Each agent's commitments."""
     conceded: HashTrieMap[tuple[str | None, Formula], int] = field(
         default=HashTrieMap(), compare=False, repr=False
     )
@@ -142,6 +144,13 @@ def unsound(state: State, move: Move, declared: Undercuts) -> Breach | None:
     return None
 
 
+def subjects(move: Move) -> tuple[Formula, ...]:
+    """What a legal move commits its speaker to, or retracts."""
+    if move.act == "since":
+        return (*move.content.premises, move.content.conclusion)
+    return () if move.act == "why" else (move.content,)
+
+
 def after(state: State, move: Move, listener: str) -> State:
     """The state after a legal move."""
     time, speaker, content, tree = move.time, str(move.speaker), move.content, state.tree
@@ -163,6 +172,9 @@ def after(state: State, move: Move, listener: str) -> State:
         for rule in rules(content):
             if rule.name and rule.name not in named:
                 named = named.insert(rule.name, (rule, time))
+    held = state.held
+    for entry in ((speaker, formula) for formula in subjects(move)):
+        held = held.discard(entry) if move.act == "retract" else held.insert(entry)
     mark = _mark(state, move)
     return State(
         time=time,
@@ -171,6 +183,7 @@ def after(state: State, move: Move, listener: str) -> State:
         sides=(speaker, listener) if kind == "attack" else state.sides,
         tree=tree,
         said=state.said.insert(mark, time),
+        held=held,
         conceded=conceded,
         named=named,
         argued=argued,
