@@ -6,7 +6,7 @@ Where nobody commits to a formula there are none, and neither `public` nor `bila
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -32,9 +32,9 @@ def _history(trace: Trace) -> list[tuple[int, Public]]:
     public = advanced(None, commitments.initial(game), 0)
     found = [(0, public)] if public else []
     for step in trace.steps:
-        if made := commitments.made(game, step):
-            if (new := advanced(public, made, step.move.time)) and new is not public:
-                found.append((step.move.time, public := new))
+        made = commitments.made(game, step)
+        if made and (new := advanced(public, made, step.move.time)) and new is not public:
+            found.append((step.move.time, public := new))
     return found
 
 
@@ -50,10 +50,14 @@ def disputes(trace: Trace, at: float | None = None) -> list[Dispute]:
     return public.disputes(trace.protocol.agents) if public else []
 
 
-def theory_changes(trace: Trace) -> Iterator[Change]:
-    """Each value that an agent's public theory takes or loses."""
+def theory_steps(trace: Trace, at: float, agents: Container[str]) -> list[Change]:
+    """Each value that these agents' public theories take or lose, up to a time."""
+    return [each for each in _changes(trace) if each.time <= at and each.agent in agents]
+
+
+def _changes(trace: Trace) -> Iterator[Change]:
     for time, public in trace.derived(_history):
         for agent, term, old, new in public.shifts:
             for change, value in ("dropped", old), ("added", new):
                 if value.value != "u":
-                    yield Change(time, agent, "theory", change, f"{term}:{value}", "public")
+                    yield Change(time, agent, "theory", change, f"{term}:{value}", "commitments")

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeAlias
 
 from rpds import HashTrieMap
 
@@ -17,7 +17,7 @@ from ...theories.public import Public
 from ...theories.stance import is_rule, parts, term_of
 from ..language import Persuasion
 
-Values = HashTrieMap[Formula, Belnap]
+Values: TypeAlias = "HashTrieMap[Formula, Belnap]"
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class DiscussionLanguage(Persuasion):
         times = {move.time for move in moves}
         for move in moves:
             if move.target and not (move.target < move.time and move.target in times):
-                yield f"the move at time {move.time} replies to {move.target}, no earlier move's time"
+                yield f"the move at time {move.time} replies to {move.target}, no earlier move"
 
 
 class State(NamedTuple):
@@ -61,6 +61,13 @@ def committed(move: Move) -> list[Commitment]:
     if act in ("concede", "retract"):
         return [Commitment(agent, move.content, "concede" if act == "concede" else "retract")]
     return []
+
+
+def outcome(public: Public | None, time: int) -> Outcome:
+    if public and public.disputed:
+        about = listing(map(str, sorted(public.disputed)), most=3)
+        return Outcome("disagreement", time, f"ended in disagreement about {about}", {})
+    return Outcome("agreement", time, "ended with no open disagreement", {})
 
 
 class Discussion(Game[DiscussionLanguage, State]):
@@ -85,10 +92,7 @@ class Discussion(Game[DiscussionLanguage, State]):
         return State(state.public.after(made, move.time), private), ()
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
-        if terms := sorted(state.public.disputed):
-            summary = f"ended in disagreement about {listing(map(str, terms), most=3)}"
-            return Outcome("disagreement", time, summary, {}), ()
-        return Outcome("agreement", time, "ended with no open disagreement", {}), ()
+        return outcome(state.public, time), ()
 
     def ending(self, state: State, time: int) -> None:
         """No move ends it: talk can always go on."""

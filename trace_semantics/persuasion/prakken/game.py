@@ -16,7 +16,7 @@ from ..commitments import stated
 from ..replies import Reply, System
 from .language import PrakkenLanguage
 from .logic import follows
-from .rules import State, after, defeat_by, irrelevant, kind_of, misplaced, unsound
+from .rules import State, after, defeat_by, irrelevant, kind_of, misplaced, subjects, unsound
 
 MOST_TARGETS = 20
 
@@ -138,22 +138,13 @@ class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, St
                 yield Reply(move, move.target, state.made[move.time].kind)
 
     def made(self, step: Step) -> Iterator[Commitment]:
-        move, content = step.move, step.move.content
-        if step.after.time != move.time or move.act == "why":
-            return iter(())
-        formulas = (*content.premises, content.conclusion) if move.act == "since" else [content]
+        formulas = subjects(step.move) if step.after.time == step.move.time else ()
         return stated(step, formulas, lambda state, agent, f: (agent, f) in state.held)
 
     def changes(self, trace: Trace) -> Iterator[Change]:
-        held = set[tuple[str | None, Formula]]()
-        for move, _, _ in self.replies(trace):
-            time, agent, act, content = move.time, move.speaker, move.act, move.content
-            if act == "retract" and (agent, content) in held:
-                held.remove((agent, content))
-                yield Change(time, agent, "commitments", "dropped", str(content), act)
-            elif act in ("claim", "concede", "since"):
-                stated = (*content.premises, content.conclusion) if act == "since" else [content]
-                for item in stated:
-                    if (agent, item) not in held:
-                        held.add((agent, item))
-                        yield Change(time, agent, "commitments", "added", str(item), act)
+        for step in trace.steps:
+            move, before, after, _ = step
+            for agent, formula, _ in dict.fromkeys(self.made(step)):
+                if (held := (agent, formula) in after.held) != ((agent, formula) in before.held):
+                    what = "added" if held else "dropped", str(formula), move.act
+                    yield Change(move.time, agent, "commitments", *what)
