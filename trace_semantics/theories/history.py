@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from ..dialogue import Change, Trace
-from ..dialogue.commitments import Commitment
+from ..dialogue.commitments import Commitment, Decision
 
 if TYPE_CHECKING:
     from .public import Dispute, Public
@@ -48,6 +48,11 @@ def public_at(trace: Trace, at: float | None = None) -> Public | None:
 def disputes(trace: Trace, at: float | None = None) -> list[Dispute]:
     public = public_at(trace, at)
     return public.disputes(trace.protocol.agents) if public else []
+
+
+def decided(trace: Trace) -> Decision | None:
+    """The deal or chosen action, found once."""
+    return trace.derived(trace.protocol.family.commitments.decision)
 
 
 def theory_steps(trace: Trace, at: float, agents: Container[str]) -> list[Change]:
