@@ -21,13 +21,12 @@ from bilattice import Theory
 
 from ..category import Category
 from ..deals.proposal import Proposal, show
-from ..deals.stores.categories import preferences, rules, statements
+from ..deals.stores.categories import preferences, statements
 from ..dialogue import Move, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
 from ..dialogue.result import JSON_FORMAT
-from ..syntax import InputError
 from ..syntax.wording import clipped
-from .inspect import public_theory
+from .semantics import deal_part, public_theory
 
 MOST_LISTED = 20
 """Of each agent's differences of one kind."""
@@ -174,13 +173,11 @@ def _unordered(value: Any) -> Any:
 
 def _orders(trace: Trace, agent: str, at: int | None) -> tuple[Category[Any], Category[Any]]:
     """Its preferences between proposals, and between items or the values of an issue."""
-    try:
-        rules(trace)
-    except InputError:
+    if (deals := deal_part(trace)) is None:
         return Category.generated(()), Category.generated(())
-    about_issues = [said.statement[:2] for said in statements(trace, agent, at).issues]
+    about_issues = [said.statement[:2] for said in statements(deals, agent, at).issues]
     named = (side for pair in about_issues for side in pair)
-    return preferences(trace, agent, at), Category.generated(named, about_issues)
+    return preferences(deals, agent, at), Category.generated(named, about_issues)
 
 
 def _ranked(agent: str, a: Category[Proposal], b: Category[Proposal]) -> Iterator[str]:
