@@ -17,7 +17,8 @@ DIALOGUES = Path(__file__).parents[2] / "dialogues"
 
 def view(dialogue, name="stores", at=None, agents=()):
     transcript = loads(dialogue) if "\n" in dialogue else load(DIALOGUES / f"{dialogue}.dlg")
-    return VIEWS[name](replay(transcript), Focus(transcript.end if at is None else at, agents))
+    focus = Focus(transcript.end if at is None else at, agents)
+    return drawings(transcript)[name].draw(replay(transcript), focus)
 
 
 def edges(panel, style="arrow"):

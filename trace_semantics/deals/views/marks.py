@@ -62,7 +62,7 @@ def _better(trace: Trace) -> dict[str, Proposal]:
     return {
         finding.check.removeprefix("pareto-"): proposal
         for finding in judge(trace, _CHECKS).findings
-        if finding.verdict == "fails"
+        if finding.verdict == "fails" and finding.details
         for proposal in trace.state().made
         if to_json(proposal) == finding.details["better"]
     }
