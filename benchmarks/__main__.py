@@ -21,11 +21,12 @@ from . import (
     report,
     statements,
     theorems,
+    theories,
 )
 
 MODULES = (
     deals, statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
-    guard, limits,
+    guard, theories, limits,
 )  # fmt: skip
 BENCHMARKS = {job.__name__: job for module in MODULES for job in module.BENCHMARKS}
 

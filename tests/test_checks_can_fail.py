@@ -1,4 +1,4 @@
-"""Two checks hold on every dialogue by the papers' theorems, so here they are fed broken input."""
+"""The papers' theorems say that two checks always hold, so here they are fed broken input."""
 
 from dataclasses import replace
 
