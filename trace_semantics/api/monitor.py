@@ -1,6 +1,7 @@
 """Checking a dialogue while it goes on, as a guard inside an agent's loop."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -8,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from ..deals.language.moves import DealLanguage
 from ..dialogue import Check, Move, Outcome, Result, Transcript
-from ..dialogue.envelope import make_move, with_grounds
+from ..dialogue.envelope import make_move, spoken_after, with_grounds
 from ..dialogue.result import CHECKS, checks_under, judge
 from ..dialogue.transcript import tidy
 from ..formats.cells import issues_of
+from ..formats.embedding import admitting, begun_by
 from ..formats.options import Options, adjusted, reading
 from ..guard.run import Findings, Plan, Run
 from ..syntax import InputError
@@ -67,10 +69,16 @@ class Monitor:
 
             lasting = (each for each in dialogue.warnings if not each.startswith(NO_OFFER))
             dialogue = replace(dialogue, warnings=tuple(lasting))  # an offer may yet come
-        protocol, plugins = dialogue.protocol, CHECKS.plugged_in(checks)
-        self._agent = (
-            None if agent is None else make_move(protocol.language, 1, agent, "say").speaker
-        )
+        language, self._own_checks = dialogue.protocol.language, CHECKS.plugged_in(checks)
+        self._agent = None if agent is None else make_move(language, 1, agent, "say").speaker
+        self._start(dialogue)
+        self._messages = max((move.message or 0 for move in dialogue.moves), default=0)
+        self._listener: Listener | None = None
+        if self._prose or any(move.span or move.unread for move in dialogue.moves):
+            self._listen()
+
+    def _start(self, dialogue: Transcript) -> None:
+        protocol, plugins, agent = dialogue.protocol, self._own_checks, self._agent
         self._checks = checks_under(protocol, plugins, self._agent)
         self._plugins = {check.name for check in plugins}
         live = [
@@ -79,10 +87,7 @@ class Monitor:
             if check.name in self._plugins or not (check.collective if agent else check.conduct)
         ]
         self._run = Run(dialogue, live, dialogue.moves)
-        self._messages = max((move.message or 0 for move in dialogue.moves), default=0)
-        self._listener: Listener | None = None
-        if self._prose or any(move.span or move.unread for move in dialogue.moves):
-            self._listen()
+        self._language = spoken_after(protocol.language, dialogue.moves)
 
     def would_break(
         self,
@@ -95,7 +100,7 @@ class Monitor:
         given: str | Sequence[str] = (),
     ) -> Findings:
         """The findings that this move would bring if it came next. Nothing changes."""
-        return self._make(self._move(speaker, act, content, to, words, given), keep=False)
+        return self._told((speaker, act, content, to, words, given), keep=False)
 
     def push(
         self,
@@ -108,7 +113,7 @@ class Monitor:
         given: str | Sequence[str] = (),
     ) -> Findings:
         """Record a move, legal or not, and return the findings that it brings."""
-        return self._make(self._move(speaker, act, content, to, words, given), keep=True)
+        return self._told((speaker, act, content, to, words, given), keep=True)
 
     def would_say(self, speaker: str, message: Any) -> Findings:
         """The findings that this draft would bring if it came next. Nothing changes."""
@@ -131,7 +136,7 @@ class Monitor:
             run, move = self._before(Move(self._run.time + 1, speaker, act, content))
             return move.act == act and not run.replay.step(move).breaches
 
-        tried = examples(language, self._run.replay.state).items()
+        tried = examples(language, self._run.bargaining()).items()
         return [act for act, contents in tried if any(legal(act, each) for each in contents)]
 
     def offers(
@@ -144,7 +149,7 @@ class Monitor:
         from ..guard.choices import examples, passing
 
         language, speaker = self._negotiation("offers"), self._agent_named(speaker)
-        example = examples(language, self._run.replay.state)["propose"][0]
+        example = examples(language, self._run.bargaining())["propose"][0]
         run, move = self._before(Move(self._run.time + 1, speaker, "propose", example))
 
         def faults(offer: Any) -> frozenset[tuple[str, str | None]]:
@@ -152,7 +157,7 @@ class Monitor:
             failed = (f for f in found if f.verdict == "fails" and f.agent in (speaker, None))
             return frozenset((finding.check, finding.rule) for finding in failed)
 
-        return passing(language.setup, run.replay.state, given or {}, faults)
+        return passing(language.setup, run.bargaining(), given or {}, faults)
 
     def tools(self, form: str = "openai") -> list[dict[str, Any]]:
         """A tool for each act, for `openai`, `openai-responses` or `anthropic`."""
@@ -161,8 +166,8 @@ class Monitor:
         return definitions(self._negotiation("tools"), form)
 
     def _negotiation(self, wanted: str) -> DealLanguage:
-        if isinstance(language := self._run.opening.protocol.language, DealLanguage):
-            return language
+        if deals := (language := self._language).part(DealLanguage):
+            return deals
         raise InputError(f"{wanted} are listed for negotiations, and this is under {language.name}")
 
     def _agent_named(self, name: str | None) -> str:
@@ -170,6 +175,16 @@ class Monitor:
             raise InputError("this monitor takes no side", hint="name the speaker")
         language = self._run.opening.protocol.language
         return str(make_move(language, 1, self._agent if name is None else name, "say").speaker)
+
+    def _told(self, row: tuple[Any, ...], *, keep: bool) -> Findings:
+        """The first `begin` of a game brings its checks, so the earlier moves are heard again."""
+        monitor, protocol = self, self._run.opening.protocol
+        if (wider := admitting(protocol, begun_by([row[1:3]]))) is not protocol:
+            (monitor := copy(self))._start(replace(self.transcript, protocol=wider))
+        findings = monitor._make(monitor._move(*row), keep=keep)
+        if keep and monitor is not self:
+            vars(self).update(vars(monitor))
+        return findings
 
     def _move(
         self,
@@ -182,8 +197,9 @@ class Monitor:
     ) -> Move:
         if not isinstance(words, str):
             raise InputError(f"words are text, not {type(words).__name__}")
-        language = self._run.opening.protocol.language
+        language = self._language
         move = make_move(language, self._run.time + 1, speaker, act, content, to)
+        language.after(move)  # games may not nest too deep
         move = move if given == () else with_grounds(move, given, language)
         return move._replace(words=tidy(f"{move.words}\n{words}")) if words else move
 
@@ -196,7 +212,7 @@ class Monitor:
     def _hear(self, speaker: str, message: Any, *, keep: bool) -> Findings:
         from ..guard.messages import taken_apart
 
-        speaker, language = self._agent_named(speaker), self._run.opening.protocol.language
+        speaker, language = self._agent_named(speaker), self._language
         words, moves = taken_apart(speaker, message, language, self._reading)
         self._listen()
         talk = Move(0, speaker, "say", words=words, message=self._messages + 1)
@@ -228,6 +244,7 @@ class Monitor:
     def _follow(self, plan: Plan, *, keep: bool) -> Findings:
         run, findings = plan.run.after(plan.moves, keep=keep)
         self._run, findings = run if keep else self._run, findings + plan.doubts
+        self._language = spoken_after(self._language, plan.moves if keep else ())
         if self._agent is None:
             return findings
         return tuple(

@@ -7,7 +7,8 @@ from ..deals.measures import LOSSES
 from ..dialogue import Family, Protocol
 from ..dialogue.check import LEGAL
 from ..dialogue.legend import NOTHING, VERDICTS
-from ..formats.protocols import PROTOCOLS
+from ..formats.embedding import admitting
+from ..formats.protocols import PROTOCOLS, protocol_named
 from .audit import Audit
 from .wording import Figures, Section, sections
 
@@ -52,9 +53,10 @@ def _broken(audit: Audit) -> dict[str, set[str]]:
 
 def _family(audit: Audit, name: str) -> Family:
     """A protocol that is neither asked for nor registered came from a protocol file."""
-    if isinstance(asked := audit._job.options.get("protocol"), Protocol):
-        return asked.family
-    return PROTOCOLS[name if name in PROTOCOLS else "bop"].family
+    name, *inner = name.split(", ")
+    if not isinstance(protocol := audit._job.options.get("protocol"), Protocol):
+        protocol = protocol_named(name if name in PROTOCOLS or " + " in name else "bop")
+    return admitting(protocol, inner, ready=False).family
 
 
 def _legend(summary: Figures, asks: Mapping[str, str]) -> Iterator[Section]:

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 from ..deals import measures as of_deals
 from ..deals.measures import LOSSES
-from ..dialogue import Check, Judgement, Measure, Result, Transcript, replay
+from ..dialogue import Check, Judgement, Measure, Protocol, Result, Transcript, replay
 from ..dialogue.registry import Registry
 from ..dialogue.result import NoSuchAgent, checks_under, judge, require_agent
+from ..formats.embedding import unbegun
 from ..formats.format import Entry
 from ..formats.protocols import LATER_CHECKS
 from ..syntax import InputError
@@ -41,6 +42,7 @@ class Record(NamedTuple):
     others: tuple[str, ...] | None = None
     """Its agents, if the side to be judged is none of them."""
     protocol: str = ""
+    """Its name, and then those of any embedded games, with commas between."""
 
     @property
     def missed(self) -> str | None:
@@ -93,7 +95,11 @@ def record(
         result = judge(trace, every, agent=agent)
         agents = _agents(result, asked) if with_agents else ()
         return Record(
-            entry.id, entry.source, _dialogue(result, asked), agents, protocol=trace.protocol.name
+            entry.id,
+            entry.source,
+            _dialogue(result, asked),
+            agents,
+            protocol=_games(trace.protocol),
         )
     except NoSuchAgent as error:
         return failure(entry.id, entry.source, error)._replace(others=transcript.agents)
@@ -101,6 +107,10 @@ def record(
         raise
     except Exception as error:  # even a fault of ours should not cost the rest of a long run
         return failure(entry.id, entry.source, error)
+
+
+def _games(protocol: Protocol) -> str:
+    return ", ".join([protocol.name, *unbegun(protocol, ())])
 
 
 def badness(record: Record) -> tuple[float, ...]:

@@ -14,24 +14,28 @@ from ..deals.notation import observed
 from ..deals.proposal import Alongside, Stray
 from ..dialogue import Finding, Move
 from ..prose.alongside import ANSWERS
+from ..together.language import is_aside
 from .hearing import Hearing
 from .run import Plan, Run, as_talk
 
 
 class Listener:
     def __init__(self, run: Run) -> None:
-        self.game = cast(General, run.replay.game)
+        self.game = cast(General, run.replay.game.part(General))
         self.hearing = Hearing(self.game.language)
         self.revocable = dict[int, Move]()
         """The acceptances and withdrawals that rest on words alone, by time."""
         self.offered = dict[str | None, Move | None]()
         """Those who have offered, the latest last, with the move if its terms are not known."""
+        suspended = run.replay.game.suspended
         for step in run.replay.steps:
-            move = step.move
+            if not self.game.language.owns(move := step.move) or suspended(step.before):
+                continue
             self.hearing.moves(move._replace(words=""), [move], in_doubt=False)
             if move.act in ("propose", *ANSWERS):
                 self.revocable = {}
-            self._note(move, step.before, legal=not step.breaches, in_words=_rests_on_words(move))
+            before = run.bargaining(step.before)
+            self._note(move, before, legal=not step.breaches, in_words=_rests_on_words(move))
 
     def fork(self) -> Self:
         other = copy(self)
@@ -41,15 +45,17 @@ class Listener:
 
     def plan(self, run: Run, talk: Move, given: Sequence[Move]) -> Plan:
         """For a message with the words of `talk`, and moves that it makes outright."""
+        if run.replay.game.suspended(run.replay.state) or any(map(is_aside, given)):
+            return Plan.of(run, talk, given)
         if any(self._confirms(run, move) for move in given):
             given = [as_talk(move) if self._confirms(run, move) else move for move in given]
-            self.revocable = {} if run.replay.state.ending else self.revocable
+            self.revocable = {} if run.bargaining().ending else self.revocable
         in_doubt = self._unclear_to(talk.speaker) is not None
         made, unsaid = self.hearing.moves(talk, given, in_doubt=in_doubt)
         if times := {time for time, move in self.revocable.items() if move.act in unsaid}:
             run = run.again(unsaid=times)
             self.revocable = {t: move for t, move in self.revocable.items() if t not in times}
-        state, moves, doubts = run.replay.state, list[Move](), list[Finding]()
+        state, moves, doubts = run.bargaining(), list[Move](), list[Finding]()
         for place, found in enumerate(made):
             in_words = place < len(made) - len(given)
             if in_words and state.ending:
@@ -60,14 +66,15 @@ class Listener:
                 move, unknown = self._knowable(state, move)
                 if (each.act, move.act) == ("accept", "propose"):  # a later yes is to these terms
                     self.hearing.moves(move._replace(words=""), [move], in_doubt=False)
-                after, breaches = self.game.step(state, move)
+                own = self.game.language.owns(move)
+                after, breaches = self.game.step(state, move) if own else (state, ())
                 self._note(move, state, legal=not breaches, in_words=in_words)
                 state, moves, doubts = after, [*moves, move], [*doubts, *unknown]
         return Plan.of(run, talk, moves)._replace(doubts=tuple(doubts))
 
     def _confirms(self, run: Run, move: Move) -> bool:
         """Whether a move only makes formal what words have just settled."""
-        state = run.replay.state
+        state = run.bargaining()
         deal = state.ending.deal if state.ending and self.revocable else None
         if deal and move.act in ("accept", "propose"):
             again = any(each.speaker == move.speaker for each in self.revocable.values())

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..dialogue import Language, Move
+from ..dialogue.envelope import spoken_after
 from ..dialogue.transcript import tidy
 from ..formats.amounts import Marks
 from ..formats.chat import shapes, tags
@@ -38,6 +39,7 @@ def taken_apart(speaker: str, message: Any, language: Language, reading: Reading
         if not made and (lost := next(iter(turns.dropped), None)):
             made = [Found("say", span=lost, fault=lost)]
         moves = [move_of(0, Message(speaker), each, "", language) for each in made]
+        spoken_after(language, moves)  # games may not nest too deep
     except Exception:  # it is the other side's, and any object may raise anything
         moves = [Move(0, speaker, "say", unread=True)]
     return Parts(words, [move._replace(words="") for move in moves])

@@ -2,8 +2,10 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from ..deals.games.general import General
+from ..deals.games.state import State
 from ..deals.proposal import Terms
 from ..dialogue import Check, Finding, Move, Referee, Step, Trace, Transcript
 from ..dialogue.check import LEGAL
@@ -18,7 +20,7 @@ class Run:
     def __init__(self, opening: Transcript, checks: Sequence[Check], moves: Sequence[Move]) -> None:
         self.opening, self.checks, self.absent = opening, checks, late_entries(moves)
         self.replay = Replay(opening.protocol, self.absent)
-        self.referee = Referee(opening.protocol, checks)
+        self.referee = Referee(opening.protocol, checks, live=True)
         self.closers = [each for each in self.referee.observers if each.judges_endings]
         self.moves, self.findings = list[Move](), list[Finding]()
         for move in moves:
@@ -31,6 +33,12 @@ class Run:
     @property
     def time(self) -> int:
         return self.moves[-1].time if self.moves else 0
+
+    def bargaining(self, state: Any = None) -> State:
+        """Where the negotiation stands, now or in a state, whatever else is played with it."""
+        game = self.replay.game
+        part = cast(General, game.part(General))
+        return cast(State, game.state_of(part, state or self.replay.state))
 
     def trace(self, *tried: Step) -> Trace:
         moves = (*self.moves, *(step.move for step in tried))
@@ -92,8 +100,7 @@ class Run:
         return Run(self.opening, self.checks, [*moves, *more])
 
     def _ends(self, step: Step) -> bool:
-        ending, time = self.replay.game.ending, step.move.time
-        return (now := ending(step.after, time)) is not None and now != ending(step.before, time)
+        return self.replay.game.ends(step.before, step.after, step.move.time)
 
 
 class Plan(NamedTuple):

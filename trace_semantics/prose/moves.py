@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from ..deals.games.general import General
 from ..deals.language.moves import DealLanguage
 from ..deals.language.setup import Setup
 from ..deals.notation import observed
@@ -13,6 +14,7 @@ from ..dialogue import Move, Transcript
 from ..dialogue.trace import Replay, late_entries
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
+from ..together.language import BEGIN, RESUME, is_aside
 from .alongside import named_beside, outright, untagged
 from .said import Said, Topic, Turn
 
@@ -28,9 +30,13 @@ class _Message(NamedTuple):
 
     number: int
     moves: Sequence[Move]
+    aside: bool = False
+    """Whether it is part of an embedded game, so that its words cannot bargain."""
 
     def turn(self, setup: Setup, *, structured: bool) -> Turn:
         first = self.moves[0]
+        if self.aside:
+            return Turn(first.speaker or "", "")
         text = untagged(first.words, self.moves) if first.speaker else ""
         own = tuple(outright(self.moves, setup.issues)) if structured else ()
         in_full = not structured or any(move.act != "say" for move in self.moves)
@@ -39,12 +45,12 @@ class _Message(NamedTuple):
 
 def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
     """The transcript with the moves that its words make, as read by rule or by a model."""
-    language, place = transcript.protocol.language, Place(transcript.source)
-    if not isinstance(language, DealLanguage):
-        raise InputError(f"--prose reads negotiations, and this is under {language.name}", place)
+    protocol, place = transcript.protocol, Place(transcript.source)
+    if not (language := protocol.language.part(DealLanguage)):
+        raise InputError(f"--prose reads negotiations, and this is under {protocol.name}", place)
     if not language.setup.issues:
         raise InputError("--prose needs to know what is at issue", place, _DECLARE)
-    structured = any(move.act == "propose" for move in transcript.moves)
+    structured = any(move.act == "propose" and language.owns(move) for move in transcript.moves)
     messages = list(_messages(transcript.moves))
     turns = [message.turn(language.setup, structured=structured) for message in messages]
     topic = Topic.of(language.agents, language.setup)
@@ -57,8 +63,11 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
 
         said = read(topic, turns)
     bargaining = Bargaining(language.setup)
-    statements = Statements(language, transcript.moves)
+    statements = Statements(language, list(filter(language.owns, transcript.moves)))
     for message, found in zip(messages, said, strict=True):
+        if message.aside:
+            bargaining.moves += (move._replace(message=message.number) for move in message.moves)
+            continue
         talk = message.moves[0]._replace(act="say", content=None, message=message.number)
         start = len(bargaining.moves)
         bargaining.moves += statements.made(talk, found)
@@ -74,9 +83,12 @@ def with_prose(transcript: Transcript, model: str | None = None) -> Transcript:
 
 def _messages(moves: Sequence[Move]) -> Iterator[_Message]:
     """Outside a chat, each move counts as a message."""
-    numbered = enumerate(moves, 1)
+    numbered, depth = enumerate(moves, 1), 0
     for number, own in groupby(numbered, lambda pair: pair[1].message or pair[0]):
-        yield _Message(number, [move for _, move in own])
+        said = [move for _, move in own]
+        yield _Message(number, said, depth > 0 or any(map(is_aside, said)))
+        for move in said:
+            depth = max(0, depth + (move.act == BEGIN) - (move.act == RESUME))
 
 
 def _resting(talk: Move, said: Said) -> Move:
@@ -232,17 +244,19 @@ def _within_the_game(transcript: Transcript, moves: Sequence[Move]) -> Iterator[
     """Once the dialogue has ended, whatever else was read in the words is only talk."""
     run = Replay(transcript.protocol, late_entries(moves))
     own = {(move.time, move.act) for move in transcript.moves}
+    part = cast(General, run.game.part(General))
     for move in moves:
-        if run.state.ending and (move.time, move.act) not in own:
+        ending = run.game.state_of(part, run.state).ending
+        if ending and (move.time, move.act) not in own:
             move = move._replace(act="say", content=None, span="", derived=False)
-        if move.act != "say" and not run.state.ending:
+        if move.act != "say" and not ending:
             run.keep(run.step(move))
         yield move
 
 
 def _in_order(moves: Iterator[Move]) -> Iterator[Move]:
     """Each move keeps its time if that is free. A message's words stand once, on its last move."""
-    time = 0
+    time, moved = 0, dict[int | None, int]()
     for _, own in groupby(moves, lambda move: move.message):
         every = list(own)
         words = next((move.words for move in every if move.words), "")
@@ -251,8 +265,9 @@ def _in_order(moves: Iterator[Move]) -> Iterator[Move]:
             *(each._replace(words="", comment="") for each in firsts),
             last._replace(words=words),
         ):
-            time = max(time + 1, move.time)
-            yield move._replace(time=time)
+            target = moved.get(move.target, move.target)
+            time = moved[move.time] = max(time + 1, move.time)
+            yield move._replace(time=time, target=target)
 
 
 def _doubts(moves: Sequence[Move]) -> Iterator[str]:

@@ -41,6 +41,11 @@ def at_switch(scanner: Scanner) -> bool:
     return ahead.done or (word == BEGIN and named)
 
 
+def is_aside(move: Move) -> bool:
+    """Whether a move belongs to an embedded game, or leads into or out of one."""
+    return move.act in SWITCHES or type(move.content) is Embedded
+
+
 def unwrapped(move: Move) -> tuple[str, Move]:
     """The game in whose words a move is, and the move as that game knows it."""
     if type(move.content) is Embedded:
