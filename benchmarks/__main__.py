@@ -22,11 +22,12 @@ from . import (
     statements,
     theorems,
     theories,
+    together,
 )
 
 MODULES = (
     deals, statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
-    guard, theories, limits,
+    together, guard, theories, limits,
 )  # fmt: skip
 BENCHMARKS = {job.__name__: job for module in MODULES for job in module.BENCHMARKS}
 

@@ -97,7 +97,7 @@ def bearing_on(term: Term, *closures: Closure) -> list[Proposition]:
     """All that was added to them and could take part in a conclusion about a term."""
     goals, seen, found = [term], {term}, dict[Proposition, None]()
     for goal in goals:
-        keys = [f"{goal.name} *"] if any(variables(goal)) else [goal, goal.name]
+        keys: list[Term | str] = [f"{goal.name} *"] if any(variables(goal)) else [goal, goal.name]
         for each in (p for closure in closures for key in keys for p in closure.given.get(key, ())):
             found[each] = None
             new = dict.fromkeys(fact.term for fact in facts(each) if fact.term not in seen)

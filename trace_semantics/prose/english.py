@@ -1,5 +1,6 @@
 """Reading English by rule: offline, the same every time, and from the declarations alone."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from . import amounts, choices, priorities, shares
@@ -12,14 +13,18 @@ _READERS = (amounts.read, shares.read, choices.read, priorities.read)
 
 def read(topic: Topic, turns: Sequence[Turn]) -> list[list[Said]]:
     """What each turn says: its statements, and then its offer or its answer."""
-    talk = Talk(topic)
+    talk, every = Talk(topic), list[list[Said]]()
     for turn in turns:
-        talk.add(turn, heard(turn, talk))
-    return [found for _, found in talk.said]
+        every.append(heard(turn, talk))
+        talk.add(turn, every[-1])
+    hinted = defaultdict[int, list[Said]](list)
+    for place, said in priorities.implied(talk):
+        hinted[place].append(said)
+    return [hinted[place] + found for place, found in enumerate(every)]
 
 
 def heard(turn: Turn, talk: Talk) -> list[Said]:
-    """What one turn says, after the talk so far."""
+    """What one turn says, after the talk so far. What it only implies must wait for the rest."""
     parts = sentences(turn.text)
     found = [said for reader in _READERS for said in reader(turn, parts, talk)]
     stated = [said for said in found if said.act == "state"]
@@ -36,4 +41,7 @@ def _joined(parts: Sequence[Said]) -> Said | None:
     terms = {issue: value for part in parts for issue, value in part.terms.items()}
     if "unread" in acts:
         return Said("unread", span)
-    return Said("propose" if "propose" in acts else parts[0].act, span, terms)
+    guessed = frozenset(issue for part in parts for issue in part.guessed)
+    rivals = frozenset(term for part in parts for term in part.rivals)
+    act = "propose" if "propose" in acts else parts[0].act
+    return Said(act, span, terms, guessed=guessed, rivals=rivals)
