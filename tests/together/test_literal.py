@@ -13,7 +13,7 @@ AGENTS = "agents: a, b\n"
 DECLARED = {
     "deals": "private a: no-deal < x < y\nprivate b: y < no-deal < x\n",
     "agree-to-disagree": "believes a: p:t\nbelieves b: p:f\nwants a -> b: p:t\n",
-    "ppd": "assertions a: p\n",
+    "ppd": "assertions a: p\nassertions b: q\n",
 }
 ARGUING = ["claim p", "claim ~p", "why p", "p since q", "concede p", "concede q", "retract p"]
 SAID = {
@@ -98,7 +98,8 @@ def test_each_part_is_judged_as_if_alone(seed):
     assert whole.checks.keys() - OF_THE_WHOLE == {n for p in alone for n in p.checks} - OF_THE_WHOLE
     for agent, held in ts.stores(alone[0].trace)["agents"].items():
         held.pop("theory")
-        assert held.items() <= ts.stores(whole.trace)["agents"][agent].items()
+        together = ts.stores(whole.trace, at=alone[0].trace.transcript.end)["agents"][agent]
+        assert held == {name: together[name] for name in held}
     firsts, at = [], played.outer.count("+") + 1
     for episode in whole.to_json().get("episodes", ()):
         firsts.append(episode["outcome"] == alone[at].outcome.to_json())
@@ -128,7 +129,8 @@ def test_a_monitor_and_build_agree_with_the_batch(seed):
         speaker, _, said = line.partition(": ")
         act, _, content = ("since", "", said) if " since " in said else said.partition(" ")
         rows.append(row := (speaker, act, content or None))
-        assert monitor.would_break(*row) == (found := monitor.push(*row))
+        tried, found = monitor.would_break(*row), monitor.push(*row)
+        assert tried == found
         live += found
     batch = ts.check(whole)
     assert ts.dumps(monitor.transcript) == ts.dumps(whole) == ts.dumps(ts.build(rows, played.head))

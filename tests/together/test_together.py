@@ -16,7 +16,7 @@ PRICE = "issue price: 0..1000\n"
 MHP = """protocol: mhp
 agents: a, b
 a: open_dialogue q
-a: enter_dialogue
+a: say hello
 b: enter_dialogue
 a: assert fact f
 a: assert fact g
@@ -140,10 +140,8 @@ def test_options_reach_the_parts():
     text = DEAL + "a: propose x\nb: propose y\na: propose z\n"
     alone = ts.stores(ts.loads(text, monotonic=True))["agents"]["a"]["public"]
     assert alone != ts.stores(ts.loads(text))["agents"]["a"]["public"]
-    for more, name in ("b: claim p", "general + discussion"), ("b: begin ppd", "general"):
-        both = ts.loads(
-            text + more + "\nassertions a: p" * ("ppd" in more), protocol=name, monotonic=True
-        )
+    for more, name in ("b: claim p", "general + discussion"), ("b: begin persuasion", "general"):
+        both = ts.loads(text + more, protocol=name, monotonic=True)
         assert both.protocol.name == name
         assert ts.stores(ts.loads(ts.dumps(both)))["agents"]["a"]["public"] == alone
     with pytest.raises(ts.InputError, match="as in general \\+ discussion"):
