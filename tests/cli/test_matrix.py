@@ -23,6 +23,7 @@ EXAMPLES = {
     "bids": "lamp-auction",
     "agree-to-disagree": "car-insurance",
     "persuasion": "paul-and-olga",
+    "discussion": "car-free",
     "ppd": "paul-and-olga-ppd",
     "pwa": "paul-and-olga-pwa",
     "prakken-2005": "paul-and-olga-2005",
@@ -35,7 +36,7 @@ EXAMPLES = {
     "medellin-gasque": "delivery-plan",
     "toniolo": "road-repair",
 }
-ENDLESS = {"persuasion", "ppd"}
+ENDLESS = {"persuasion", "discussion", "ppd"}
 NO_TOPIC = {"dutch", "english", "prakken-2005"}
 HOSPITAL, OLGA = "dialogues/field-hospital.dlg", "dialogues/paul-and-olga.dlg"
 
