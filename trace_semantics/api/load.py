@@ -106,8 +106,8 @@ def build(
     for time, row in enumerate(rows, transcript.end + 1):
         try:
             given = ()
-            if len(row) == 4 and isinstance(row[3], dict) and row[3].keys() == {"given"}:
-                row, given = row[:3], row[3]["given"]
+            if row[3:] and isinstance(last := row[-1], dict) and last.keys() == {"given"}:
+                row, given = row[:-1], last["given"]
             if len(row) not in (2, 3, 4):
                 raise InputError("a move is (speaker, act), then any content, listener or target")
             made.append(with_grounds(make_move(language, time, *row), given, language))

@@ -54,7 +54,7 @@ def _made(game: Beliefs, step: Step) -> Iterator[Commitment]:
 def _values(held: Iterable[Proposition]) -> dict[Formula, Belnap]:
     values: dict[Formula, Belnap] = {}
     for fact in (p for p in held if isinstance(p, Fact)):
-        if values.setdefault(term := _atom(fact.term), fact.value) is not fact.value:
+        if values.setdefault(term := _atom(fact.term), Belnap(fact.value)) is not fact.value:
             values[term] = Belnap.I
     return values
 

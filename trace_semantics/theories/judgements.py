@@ -31,8 +31,8 @@ def _finding(
     """It points at the last of the moves that show it."""
     evidence = tuple(sorted(set(times)))
     step = trace.step_at(evidence[-1]) if evidence else None
-    where = (step.move.time, step.move.line) if step else (None, None)
-    return Finding(check, "fails", None, agent, *where, evidence, message, details)
+    time, line = (step.move.time, step.move.line) if step else (None, None)
+    return Finding(check, "fails", None, agent, time, line, evidence, message, details)
 
 
 def _undisputed(trace: Trace, public: Public) -> Judgement | None:
