@@ -18,7 +18,13 @@ def episodes(n):
 
 
 def deals_within(n):
-    yield from (f"a: claim p{n}", "b: begin alternating", f"a: propose {n}", "b: accept", "a: resume")
+    yield from (
+        f"a: claim p{n}",
+        "b: begin alternating",
+        f"a: propose {n}",
+        "b: accept",
+        "a: resume",
+    )
 
 
 def _text(script, moves):
@@ -37,7 +43,9 @@ def together(_):
         ("2,000 embedded deals", deals_within),
     ):
         many, few = best_times(*(partial(_check, _text(script, n)) for n in (10_000, 1_000)))
-        yield Figure(f"10,000 moves over 1,000: {what}", many / few, "×", against(many, few), most=15)
+        yield Figure(
+            f"10,000 moves over 1,000: {what}", many / few, "×", against(many, few), most=15
+        )
 
 
 BENCHMARKS = (together,)

@@ -7,7 +7,7 @@ A line is drawn for each cover, and for no composite:
 2
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from html import escape
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -30,6 +30,22 @@ def svg(orders: Mapping[str, "Lattice[Any]"]) -> str | None:
         body, across, down = _diagram(title, order)
         parts.append(f'<g transform="translate({width:g})">{body}</g>')
         width, height = width + across, max(height, down)
+    return _document(parts, width, height)
+
+
+def listed(texts: Sequence[str]) -> str:
+    """Lines of text, for a theory, which has no order to draw."""
+    lines = [_label(text, 80) for text in texts[:MOST_ELEMENTS]]
+    if more := len(texts) - len(lines):
+        lines.append(f"… and {more:,} more")
+    parts = [
+        f'<text x="{_GAP / 2:g}" y="{_BOX * row}" text-anchor="start">{escape(line)}</text>'
+        for row, line in enumerate(lines, 1)
+    ]
+    return _document(parts, max(map(_width, lines)), _BOX * len(lines) + _GAP)
+
+
+def _document(parts: Sequence[str], width: float, height: float) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:g}" height="{height:g}"'
         f' viewBox="0 0 {width:g} {height:g}" font-family="monospace" font-size="14"'
@@ -38,9 +54,9 @@ def svg(orders: Mapping[str, "Lattice[Any]"]) -> str | None:
     )
 
 
-def _label(element: Hashable) -> str:
+def _label(element: Hashable, longest: int = _LONGEST) -> str:
     text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(element))
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def _width(text: str) -> float:

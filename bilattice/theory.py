@@ -180,6 +180,11 @@ class Theory:
     def __repr__(self) -> str:
         return f"Theory({list(self)})"
 
+    def _repr_svg_(self) -> str:
+        from .hasse import listed
+
+        return listed([*map(str, self)] or ["nothing is known"])
+
     def _close(self) -> None:
         # Terms larger than any given go first, so a rule that makes them grow is soon caught.
         agenda = [(0, number, Derivation(given)) for number, given in enumerate(self.given)]

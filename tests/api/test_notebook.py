@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import trace_semantics as ts
-from bilattice import FOUR
+from bilattice import FOUR, Belnap, Fact, Term, Theory
 from trace_semantics.category import Category
 from trace_semantics.render import notebook
 from trace_semantics.render.layout import engine
@@ -153,6 +153,7 @@ def test_without_pygraphviz_the_text_remains(display, monkeypatch):
     assert [*display(Category.generated("ab"))] == ["text/plain"]
     assert "No picture" in display(ts.loads(TRICKY))["text/html"]
     assert "truth order" in texts(display(FOUR)["image/svg+xml"])
+    assert "<p>:t" in texts(display(Theory([Fact(Term("<p>"), Belnap.T)]))["image/svg+xml"])
 
 
 def test_importing_in_a_running_shell_is_enough(shell, tmp_path, monkeypatch):

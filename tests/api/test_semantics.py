@@ -148,7 +148,7 @@ def test_a_late_difference_is_found_by_halves():
         ("a: propose x\nb: say", "c: say", "", "Only the first has the agent c."),
         ("a: propose x\nb: say", "a: propose y", "", "has a proposed, accepted or ranked y"),
         (
-            "agents: a, b\nissue size: big, small",
+            "agents: a, b\nissue size: big, small\nissue hue: red, blue",
             "a: prefer {size: big} over {size: small}",
             "",
             "does a prefer {size: big} to {size: small}",

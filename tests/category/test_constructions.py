@@ -1,4 +1,4 @@
-"""The constructions against sets of pairs, and their universal properties by trying every functor."""
+"""The constructions against sets of pairs, and their universal properties by every functor."""
 
 import itertools
 import pickle
@@ -140,7 +140,8 @@ def test_an_isomorphism_is_found_just_when_some_permutation_is_one(seed):
         maps = (dict(zip(a.objects, p, strict=False)) for p in itertools.permutations(b.objects, 5))
         theirs = pairs(b)
         exists = any({(f[x], f[y]) for x, y in ours} == theirs for f in maps)
-        assert bool(found := isomorphism(a, b)) == exists
+        found = isomorphism(a, b)
+        assert bool(found) == exists
         if exists:
             assert_inverse(found, a, b)
         else:

@@ -48,5 +48,7 @@ def test_denied_grounds_are_those_that_undisputed_finds(seed):
         who, act = rng.choice(["sam", "bea"]), rng.choice(["claim", "concede", "retract"])
         lines.append(f"{who}: {act} {rng.choice(formulas)}")
     text = HEAD + "\n".join(lines)
-    found = {f.details["ground"] for f in ts.check(ts.loads(text)).findings if f.check == "undisputed"}
+    found = {
+        f.details["ground"] for f in ts.check(ts.loads(text)).findings if f.check == "undisputed"
+    }
     assert {n.key for n in grounds(text).panels[0].nodes if n.style == "rejected"} == found

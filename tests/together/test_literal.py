@@ -83,7 +83,9 @@ class Played:
 
 def told(findings):
     own = (f for f in findings if f.check not in OF_THE_WHOLE and f.rule != "resume")
-    return Counter((f.check, f.verdict, f.rule, f.agent, f.time, f.evidence, f.message) for f in own)
+    return Counter(
+        (f.check, f.verdict, f.rule, f.agent, f.time, f.evidence, f.message) for f in own
+    )
 
 
 @pytest.mark.parametrize("seed", range(105))

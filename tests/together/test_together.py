@@ -141,7 +141,9 @@ def test_options_reach_the_parts():
     alone = ts.stores(ts.loads(text, monotonic=True))["agents"]["a"]["public"]
     assert alone != ts.stores(ts.loads(text))["agents"]["a"]["public"]
     for more, name in ("b: claim p", "general + discussion"), ("b: begin ppd", "general"):
-        both = ts.loads(text + more + "\nassertions a: p" * ("ppd" in more), protocol=name, monotonic=True)
+        both = ts.loads(
+            text + more + "\nassertions a: p" * ("ppd" in more), protocol=name, monotonic=True
+        )
         assert both.protocol.name == name
         assert ts.stores(ts.loads(ts.dumps(both)))["agents"]["a"]["public"] == alone
     with pytest.raises(ts.InputError, match="as in general \\+ discussion"):

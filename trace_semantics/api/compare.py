@@ -226,16 +226,17 @@ def _stores(
     if found.witness is None or (change := found.change) is None:
         return Stores(found)
     under, other = labels[found.side], labels[1 - found.side]
-    does = f"adds {change.item} to" if change.change == "added" else f"drops {change.item} from"
+    does = f'adds "{change.item}" to' if change.change == "added" else f'drops "{change.item}" from'
     whose = f"{change.agent}'s" if change.agent else "the"
-    message = (
-        f"Under {under}, the move at time {change.time} {does} {whose} {change.store} store. "
-        f"Under {other} it does not."
+    cause = f"the move at time {change.time}" if change.time else "the start"
+    told = (
+        f"Under {under}, {cause} {does} {whose} {change.store} store.",
+        f"Under {other} it does not.",
     )
-    comment = f"Legal under both, but with different stores [{change.rule}]:\n{message}"
+    comment = "\n".join((f"Legal under both, but with different stores [{change.rule}]:", *told))
     moves = (*start.moves, *found.witness)
     witness = Transcript(start.protocol, moves, "counterexample", start.fields, comment)
-    return Stores(found, witness, under, message)
+    return Stores(found, witness, under, " ".join(told))
 
 
 def _opening(

@@ -197,8 +197,10 @@ def _held(agent: str, a: Theory, b: Theory) -> Iterator[str]:
     for term in dict.fromkeys((*a.values, *b.values)):
         if a.value(term) != b.value(term):
             first, second = (_VALUES[str(theory.value(term))] for theory in (a, b))
-            yield f"By what {agent} has said, {term} is {first} in the first, but {second} in the second."
+            values = f"{first} in the first, but {second} in the second"
+            yield f"By what {agent} has said, {term} is {values}."
     for side, ours, theirs in zip(_SIDES, (a, b), (b, a), strict=True):
         for rule in ours.rules:
             if rule not in theirs:
-                yield f"Only in the {side} does {agent} hold that {rule.antecedent} gives {rule.consequent}."
+                said = f"{rule.antecedent} gives {rule.consequent}"
+                yield f"Only in the {side} does {agent} hold that {said}."

@@ -89,7 +89,7 @@ class Timeline(Generic[V]):
         return f"<{self.agent}'s {self.name}, at times 0 to {len(self) - 1}>"
 
     def functor(self, s: float, t: float) -> Functor[Any, Any]:
-        """The inclusion of the store at `s` in that at `t`, or an `InputError` that says why not."""
+        """The inclusion of the store at `s` in that at `t`. An `InputError` says why not."""
         inclusion = self._inclusion(s, t)
         if lost := next(violations(inclusion), None):
             what = " → ".join(map(str, lost.witness))

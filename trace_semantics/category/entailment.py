@@ -32,7 +32,7 @@ def entailments(theory: Theory) -> Category[Proposition]:
         for value in informative
         if order.leq(value, held)
     ]
-    objects = dict.fromkeys((*facts, *theory.rules))
+    objects: dict[Proposition, None] = dict.fromkeys([*facts, *theory.rules])
     arrows: list[tuple[Proposition, Proposition]] = [
         (fact, Fact(fact.term, value))
         for fact in facts

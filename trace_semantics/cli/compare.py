@@ -110,7 +110,7 @@ def _show(data: dict[str, Any], lines: Iterator[str], as_json: bool) -> None:
 def _equivalence(found: Equivalence, a: str, b: str) -> Iterator[str]:
     if found.first is None:
         yield f"{a} and {b} are equivalent."
-        yield "They have the same outcome, and each agent ends with the same preferences and claims."
+        yield "The outcome is the same, as are each agent's preferences and public theory."
         return
     times, moves, difference = found.first
     yield from (f"{a} and {b} are not equivalent.", "")

@@ -40,14 +40,15 @@ def register() -> None:
 
 
 def _value(value: object) -> str | None:
-    """Its picture; or nothing, which leaves the plain text, if it cannot be laid out."""
+    """Its picture. If that cannot be laid out: `bilattice`'s own, or else the plain text."""
     from .picture import inline_svg
     from .values import picture
 
     try:
         return inline_svg(picture(value))
     except InputError:
-        return None
+        own = getattr(value, "_repr_svg_", None)
+        return own() if own else None
 
 
 def _brief(dialogue: Transcript | Trace) -> str:

@@ -170,6 +170,7 @@ def _tabulated(category: TabulatedCategory) -> Graph:
 
 def _theory(theory: Theory) -> Graph:
     """What is given, and arrows up to what follows. A rule that has applied is its arrows."""
+    arrows: list[tuple[Proposition, Proposition]]
     arrows = [(each.fact, each.conclusion) for each in theory.applications]
     applied, given = {each.rule for each in theory.applications}, set(theory.given)
     stated = [*theory.given, *(conclusion for _, conclusion in arrows)]

@@ -46,9 +46,9 @@ def _after(trace: Trace, move: Move) -> Trace | None:
 def _following(one: Trace, two: Trace) -> Iterator[tuple[Trace, Trace]]:
     read = reader(one.protocol.language, two.protocol.language)
     for move in searchable(one.protocol).moves(one.state(), one.transcript.end + 1):
-        if isinstance(same := read(move), Move):
-            if (theirs := _after(two, same)) and (ours := _after(one, move)):
-                yield ours, theirs
+        theirs = _after(two, same) if isinstance(same := read(move), Move) else None
+        if theirs and (ours := _after(one, move)):
+            yield ours, theirs
 
 
 def _changes(trace: Trace) -> list[Change]:

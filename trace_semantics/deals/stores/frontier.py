@@ -33,7 +33,11 @@ def consensus(trace: Trace, at: float | None = None) -> Category[Proposal]:
     """The meet of the remaining agents' preferences, over all proposals made."""
     made, remaining = _table(trace, at)
     unranked = Category.generated(made)
-    orders = [join(unranked, preferences(trace, agent, at)) for agent in remaining]
+    orders = []
+    for agent in remaining:
+        if not any((stated := preferences(trace, agent, at)).rows):
+            return unranked  # the usual case in a log, and it spares asking the rest
+        orders.append(join(unranked, stated))
     return meet(*orders) if orders else unranked
 
 
