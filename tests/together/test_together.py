@@ -148,6 +148,17 @@ def test_options_reach_the_parts():
         ts.loads(BOTH, protocol="general")
 
 
+def test_the_stores_in_python_are_those_of_the_parts():
+    text = "protocol: general + agree-to-disagree\nbelieves a: p:t\nwants a -> b: p:t\n"
+    trace = ts.replay(ts.loads(text + "a: propose x\na: offer p:t\nb: grant p:t\nb: propose y"))
+    alone = ts.replay(ts.loads("a: propose x\n@4 b: propose y"))
+    for store in ts.public_store, ts.private_store, ts.preferences:
+        assert list(store(trace, "b").objects) == list(store(alone, "b").objects) != []
+    assert ts.ties(trace, "a") == []
+    assert ts.sincerity(trace, "a") and ts.forget_stamps(trace, "a")
+    assert "p" in map(str, ts.belief_theory(trace, "b").values)
+
+
 def test_a_further_rule_hears_only_its_own_game():
     once = plugins.variant("once", "general", lambda _, earlier: "Again." if earlier else None)
     text = "agents: a, b\na: begin general\na: propose x\na: resume\na: propose x\nb: propose y"

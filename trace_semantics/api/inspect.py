@@ -70,8 +70,8 @@ def belief_theory(trace: Trace, agent: str, at: float | None = None) -> "Theory"
 
     trace = traced(trace)
     game, [agent] = trace.protocol.game, _agents(trace, [agent])
-    if isinstance(game, AgreeToDisagree):
-        return theory(trace, agent, at)
+    if game.part(AgreeToDisagree):
+        return theory(trace.part(AgreeToDisagree), agent, at)
     beliefs = trace.protocol.family.commitments.beliefs(game, trace.state(at))
     if beliefs is not None:
         return of_values(beliefs.get(agent, {}))

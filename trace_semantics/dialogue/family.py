@@ -82,3 +82,5 @@ class Family:
     """What its agents stand by, from which `theories` makes their public theories."""
     bare: Family | None = field(default=None, compare=False)
     """This family before those were added to it, as it is when part of a larger game."""
+    parts: Callable[[Trace], Iterable[Trace]] | None = field(default=None, compare=False)
+    """Of games together, the trace of each: the outermost first, and then the episodes."""

@@ -53,6 +53,11 @@ class Trace:
             self._derived[function] = function(self)
         return cast(T, self._derived[function])
 
+    def part(self, kind: type) -> "Trace":
+        """Among games together, the trace of the first that is of a kind. Otherwise this one."""
+        every = parts(self) if (parts := self.protocol.family.parts) else ()
+        return next((own for own in every if isinstance(own.protocol.game, kind)), self)
+
     def until(self, time: float | None) -> tuple[Step, ...]:
         """The steps up to and including a time; all of them for `None`."""
         return (

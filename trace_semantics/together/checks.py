@@ -25,12 +25,15 @@ class _Referees(Observer):
         self.whole, self.game = referee, cast(Together, referee.protocol.game)
         self.wanted, self.found = set[str](), dict[str, list[Finding]]()
         self.referees = dict[Part, tuple[Referee, dict[str, Observer]]]()
+        self.idle = Referee(referee.protocol, ())
         self.steps = defaultdict[Part, list[Step]](list)
 
     def of(self, part: Part) -> tuple[Referee, dict[str, Observer]]:
         if part not in self.referees:
             protocol = self.game.protocol(part)
             checks = [check for check in protocol.family.checks if check.name in self.wanted]
+            if not checks:
+                return self.idle, {}
             referee = Referee(protocol, checks, every_step=self.whole.every_step)
             named = zip((check.name for check in checks), referee.observers, strict=True)
             self.referees[part] = referee, dict(named)
@@ -40,7 +43,7 @@ class _Referees(Observer):
         self.found = {}
         for part, own in heard(step):
             findings = self.of(part)[0].hear(own, keep=keep)
-            if self.whole.live:
+            if self.whole.live and part in self.referees:
                 findings += self._at_ending(part, own)
                 self.steps[part] += [own] * keep
             for finding in findings:
@@ -60,6 +63,14 @@ class _Referees(Observer):
             yield from judgement.findings
 
 
+def _by_check(trace: Trace) -> dict[str, list[tuple[Part, Trace]]]:
+    found = dict[str, list[tuple[Part, Trace]]]()
+    for pair in parts(trace).traces.items():
+        for check in pair[1].protocol.family.checks:
+            found.setdefault(check.name, []).append(pair)
+    return found
+
+
 class _OfParts(Observer):
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
@@ -70,12 +81,11 @@ class _OfParts(Observer):
         return self.referees.found.get(self.name, ())
 
     def close(self, trace: Trace) -> Judgement | None:
-        judgements = [
-            judgement
-            for part, own in parts(trace).traces.items()
-            if (observer := self.referees.of(part)[1].get(self.name))
-            and (judgement := observer.close(own))
-        ]
+        closed = (
+            self.referees.of(part)[1][self.name].close(own)
+            for part, own in trace.derived(_by_check).get(self.name, ())
+        )
+        judgements = list(filter(None, closed))
         if len(judgements) < 2:
             return next(iter(judgements), None)
         findings = sorted((f for j in judgements for f in j.findings), key=lambda f: f.time or 0)

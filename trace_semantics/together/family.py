@@ -120,7 +120,12 @@ def _family(language: Languages) -> Family:
         _parties if outer[0].parties else None,
         glossary=_glossary([family.glossary for family in every]),
         commitments=COMMITMENTS,
+        parts=_traces,
     )
+
+
+def _traces(trace: Trace) -> Iterable[Trace]:
+    return parts(trace).traces.values()
 
 
 def _glossary(every: Sequence[Glossary]) -> Glossary:

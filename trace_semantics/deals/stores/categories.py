@@ -99,12 +99,13 @@ def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[St
 
 def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
     """C_i^t: stamped proposals, and the arrows of the statements that stand (TS1 to TS8)."""
-    objects = public_objects(trace, agent, at)
+    objects = public_objects(trace := trace.part(General), agent, at)
     return Category(objects, closure(standing(statements(trace, agent, at), objects)))
 
 
 def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
     """The category over unstamped proposals that the standing statements generate."""
+    trace = trace.part(General)
     objects, record = public_objects(trace, agent, at), statements(trace, agent, at)
     return preferences_from(objects, record, proposals_ranked(trace, agent, at))
 
@@ -158,7 +159,8 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
 
 def private_store(trace: Trace, agent: str, at: float | None = None) -> Category[Object]:
     """M_i^t (TS9 to TS19): arrows as declared or, with nothing declared, as uttered."""
-    now, private = _moment(trace, at), rules(trace, agent).setup.private(agent)
+    now, trace = _moment(trace, at), trace.part(General)
+    private = rules(trace, agent).setup.private(agent)
     objects, tick = private_objects(trace, agent, now), math.ceil(now)
     if private.utility:
         rows = _rows_by_utility(_tied_by_utility(private, objects, tick), len(objects))
@@ -176,7 +178,8 @@ def private_store(trace: Trace, agent: str, at: float | None = None) -> Category
 
 def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]]:
     """The groups of objects that the agent privately finds equally good. A tie is no arrow."""
-    now, private = _moment(trace, at), rules(trace, agent).setup.private(agent)
+    now, trace = _moment(trace, at), trace.part(General)
+    private = rules(trace, agent).setup.private(agent)
     objects, tick = private_objects(trace, agent, now), math.ceil(now)
     groups: Iterable[list[int]] = []
     if private.utility:
@@ -250,6 +253,7 @@ def _rows_as_uttered(public: Category[Stamped], objects: Sequence[Object]) -> li
 
 def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[Stamped, Proposal]:
     """The functor from the public store to the preferences."""
+    trace = trace.part(General)
     objects, record = public_objects(trace, agent, at), statements(trace, agent, at)
     return forgetful(objects, record, proposals_ranked(trace, agent, at))
 
