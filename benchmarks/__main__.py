@@ -21,12 +21,13 @@ from . import (
     report,
     statements,
     theorems,
+    theories,
     together,
 )
 
 MODULES = (
     deals, statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
-    together, guard, limits,
+    together, guard, theories, limits,
 )  # fmt: skip
 BENCHMARKS = {job.__name__: job for module in MODULES for job in module.BENCHMARKS}
 

@@ -16,7 +16,7 @@ PRICE = "issue price: 0..1000\n"
 MHP = """protocol: mhp
 agents: a, b
 a: open_dialogue q
-a: enter_dialogue
+a: say hello
 b: enter_dialogue
 a: assert fact f
 a: assert fact g
@@ -140,14 +140,23 @@ def test_options_reach_the_parts():
     text = DEAL + "a: propose x\nb: propose y\na: propose z\n"
     alone = ts.stores(ts.loads(text, monotonic=True))["agents"]["a"]["public"]
     assert alone != ts.stores(ts.loads(text))["agents"]["a"]["public"]
-    for more, name in ("b: claim p", "general + discussion"), ("b: begin ppd", "general"):
-        both = ts.loads(
-            text + more + "\nassertions a: p" * ("ppd" in more), protocol=name, monotonic=True
-        )
+    for more, name in ("b: claim p", "general + discussion"), ("b: begin persuasion", "general"):
+        both = ts.loads(text + more, protocol=name, monotonic=True)
         assert both.protocol.name == name
         assert ts.stores(ts.loads(ts.dumps(both)))["agents"]["a"]["public"] == alone
     with pytest.raises(ts.InputError, match="as in general \\+ discussion"):
         ts.loads(BOTH, protocol="general")
+
+
+def test_the_stores_in_python_are_those_of_the_parts():
+    text = "protocol: general + agree-to-disagree\nbelieves a: p:t\nwants a -> b: p:t\n"
+    trace = ts.replay(ts.loads(text + "a: propose x\na: offer p:t\nb: grant p:t\nb: propose y"))
+    alone = ts.replay(ts.loads("a: propose x\n@4 b: propose y"))
+    for store in ts.public_store, ts.private_store, ts.preferences:
+        assert list(store(trace, "b").objects) == list(store(alone, "b").objects) != []
+    assert ts.ties(trace, "a") == []
+    assert ts.sincerity(trace, "a") and ts.forget_stamps(trace, "a")
+    assert "p" in map(str, ts.belief_theory(trace, "b").values)
 
 
 def test_a_further_rule_hears_only_its_own_game():
