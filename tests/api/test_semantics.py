@@ -187,3 +187,12 @@ def test_protocols_that_differ_by_concession_name_ts7(a, b, moves):
 def test_protocols_with_the_same_stores_say_so():
     found = ts.compare("general", "latest-offer", depth=2).to_json()["stores"]
     assert (found["same"], found["closed"], found["rule"]) == (True, True, None)
+
+
+def test_a_users_rule_narrows_the_search_for_different_stores():
+    def once(move, earlier):
+        again = move.act == "propose" and any(old.speaker == move.speaker for old in earlier)
+        return "propose first, and once" if again else None
+
+    found = ts.compare(ts.plugins.variant("once", "general", once), "monotonic", depth=2).stores
+    assert (found.same, found.search.depth, found.search.closed) == (True, 2, False)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, overload
 
 from ..corpus.walking import roots
 from ..deals.games.general import General
-from ..dialogue import Protocol, Trace, Transcript
+from ..dialogue import Protocol, Trace, Transcript, replay
 from ..dialogue.check import LEGAL
 from ..dialogue.protocol import searchable
 from ..dialogue.result import JSON_FORMAT, judge
@@ -212,20 +212,16 @@ def compare(
         hint = "give a transcript that declares what the agents know, and that has not ended"
         raise InputError("neither protocol has a move to list from here", hint=hint)
     forward, backward = inclusion(*traces, *labels), inclusion(*traces[::-1], *labels[::-1])
-    return Comparison(
-        starts[0], forward, backward, _stores(traces, starts[0], labels, depth, limit)
-    )
+    return Comparison(starts[0], forward, backward, _stores(starts, labels, depth, limit))
 
 
-def _stores(
-    traces: tuple[Trace, Trace], start: Transcript, labels: Sequence[str], depth: int, limit: int
-) -> Stores:
-    one, two = (trace.protocol.game for trace in traces)
+def _stores(starts: Sequence[Transcript], labels: Sequence[str], depth: int, limit: int) -> Stores:
+    start, (one, two) = starts[0], (each.protocol.game for each in starts)
     # Deal protocols all keep their stores by the same rules, but for TS7.
     deals = isinstance(one, General) and isinstance(two, General) and one.monotonic == two.monotonic
     if deals or one == two:
         return Stores(Divergence(depth, closed=True))
-    found = diverge(*traces, depth, limit * MAX_TRIED // MAX_PAIRS)
+    found = diverge(replay(start), replay(starts[1]), depth, limit * MAX_TRIED // MAX_PAIRS)
     if found.witness is None or (change := found.change) is None:
         return Stores(found)
     under, other = labels[found.side], labels[1 - found.side]

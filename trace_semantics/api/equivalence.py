@@ -20,13 +20,14 @@ from typing import Any, Literal, NamedTuple
 from bilattice import Theory
 
 from ..category import Category
+from ..deals.games.general import General
 from ..deals.proposal import Proposal, show
 from ..deals.stores.categories import preferences, statements
 from ..dialogue import Move, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
 from ..dialogue.result import JSON_FORMAT
 from ..syntax.wording import clipped
-from .semantics import deal_part, public_theory
+from .semantics import public_theory
 
 MOST_LISTED = 20
 """Of each agent's differences of one kind."""
@@ -173,7 +174,7 @@ def _unordered(value: Any) -> Any:
 
 def _orders(trace: Trace, agent: str, at: int | None) -> tuple[Category[Any], Category[Any]]:
     """Its preferences between proposals, and between items or the values of an issue."""
-    if (deals := deal_part(trace)) is None:
+    if not isinstance((deals := trace.part(General)).protocol.game, General):
         return Category.generated(()), Category.generated(())
     about_issues = [said.statement[:2] for said in statements(deals, agent, at).issues]
     named = (side for pair in about_issues for side in pair)

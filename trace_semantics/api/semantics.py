@@ -23,7 +23,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Generic, TypeVar, overload
 
 from bilattice import Theory
@@ -32,34 +31,15 @@ from ..category import Category, Functor, Violation, violations
 from ..category.entailment import entailments
 from ..deals.games.general import General
 from ..deals.proposal import Object, Proposal, Stamped
-from ..deals.stores.categories import preferences, private_store, public_store
+from ..deals.stores.categories import preferences, private_store, public_store, rules
 from ..deals.stores.frontier import consensus, frontier
 from ..dialogue import Trace, Transcript, traced
 from ..syntax import InputError
 from ..syntax.wording import listing
 from ..theories.history import public_at
-from ..together.game import Together
-from ..together.parts import parts
 from .inspect import _agents, _time
 
 V = TypeVar("V", bound=Category[Any] | Theory)
-
-
-def deal_part(trace: Trace) -> Trace | None:
-    """The trace of a dialogue's deal game; among games together, of the first that is one."""
-    every = parts(trace).traces.values() if isinstance(trace.protocol.game, Together) else [trace]
-    return next((own for own in every if isinstance(own.protocol.game, General)), None)
-
-
-def _deals(trace: Trace) -> Trace:
-    if (own := deal_part(trace)) is None:
-        hint = "its semantics has only theories"
-        raise InputError(f"{trace.protocol.name} has no proposal stores", hint=hint)
-    return own
-
-
-def _of_deals(build: Callable[[Trace, str, float], V], trace: Trace, agent: str, at: float) -> V:
-    return build(_deals(trace), agent, at)
 
 
 def public_theory(trace: Trace, agent: str, at: float | None) -> Theory:
@@ -179,7 +159,7 @@ class Semantics:
 
     def consensus(self, at: float | None = None) -> Category[Proposal]:
         """What all who remain have said that they prefer, over all proposals made."""
-        return consensus(_deals(self.trace), _time(self.trace, at))
+        return consensus(self.trace, _time(self.trace, at))
 
     def frontier(self, at: float | None = None) -> list[Proposal]:
         """The proposals that the consensus puts below no other."""
@@ -192,8 +172,8 @@ class Semantics:
         return f"<Semantics of {self.trace.transcript.id!r}, for {_extent(self.trace)}>"
 
     def _of_proposals(self, name: str, build: Callable[[Trace, str, float], V]) -> Indexed[V]:
-        _deals(self.trace)
-        return Indexed(self.trace, name, partial(_of_deals, build))
+        rules(self.trace.part(General))  # refuses now, and not at the first index
+        return Indexed(self.trace, name, build)
 
 
 def _extent(trace: Trace) -> str:

@@ -14,7 +14,7 @@ from ..dialogue import Change, Move, Step, Trace
 from ..dialogue.protocol import searchable
 from .compare import reader
 
-MAX_TRIED = 2_000
+MAX_TRIED = 1_000
 """Dialogues. Each has its changes listed from the start, which costs far more than a step."""
 _STAMP = re.compile(r"\^\d+")
 
@@ -36,7 +36,8 @@ def _after(trace: Trace, move: Move) -> Trace | None:
     """One move on, if that is legal."""
     game, before = trace.protocol.game, trace.state()
     after, breaches = game.step(before, move)
-    if breaches:
+    rule = trace.protocol.rule
+    if breaches or (rule and rule(move, trace.transcript.moves)):
         return None
     transcript = replace(trace.transcript, moves=(*trace.transcript.moves, move))
     steps = (*trace.steps, Step(move, before, after, ()))
@@ -74,6 +75,8 @@ def _stores(trace: Trace) -> object:
 
 def _position(one: Trace, two: Trace) -> Hashable:
     """What the games remember, and what the stores hold but for its times."""
+    if one.protocol.rule or two.protocol.rule:  # a user's rule may look at every earlier move
+        return one.transcript.moves
     held = {
         (change.agent, change.store, _STAMP.sub("", change.item)): change.change
         for change in one.derived(_changes)

@@ -18,13 +18,14 @@ from typing import Any
 
 from ...category import Category, join, meet
 from ...dialogue import Trace
+from ..games.general import General
 from ..proposal import Proposal
 from .categories import hasse_json, preferences, rules, stores_json
 
 
 def _table(trace: Trace, at: float | None) -> tuple[list[Proposal], Sequence[str]]:
     """The proposals made so far, and the agents who have entered and not withdrawn."""
-    rules(trace)
+    rules(trace := trace.part(General))
     made = [s.move.content for s in trace.until(at) if s.move.act == "propose" and not s.breaches]
     return made, trace.state(at).present
 
