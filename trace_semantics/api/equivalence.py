@@ -20,13 +20,14 @@ from typing import Any, Literal, NamedTuple
 from bilattice import Theory
 
 from ..category import Category
+from ..deals.games.general import General
 from ..deals.proposal import Proposal, show
 from ..deals.stores.categories import preferences, statements
 from ..dialogue import Move, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
 from ..dialogue.result import JSON_FORMAT
 from ..syntax.wording import clipped
-from .semantics import deal_part, public_theory
+from .semantics import public_theory
 
 MOST_LISTED = 20
 """Of each agent's differences of one kind."""
@@ -173,7 +174,7 @@ def _unordered(value: Any) -> Any:
 
 def _orders(trace: Trace, agent: str, at: int | None) -> tuple[Category[Any], Category[Any]]:
     """Its preferences between proposals, and between items or the values of an issue."""
-    if (deals := deal_part(trace)) is None:
+    if not isinstance((deals := trace.part(General)).protocol.game, General):
         return Category.generated(()), Category.generated(())
     about_issues = [said.statement[:2] for said in statements(deals, agent, at).issues]
     named = (side for pair in about_issues for side in pair)
@@ -197,8 +198,10 @@ def _held(agent: str, a: Theory, b: Theory) -> Iterator[str]:
     for term in dict.fromkeys((*a.values, *b.values)):
         if a.value(term) != b.value(term):
             first, second = (_VALUES[str(theory.value(term))] for theory in (a, b))
-            yield f"By what {agent} has said, {term} is {first} in the first, but {second} in the second."
+            values = f"{first} in the first, but {second} in the second"
+            yield f"By what {agent} has said, {term} is {values}."
     for side, ours, theirs in zip(_SIDES, (a, b), (b, a), strict=True):
         for rule in ours.rules:
             if rule not in theirs:
-                yield f"Only in the {side} does {agent} hold that {rule.antecedent} gives {rule.consequent}."
+                said = f"{rule.antecedent} gives {rule.consequent}"
+                yield f"Only in the {side} does {agent} hold that {said}."
