@@ -57,6 +57,7 @@ def panel_to_dot(panel: Panel, downward: bool) -> str:
     graph.attr(rankdir="TB" if downward else "BT", **{**_SPACING, "ranksep": "0.3"})
     with graph.subgraph(name="cluster") as cluster:
         _panel(cluster, panel, "n", downward)
+        _tray(cluster, panel, "n", downward)
     return str(graph.source)
 
 

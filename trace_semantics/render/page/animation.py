@@ -5,6 +5,7 @@ the next. A new run starts when the union would leave too many gaps, or could no
 pointing up.
 """
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from ...category import Category
 from ...syntax.wording import width
 from ...viewing import Chart, Edge, Frame, Graph, Node, Panel, Plot, Table, View
-from ..dot import edge_lines, node_lines, panel_to_dot
+from ..dot import TRAY, edge_lines, node_lines, panel_to_dot
 from ..layout import positions
 from ..picture import inline_svg
 
@@ -130,6 +131,7 @@ def geometry(layout: Panel, downward: bool) -> Json:
     placed = positions(panel_to_dot(layout, downward))
     found = {item["name"]: item for item in placed["objects"]}
     lines = {edge["id"]: edge for edge in placed.get("edges", ()) if edge.get("id")}
+    tray = found.get("cluster" + TRAY)
     left, bottom, right, top = map(float, found["cluster"]["bb"].split(","))
 
     def points(text: str) -> list[float]:
@@ -146,6 +148,7 @@ def geometry(layout: Panel, downward: bool) -> Json:
         return [points(path), points(tip), points(edge.get("lp", ""))]
 
     return {
+        "tray": points(" ".join(re.findall("[^,]+,[^,]+", tray["bb"]))) if tray else [],
         "size": [round(right - left), round(top - bottom)],
         "nodes": [box(found[f"n{number}"]) for number in range(len(layout.nodes))],
         "edges": [curve(lines.get(f"ne{number}", {})) for number in range(len(layout.edges))],

@@ -106,6 +106,16 @@ function news(panel, before, time) {
   return { nodes, edges: new Set(edges) };
 }
 
+// Loose objects that are wrapped stand in a frame, so that their heights are not read as ranks.
+function tray([left, bottom, right, top] = []) {
+  if (left === undefined) return [];
+  const paint = { fill: "none", stroke: "var(--muted)", "stroke-dasharray": "1 3" };
+  return [
+    make("svg:rect", { x: left, y: top, width: right - left, height: bottom - top, ...paint }),
+    ...words([], ["no arrows here: in no order"], (left + right) / 2, top + 11),
+  ];
+}
+
 function figure(animation, panel, before, { time, evidence }, used) {
   const sheet = animation.sheets[panel.sheet];
   const fresh = news(panel, before ?? panel, time);
@@ -123,7 +133,7 @@ function figure(animation, panel, before, { time, evidence }, used) {
   });
   const [width, height] = sheet.size;
   const box = { width, height, viewBox: `0 0 ${width} ${height}`, style: `min-width:${width * 0.55}px` };
-  const drawing = make("svg:svg", { ...box, role: "img", "aria-label": panel.title }, ...edges, ...nodes);
+  const drawing = make("svg:svg", { ...box, role: "img", "aria-label": panel.title }, ...tray(sheet.tray), ...edges, ...nodes);
   return make("figure", {}, make("figcaption", {}, panel.title),
     make("div", { class: "scroll" }, width && drawing),
     make("p", { class: "note" }, panel.nodes.length ? panel.note : `(empty) ${panel.note}`));
