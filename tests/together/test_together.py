@@ -58,6 +58,11 @@ def test_an_inner_retraction_reaches_the_outer_commitment():
     assert theories == [{"p": "t"}, {}]
 
 
+def test_a_deal_within_a_discussion_has_its_grounds_judged():
+    text = "protocol: discussion\nb: claim ~p\na: begin general\na: propose x given p\nb: accept"
+    assert ts.check(ts.loads(text)).checks["undisputed"] == "fails"
+
+
 def test_with_no_begin_the_protocol_is_the_plain_one():
     text = "protocol: persuasion\ntopic: resume\nbegin: claim resume\nembeds: why resume\n"
     dialogue = ts.loads(text + "begin: resume since begin\nembeds: begin and p since q")

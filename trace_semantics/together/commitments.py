@@ -17,7 +17,10 @@ def _may_lie(game: Together) -> bool:
 
 
 def _decision(trace: Trace) -> Decision | None:
-    decisions = (own.protocol.family.commitments.decision(own) for own in parts(trace).outer)
+    """That of the outermost games, or else of the latest episode that reached one."""
+    _, outer, episodes = parts(trace)
+    traces = (*outer, *(own for episode in reversed(episodes) for own in episode.traces))
+    decisions = (own.protocol.family.commitments.decision(own) for own in traces)
     return next(filter(None, decisions), None)
 
 
