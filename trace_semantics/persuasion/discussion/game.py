@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from rpds import HashTrieMap
 
@@ -12,21 +12,26 @@ from bilattice import Belnap
 
 from ...dialogue import Breach, Game, Move, Outcome
 from ...dialogue.commitments import Commitment
-from ...syntax import Declaration
-from ...syntax.formulas import Formula
+from ...syntax import Declaration, Scanner
+from ...syntax.formulas import Argument, Formula
 from ...syntax.wording import listing
 from ...theories.public import Public
 from ...theories.stance import is_rule, parts, term_of
 from ..language import Persuasion
 
 Values: TypeAlias = "HashTrieMap[Formula, Belnap]"
+LINKS = ("support", "attack")
+"""`support q with p, r` and `attack q with p` relate sentences, and commit nobody to any of them.
+
+Each holds an `Argument` whose conclusion is q. An attack may have no premises.
+"""
 
 
 @dataclass(frozen=True)
 class DiscussionLanguage(Persuasion):
     beliefs: Mapping[str, tuple[Formula, ...]] = field(default_factory=dict)
 
-    acts = ("claim", "why", "since", "concede", "retract", "question", "say")
+    acts = ("claim", "why", "since", "concede", "retract", "question", "say", *LINKS)
     keywords = personal = ("believes",)
     envelope = ("target",)
 
@@ -41,6 +46,28 @@ class DiscussionLanguage(Persuasion):
     def declarations(self) -> Iterable[str]:
         for agent, held in self.beliefs.items():
             yield f"believes {self.quoted(agent)}: {', '.join(map(str, held))}"
+
+    def parse(self, scanner: Scanner) -> tuple[str, Any]:
+        start = scanner.at
+        if (act := scanner.peek().lower()) not in LINKS:
+            return super().parse(scanner)
+        name = self.formula(scanner)
+        if scanner.keyword("since"):
+            return "since", Argument(name, self.formulas(scanner))
+        scanner.at = start
+        scanner.keyword(act)
+        target = self.formula(scanner)
+        if scanner.keyword("with"):
+            return act, Argument(target, self.formulas(scanner))
+        if act == "support" or scanner.peek() in ("since", "because"):
+            raise scanner.expected("'with'", f"write {act} {target} with PREMISES")
+        return act, Argument(target, ())
+
+    def show(self, move: Move) -> str:
+        if move.act not in LINKS:
+            return super().show(move)
+        target, premises = move.content
+        return f"{move.act} {target}{' with ' * bool(premises)}{', '.join(map(str, premises))}"
 
     def doubts(self, moves: Sequence[Move]) -> Iterable[str]:
         times = {move.time for move in moves}
