@@ -81,7 +81,7 @@ def test_withdrawal(protocol, status):
 
 def test_repetition_is_legal_but_reported():
     result = ts.check(dialogue("bop", f"{ARGUED}; y why a"))
-    assert dict(result.checks) == {"legal": "holds", "no-repetition": "fails"}
+    assert dict(result.checks) == {"legal": "holds", "no-repetition": "fails", "coherent": "holds"}
     assert [(f.time, f.evidence) for f in result.findings] == [(4, (2,))]
 
 

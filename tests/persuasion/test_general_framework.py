@@ -9,12 +9,16 @@ from hypothesis import strategies as st
 import trace_semantics as ts
 
 
+def illegal(result):
+    return [finding for finding in result.findings if finding.check == "legal"]
+
+
 def read(text, agents="p, o"):
     return ts.loads(f"protocol: persuasion\nagents: {agents}\n" + text.replace("; ", "\n"))
 
 
 def broken(text):
-    return [(f.rule, f.time) for f in ts.check(read(text)).findings]
+    return [(f.rule, f.time) for f in illegal(ts.check(read(text)))]
 
 
 @pytest.mark.parametrize(

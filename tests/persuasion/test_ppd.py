@@ -12,12 +12,16 @@ from trace_semantics.syntax import Scanner
 from trace_semantics.syntax.formulas import parse_formula
 
 
+def illegal(result):
+    return [finding for finding in result.findings if finding.check == "legal"]
+
+
 def read(text):
     return ts.loads("protocol: ppd\nagents: W, B\n" + text.replace("; ", "\n"))
 
 
 def broken(text):
-    return [(f.rule, f.time) for f in ts.check(read(f"assertions B: d; {text}")).findings]
+    return [(f.rule, f.time) for f in illegal(ts.check(read(f"assertions B: d; {text}")))]
 
 
 def formula(text):
@@ -119,7 +123,8 @@ def test_rule_of_inference(rule, held, follows):
 def test_retractions(move, assertions, concessions):
     dialogue = read(f"white: W; turns: 2; inference: none; assertions B: d, assertion; B: {move}")
     held = ts.stores(ts.loads(ts.dumps(dialogue)))["agents"]["B"]
-    assert held == {"assertions": assertions, "concessions": concessions}
+    theory = dict.fromkeys((*assertions, *concessions), "t")
+    assert held == {"assertions": assertions, "concessions": concessions, "theory": theory}
     assert ts.loads(ts.dumps(dialogue)).protocol == dialogue.protocol
 
 
@@ -174,9 +179,9 @@ def test_the_chapters_cases(shared):
                 lines.append(f"{turn['speaker']}: {said}")
             ends.append(len(lines) - declared)
         result = ts.check(read("; ".join(lines)))
-        assert {f.time for f in result.findings} <= set(ends)
+        assert {f.time for f in illegal(result)} <= set(ends)
         for turn, end in zip(case["turns"], ends, strict=True):
-            found = [(f.rule, f.details["instead"][0]) for f in result.findings if f.time == end]
+            found = [(f.rule, f.details["instead"][0]) for f in illegal(result) if f.time == end]
             expected = map(str.split, turn["violations"])
             assert found == [(r, f"{turn['speaker']}: concede {formula(f)}") for r, f in expected]
             for who, own in ts.stores(result.trace, at=end)["agents"].items():
@@ -231,11 +236,12 @@ def test_turns_against_a_literal_model(turns):
     """Rules 7 and 8 from the printed stores; and every move that is offered is legal."""
     lines = [f"{'WB'[n % 2]}: {said}" for n, turn in enumerate(turns) for said in turn]
     trace = ts.replay(read("; ".join(["assertions W: a; assertions B: d, a & b", *lines])))
-    game, findings, end = trace.protocol.game, ts.check(trace).findings, 0
+    game, findings, end = trace.protocol.game, illegal(ts.check(trace)), 0
     for n, turn in enumerate(turns):
         end += len(turn)
         stores = ts.stores(trace, at=end)["agents"]
-        held = {formula(f) for store in stores["WB"[n % 2]].values() for f in store}
+        own = stores["WB"[n % 2]]
+        held = set(map(formula, own["assertions"] + own["concessions"]))
         asserted = set(map(formula, stores["BW"[n % 2]]["assertions"]))
         gone = {formula(s[8:]) for s in turn if s.startswith("retract") and "assertion" not in s}
         rules = [f.rule for f in findings if f.time == end]

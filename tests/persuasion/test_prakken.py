@@ -16,12 +16,16 @@ ARGUED = "P: claim r; O [1]: why r; P [2]: r since q, q =>[r2] r"
 REBUTTED = f"{ARGUED}; O [3]: ~r since t, t =>[r4] ~r"
 
 
+def illegal(result):
+    return [finding for finding in result.findings if finding.check == "legal"]
+
+
 def read(moves):
     return ts.loads(HEAD + moves.replace("; ", "\n"))
 
 
 def broken(moves):
-    return [(finding.time, finding.rule) for finding in ts.check(read(moves)).findings]
+    return [(finding.time, finding.rule) for finding in illegal(ts.check(read(moves)))]
 
 
 @pytest.mark.parametrize(

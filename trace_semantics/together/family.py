@@ -77,6 +77,8 @@ def embedding(protocol: Protocol, inner: Iterable[Protocol], *, ready: bool = Tr
 def replacing(protocol: Protocol, wanted: Protocol) -> Protocol | None:
     """The wanted games, each with the declarations of its kin; `None` if one would be lost."""
     old, new = list(outer_parts(protocol)), []
+    if not {p.family.name for p in old} <= {p.family.name for p in outer_parts(wanted)}:
+        return None
     for part in outer_parts(wanted):
         if kin := next((each for each in old if each.family.name == part.family.name), None):
             old.remove(kin)
