@@ -1,5 +1,6 @@
 """`A + B`, and `begin` … `resume`, as users meet them."""
 
+import gc
 import json
 from pathlib import Path
 
@@ -101,6 +102,16 @@ def test_an_embedding_answers_one_ask_justify():
 def test_the_second_game_outlasts_the_first():
     text = BOTH + "a: propose x\nb: withdraw\nb: say bye\nb: claim p\nb: propose y"
     assert broken(text) == [(5, "withdrawn")]
+
+
+def test_a_long_dialogue_leaves_the_collector_as_it_was():
+    usual = gc.get_threshold()
+    gc.set_threshold(700)
+    try:
+        assert broken(DEAL + "a: begin persuasion\na: resume\n" * 300) == []
+        assert gc.get_threshold()[0] == 700
+    finally:
+        gc.set_threshold(*usual)
 
 
 def test_nesting_has_a_limit():

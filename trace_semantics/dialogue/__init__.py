@@ -13,7 +13,8 @@
 | `Measure`    | a column of an audit                                                 |
 | `Family`     | the checks, measures, stores and views of some games                 |
 
-`registry` finds these by name, and `budget` limits the work of a search. In `commitments` a family
+`registry` finds these by name, and `budget` limits the work of a search.
+`keeping` spares a long dialogue the garbage collector. In `commitments` a family
 says what its agents stand by.
 """
 

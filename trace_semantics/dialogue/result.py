@@ -7,6 +7,7 @@ from typing import Any
 from ..syntax import InputError, Place, suggestion
 from .check import LEGAL, Check, Referee
 from .finding import Finding, Judgement, Outcome, Verdict
+from .keeping import keeping
 from .legend import shown, whose_side
 from .protocol import Protocol
 from .registry import Registry
@@ -95,7 +96,8 @@ def judge(
     trace: Trace, checks: Sequence[Check], *, every_step: bool = False, agent: str | None = None
 ) -> Result:
     """The verdicts on everyone, or on one agent's side."""
-    judgements = _judgements(trace, checks, every_step)
+    with keeping(len(trace.steps)):
+        judgements = _judgements(trace, checks, every_step)
     return Result(trace, tuple(j if agent is None else _side(j, agent) for j in judgements), agent)
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from .breach import Breach
 from .finding import Outcome
+from .keeping import keeping
 from .protocol import Protocol
 from .transcript import Move, Transcript
 
@@ -50,7 +51,8 @@ class Trace:
     def derived(self, function: Callable[["Trace"], T]) -> T:
         """A function of this trace that several checks or measures need, worked out once."""
         if function not in self._derived:
-            self._derived[function] = function(self)
+            with keeping(len(self.steps)):
+                self._derived[function] = function(self)
         return cast(T, self._derived[function])
 
     def part(self, kind: type) -> "Trace":
@@ -116,8 +118,9 @@ def late_entries(moves: Iterable[Move]) -> set[str]:
 def replay(transcript: Transcript) -> Trace:
     """Make each move in turn."""
     run = Replay(transcript.protocol, late_entries(transcript.moves))
-    for move in transcript.moves:
-        run.keep(run.step(move))
+    with keeping(len(transcript.moves)):
+        for move in transcript.moves:
+            run.keep(run.step(move))
     return run.trace(transcript)
 
 
