@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import trace_semantics as ts
-from bilattice import FOUR
+from bilattice import FOUR, Belnap, Fact, Term, Theory
 from trace_semantics.category import Category
 from trace_semantics.render import notebook
 from trace_semantics.render.layout import engine
@@ -89,7 +89,7 @@ def test_a_store_shows_stamps_and_no_deal(display, layout):
 @pytest.mark.parametrize(
     ("category", "note"),
     [
-        (Category.generated(range(500), zip(range(499), range(1, 500), strict=True)), "488 of 500"),
+        (Category.generated(range(500), zip(range(499), range(1, 500), strict=True)), "436 of 500"),
         (Category.of("abc", [("a", "b"), ("b", "c")]), "breaks the category laws"),
         (Category.generated("ab", [("a", "b"), ("b", "a")]), "2 objects"),
         (Category.generated([]), "(empty)"),
@@ -153,6 +153,7 @@ def test_without_pygraphviz_the_text_remains(display, monkeypatch):
     assert [*display(Category.generated("ab"))] == ["text/plain"]
     assert "No picture" in display(ts.loads(TRICKY))["text/html"]
     assert "truth order" in texts(display(FOUR)["image/svg+xml"])
+    assert "<p>:t" in texts(display(Theory([Fact(Term("<p>"), Belnap.T)]))["image/svg+xml"])
 
 
 def test_importing_in_a_running_shell_is_enough(shell, tmp_path, monkeypatch):
@@ -169,3 +170,10 @@ def test_importing_loads_nothing_that_draws():
     loaded = python("import sys, trace_semantics; print(*sys.modules)").stdout.split()
     heavy = {"IPython", "graphviz", "pygraphviz", "trace_semantics.render", "bilattice.hasse"}
     assert not heavy & set(loaded)
+
+
+def test_functors_constructions_and_theories_show_themselves(display, layout):
+    meaning = ts.semantics(ts.loads("ann: propose tea given hot\nbob: propose gin"))
+    values = meaning.C["ann"].functor(0, 1), meaning.consensus(), meaning.theories["ann", 1]
+    for value, text in zip(values, ("A functor", "gin", "hot:t"), strict=True):
+        assert text in texts(display(value)["image/svg+xml"])

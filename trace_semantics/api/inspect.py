@@ -84,15 +84,25 @@ def views(dialogue: Transcript | Trace) -> dict[str, str]:
 
 
 def draw(
-    dialogue: Transcript | Trace,
+    dialogue: object,
     path: PathLike,
     *,
     view: str | None = None,
     at: float | None = None,
     agent: Agents = None,
     term: str | None = None,
+    title: bool = True,
+    legend: bool = True,
+    black_and_white: bool = False,
 ) -> None:
-    """Write a picture, in the format that the file's extension names."""
+    """Draw a dialogue, category, functor, bilattice or theory, as the file's extension says."""
+    finish = {"title": title, "legend": legend, "black_and_white": black_and_white}
+    if not isinstance(dialogue, Transcript | Trace):
+        from .values import value_view
+
+        picture = value_view(dialogue, view=view, at=at, agent=agent, term=term)
+        write_picture(picture, path, picture_format(path), **finish)
+        return
     trace, format = traced(dialogue), picture_format(path)
     drawn = drawings(trace)
     if view is not None and view not in drawn:
@@ -106,21 +116,21 @@ def draw(
             others = [name for name in drawn if part in drawn[name].heeds]
             hint = f"leave it out, or choose --view {listing(others, 'or')}" if others else ""
             raise InputError(f"--{part} does not apply to the view {view}", hint=hint)
-    write_picture(drawn[view].draw(trace, focus), path, format)
+    write_picture(drawn[view].draw(trace, focus), path, format, **finish)
 
 
 def picture_format(path: PathLike) -> str:
     from ..render.picture import FORMATS
 
     format = Path(path).suffix.lower().removeprefix(".")
-    if format not in FORMATS:
-        endings = ", ".join(f".{name}" for name in FORMATS)
+    if format not in (formats := (*FORMATS, "tikzcd")):
+        endings = ", ".join(f".{name}" for name in formats)
         raise InputError(f"cannot tell a picture format from {path}", hint=f"end it with {endings}")
     return format
 
 
-def write_picture(picture: View, path: PathLike, format: str) -> None:
+def write_picture(picture: View, path: PathLike, format: str, **finish: bool) -> None:
     from ..render.picture import render
 
     with replacing(path) as scratch:
-        scratch.write_bytes(render(picture, format))
+        scratch.write_bytes(render(picture, format, **finish))

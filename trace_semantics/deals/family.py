@@ -13,8 +13,8 @@ from .glossary import GLOSSARY
 from .grounds import COMMITMENTS
 from .language.moves import DealLanguage
 from .measures import MEASURES, utilities
-from .stores.categories import stores_json
 from .stores.changes import changes
+from .stores.frontier import with_consensus
 
 if TYPE_CHECKING:
     from ..viewing import Drawing
@@ -121,7 +121,7 @@ CHECKS = (
 
 def _views(game: general.General) -> Mapping[str, "Drawing"]:
     from ..viewing import Drawing
-    from .views import frames, outcomes, stores
+    from .views import consensus, frames, outcomes, stores
 
     views = {
         "stores": Drawing(stores.stores_view, frames=frames.store_frames),
@@ -130,12 +130,13 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
         "filmstrip": Drawing(stores.filmstrip, frames=lambda _: ()),
     }
     plotted = sum(private.utility is not None for private in game.setup.privates.values()) > 1
-    return {**views, "outcomes": Drawing(outcomes.outcomes)} if plotted else views
+    views |= {"outcomes": Drawing(outcomes.outcomes)} if plotted else {}
+    return views | {"consensus": Drawing(consensus.consensus_view, (), consensus.consensus_frames)}
 
 
 DEALS = Family(
     "deals",
-    stores_json,
+    with_consensus,
     changes,
     _views,
     CHECKS,

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from ..dialogue import Family, Protocol, Trace
-from ..viewing import Drawing, Focus, Frame, Table
+from ..viewing import Drawing, Focus, Frame, Graph, Table
 from ..viewing.frames import sampled
 from .checks import CHECKS
-from .history import disputes, public_at
+from .history import decided, disputes, public_at
 
 MOST_DISPUTES = 10
 _STORES = {"theory": "what the agent's commitments say of each term: t true, f false, i both"}
@@ -69,8 +69,22 @@ def _frames(trace: Trace) -> Iterable[Frame]:
     return sampled(trace, theories) if public_at(trace) else ()
 
 
+def grounds(trace: Trace, focus: Focus) -> Graph:
+    """The deal or chosen action, its grounds, and each party's value for them."""
+    from .grounds import picture
+
+    return picture(trace, focus)
+
+
+def _grounds_frames(trace: Trace) -> Iterable[Frame]:
+    decision = decided(trace)
+    return sampled(trace, grounds) if decision and decision.grounds else ()
+
+
 THEORIES = Drawing(theories, ("agent", "term"), _frames)
+GROUNDS = Drawing(grounds, frames=_grounds_frames)
 
 
 def _views(own: Family, game: Any) -> Mapping[str, Drawing]:
-    return {**own.views(game), "theories": THEORIES}
+    decides = own.commitments.decision is not Family.commitments.decision
+    return {**own.views(game), "theories": THEORIES, **({"grounds": GROUNDS} if decides else {})}
