@@ -24,6 +24,7 @@ Pairs = Mapping[str, str] | Iterable[str]
 """A mapping, or its items written as on the command line."""
 
 _MODULES = {
+    "aif": "aif.reader",
     "craigslist": "platforms.craigslist",
     "deal-or-no-deal": "platforms.deal_or_no_deal",
     "negotiation-arena": "platforms.negotiation_arena",

@@ -1,0 +1,76 @@
+"""A map's nodes and edges, whichever tool saved them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+from ...syntax import InputError
+from ...syntax.wording import listing
+
+Doubts = defaultdict[str, list[str]]
+"""For each kind of doubt, its cases: a map gets one warning of a kind, however large it is."""
+
+
+class Graph(NamedTuple):
+    """By id, in the order of the file. An edge that is given twice is here twice."""
+
+    nodes: Mapping[str, Mapping[str, Any]]
+    types: Mapping[str, str]
+    targets: Mapping[str, Sequence[str]]
+    sources: Mapping[str, Sequence[str]]
+
+    def text(self, id: str) -> str:
+        """As a transcript would read it back. Half of a surrogate pair could not be written."""
+        text = "" if (given := self.nodes[id].get("text")) is None else str(given)
+        if text.isascii():
+            return text
+        return normalize("NFC", text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+
+
+def graph(record: Any, doubts: Doubts) -> Graph:
+    if not isinstance(record, dict) or not isinstance(record.get("nodes"), list):
+        raise InputError("this is not an AIF map: it has no list of nodes")
+    if not isinstance(edges := record.get("edges") or [], list):
+        raise InputError("this map's edges are not a list")
+    nodes, types = _nodes(record["nodes"], doubts)
+    targets, sources = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for edge in edges:
+        try:
+            a, b = str(edge["fromID"]), str(edge["toID"])
+        except (KeyError, TypeError):
+            a, b = _end(edge, "from"), _end(edge, "to")
+        if a in nodes and b in nodes:
+            targets[a].append(b)
+            sources[b].append(a)
+        else:
+            doubts["edges to or from no node are skipped"].append(f"{a:.20} -> {b:.20}")
+    return Graph(nodes, types, targets, sources)
+
+
+def _nodes(given: Sequence[Any], doubts: Doubts) -> tuple[dict[str, Any], dict[str, str]]:
+    nodes, types = dict[str, Any](), dict[str, str]()
+    for node in given:
+        try:
+            id, type = node["nodeID" if "nodeID" in node else "id"], node["type"].upper()
+        except (KeyError, TypeError, AttributeError):
+            id = None
+        if id is None:
+            doubts["nodes with no id or no type are skipped"].append(f"{node!a:.40}")
+            continue
+        if (id := str(id)) in nodes and (types[id], nodes[id].get("text")) != (type, node.get("text")):
+            doubts["of different nodes with one id, only the last is read"].append(id)
+        nodes[id], types[id] = node, type
+    return nodes, types
+
+
+def _end(edge: Any, side: str) -> str:
+    """OVA 2 has a copy of the node at each end."""
+    end = edge.get(f"{side}ID", edge.get(side)) if isinstance(edge, dict) else None
+    return str(end.get("id") if isinstance(end, dict) else end)
+
+
+def warnings(doubts: Doubts) -> Iterable[str]:
+    for kind, cases in doubts.items():
+        text = f"{kind}: {listing(dict.fromkeys(cases), most=4)}"
+        yield text.encode(errors="replace").decode()
