@@ -11,6 +11,7 @@ from ..dialogue.result import NoSuchAgent, checks_under, judge, require_agent
 from ..formats.embedding import unbegun
 from ..formats.format import Entry
 from ..formats.protocols import LATER_CHECKS
+from ..persuasion.discussion.measures import MEASURES as OF_TALK
 from ..syntax import InputError
 from ..syntax.errors import RunError
 
@@ -18,8 +19,8 @@ Row = dict[str, Any]
 
 MEASURES = Registry("measure", Measure)
 """Those of plug-ins. Ours are gathered by their families."""
-SUMMED = [measure for measure in of_deals.MEASURES if measure.summary]
-_LATER = {"unread", "outvoted", *LATER_CHECKS}
+SUMMED = [measure for measure in (*of_deals.MEASURES, *OF_TALK) if measure.summary]
+_LATER = {"unread", "outvoted", *LATER_CHECKS, *(measure.name for measure in OF_TALK)}
 """Our columns that came after the first release."""
 _OURS = frozenset({"id", "source", "warnings", "error"})
 

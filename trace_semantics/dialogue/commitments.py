@@ -70,3 +70,5 @@ class Commitments(NamedTuple):
     """Whether beliefs are declared, and the game lets an agent speak against them."""
     outcome: Callable[[Any, int], Outcome] | None = None
     """Of a game that ends as the public theories stand, to which other games may have added."""
+    kept: Callable[[Any], Any] | None = None
+    """The public theories in a state, if the game keeps them itself: then none are made twice."""

@@ -78,13 +78,14 @@ def node_lines(node: Node) -> tuple[list[str], list[str]]:
     """The lines of a node's label, and of its small print."""
     if node.style == "dot":
         return [], []
-    lines = wrap(node.label, 24, 8 if "\n" in node.label else 4)
+    room = (32, 16) if node.whole else (24, 8 if "\n" in node.label else 4)
+    lines = wrap(node.label, *room)
     detail = node.detail
     if node.stamp is not None and node.raised:
         lines[-1] += superscript(node.stamp)
     elif node.stamp is not None:
         detail = f"t={node.stamp}, {detail}" if detail else f"t={node.stamp}"
-    return lines, wrap(detail, 28, 2 + detail.count("\n"))
+    return lines, wrap(detail, 40 if node.whole else 28, 2 + node.whole + detail.count("\n"))
 
 
 def edge_lines(edge: Edge) -> list[str]:

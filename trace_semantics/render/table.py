@@ -50,7 +50,7 @@ def _cell(cell: Cell, size: int = 12, columns: int = 44, flush: bool = False) ->
     fill = style.node(cell.style).get("fillcolor") if cell.style != "dot" else None
     text = f"{style.SIGNS[cell.style]} {cell.text}".strip()
     return _box(
-        wrap(text, columns, 4 + 2 * min(text.count("\n"), 16)),
+        wrap(text, 64, 8) if cell.whole else wrap(text, columns, 4 + 2 * min(text.count("\n"), 16)),
         size,
         fill or "white",
         cell.new,

@@ -21,11 +21,15 @@ class Theories(Observer):
         super().__init__(name, referee)
         game, commitments = referee.protocol.game, referee.protocol.family.commitments
         self._made, self.made = partial(commitments.made, game), tuple[Commitment, ...]()
+        self._within = commitments.kept
         self.kept = self.latest = advanced(None, commitments.initial(game), 0)
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         self.made = made = tuple(self._made(step))
-        self.latest = advanced(self.kept, made, step.move.time) if made else self.kept
+        if made and self._within:
+            self.latest = self._within(step.after)
+        else:
+            self.latest = advanced(self.kept, made, step.move.time) if made else self.kept
         if keep:
             self.kept = self.latest
         return ()

@@ -3,15 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..dialogue import Family, Protocol, Trace
+from ..syntax.formulas import complement
+from ..syntax.wording import clipped
 from ..viewing import Drawing, Focus, Frame, Graph, Table
 from ..viewing.frames import sampled
 from .checks import CHECKS
 from .history import decided, disputes, public_at
 
-MOST_DISPUTES = 10
+if TYPE_CHECKING:
+    from .public import Dispute
+
+MOST_DISPUTES, MOST_WORDS = 10, 450
 _STORES = {"theory": "what the agent's commitments say of each term: t true, f false, i both"}
 
 
@@ -55,7 +60,19 @@ def _remarks(own: Family, trace: Trace) -> Iterator[str]:
         more = [f"… and {len(found) - MOST_DISPUTES:,} more disputes."] * bool(
             found[MOST_DISPUTES:]
         )
-        yield "\n".join([*map(str, found[:MOST_DISPUTES]), *more])
+        yield "\n".join([*(line for d in found[:MOST_DISPUTES] for line in _told(trace, d)), *more])
+
+
+def _told(trace: Trace, dispute: "Dispute") -> Iterator[str]:
+    """A dispute, and under it the words by which each side took its stand, where there are any."""
+    yield str(dispute)
+    public = public_at(trace)
+    assert public
+    for agent in sorted(dispute.agents, key=dispute.proponent.__ne__):
+        literal = dispute.term if agent == dispute.proponent else complement(dispute.term)
+        for step in map(trace.step_at, public.stance(agent).evidence(literal)[-2:]):
+            if step and step.move.speaker == agent and (words := " ".join(step.move.words.split())):
+                yield f"  {agent}, at time {step.move.time}: “{clipped(words, MOST_WORDS)}”"
 
 
 def theories(trace: Trace, focus: Focus) -> Table:

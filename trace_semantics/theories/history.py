@@ -32,8 +32,11 @@ def _history(trace: Trace) -> list[tuple[int, Public]]:
     public = advanced(None, commitments.initial(game), 0)
     found = [(0, public)] if public else []
     for step in trace.steps:
-        made = commitments.made(game, step)
-        if made and (new := advanced(public, made, step.move.time)) and new is not public:
+        if not (made := commitments.made(game, step)):
+            continue
+        kept = commitments.kept
+        new = kept(step.after) if kept else advanced(public, made, step.move.time)
+        if new and new is not public:
             found.append((step.move.time, public := new))
     return found
 

@@ -22,7 +22,8 @@ class Node(NamedTuple):
 
     The styles are those of `render.style.NODES`. `detail` is small print, and `new` marks what the
     last move added. `stamp` is a time: a superscript if `raised`, and else part of the small print,
-    since on a formula or a number it would read as an exponent.
+    since on a formula or a number it would read as an exponent. A `whole` label is a sentence,
+    which gets the room to be read to its end.
     """
 
     key: str
@@ -32,6 +33,7 @@ class Node(NamedTuple):
     detail: str = ""
     new: bool = False
     raised: bool = True
+    whole: bool = False
 
 
 class Edge(NamedTuple):
@@ -73,6 +75,7 @@ class Cell(NamedTuple):
     text: str = ""
     style: str = "plain"
     new: bool = False
+    whole: bool = False
 
 
 class Table(NamedTuple):

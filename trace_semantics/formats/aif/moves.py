@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 from ...dialogue import Move, Protocol
 from ...dialogue.transcript import tidy
-from ...persuasion.discussion.family import PROTOCOLS
-from ...persuasion.discussion.game import DiscussionLanguage
 from ...syntax import InputError
 from ...syntax.formulas import Argument, Formula, atom, complement
+from ..protocols import protocol_named
 from .graph import Doubts, Graph, graph, warnings
 from .order import in_turn
 
@@ -44,7 +43,7 @@ def discussion(
     for agent in agents:
         if (first := spellings.setdefault("".join(agent.casefold().split()), agent)) != agent:
             doubts["speakers are two unless --speakers joins them"].append(f"{first} / {agent}")
-    protocol = PROTOCOLS[0].speaking(DiscussionLanguage("discussion", agents))
+    protocol = protocol_named("discussion").declare(agents, ())
     return protocol, _moves(turns), tuple(warnings(doubts))
 
 
@@ -73,7 +72,9 @@ def _act(force: str) -> str | None:
     if (force := " ".join(force.casefold().split())) in _CLAIMS:
         return "claim"
     asks = "why" if "challeng" in force else "question" if "question" in force else None
-    return {"disagreeing": "attack", "analysing": "analyse", "analyzing": "analyse"}.get(force, asks)
+    return {"disagreeing": "attack", "analysing": "analyse", "analyzing": "analyse"}.get(
+        force, asks
+    )
 
 
 class _Map:

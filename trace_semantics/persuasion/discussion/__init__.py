@@ -1,4 +1,5 @@
 """`discussion`, for real talk: it describes, and does not referee.
 
-`game` has its language and what each move commits its speaker to; `family` its stores and views.
+`game` has its language and what each move commits its speaker to. `measures` counts for an
+audit, `views` draws the argument map, and `family` gathers them.
 """

@@ -1,6 +1,7 @@
 """The protocol `discussion`, with its stores and views."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from bilattice import Belnap
@@ -10,9 +11,10 @@ from ...dialogue.commitments import Commitment, Commitments, always
 from ...syntax.formulas import Formula, complement
 from ...theories.family import THEORIES
 from ...theories.stance import named, plain
-from ...viewing import Drawing
+from ...viewing import Drawing, Focus, Graph
 from ...viewing.commitments import COMMITMENTS, folded
 from .game import Discussion, DiscussionLanguage, State, committed, outcome
+from .measures import MEASURES
 
 
 def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
@@ -33,8 +35,16 @@ def _changes(trace: Trace) -> Iterator[Change]:
                 yield Change(move.time, move.speaker, "commitments", change, str(formula), move.act)
 
 
+def argument_map(trace: Trace, focus: Focus) -> Graph:
+    """The sentences, who holds or denies each, and what supports or attacks what."""
+    from .views import picture
+
+    return picture(trace, focus)
+
+
 def _views(game: Discussion) -> Mapping[str, Drawing]:
-    return {"theories": THEORIES, "commitments": COMMITMENTS}
+    arguments = Drawing(argument_map, ("agent", "term"))
+    return {"arguments": arguments, "theories": THEORIES, "commitments": COMMITMENTS}
 
 
 def _made(game: Discussion, step: Step) -> list[Commitment]:
@@ -50,7 +60,14 @@ def _may_lie(game: Discussion) -> bool:
 
 
 _COMMITMENTS = Commitments(
-    _made, formulas=always, beliefs=_beliefs, may_lie=_may_lie, outcome=outcome
+    _made,
+    formulas=always,
+    beliefs=_beliefs,
+    may_lie=_may_lie,
+    outcome=outcome,
+    kept=attrgetter("public"),
 )
-_FAMILY = Family("persuasion", _stores, _changes, _views, commitments=_COMMITMENTS)
+_FAMILY = Family(
+    "persuasion", _stores, _changes, _views, measures=MEASURES, commitments=_COMMITMENTS
+)
 PROTOCOLS = [Protocol(Discussion(DiscussionLanguage("discussion")), _FAMILY)]
