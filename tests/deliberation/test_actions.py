@@ -235,7 +235,7 @@ def test_the_retreat(kind):
     graph = drawings(example)["arguments"].draw(trace, Focus(example.end, example.agents))
     loft = {node.label: node.style for node in graph.panels[1].nodes}
     assert (loft["affordable"], loft["roadworks"]) == ("plain", "rejected")
-    arguments, defeats = example.protocol.family.framework(trace)
+    arguments, defeats, _ = example.protocol.family.framework(trace)
     named = {(arguments[a]["text"], arguments[b]["text"]) for a, b in defeats}
     assert ("roadworks(cityLoft)", "suitable(cityLoft)") in named
 

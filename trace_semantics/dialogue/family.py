@@ -30,10 +30,12 @@ class Change(NamedTuple):
 
 
 class Framework(NamedTuple):
-    """Numbered arguments, each described by JSON values, and which defeats which."""
+    """Numbered arguments, each described by JSON values, and which defeats or supports which."""
 
     arguments: Mapping[int, Mapping[str, Any]]
     defeats: Sequence[tuple[int, int]]
+    supports: Sequence[tuple[int, int]] = ()
+    """These change no label: only defeats do."""
 
 
 class Measure(NamedTuple):

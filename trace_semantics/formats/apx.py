@@ -21,7 +21,7 @@ def facts(framework: Framework) -> Iterator[str]:
 
 def key(framework: Framework) -> Iterator[str]:
     """A line of JSON for each name: what it stands for, and its grounded label."""
-    labels = grounded(*framework)
+    labels = grounded(framework.arguments, framework.defeats)
     for number, about in framework.arguments.items():
         row = {"id": f"a{number}", **about, "grounded": labels[number]}
         yield json.dumps(row, ensure_ascii=False) + "\n"

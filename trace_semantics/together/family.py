@@ -213,14 +213,16 @@ def _remarks(trace: Trace) -> Iterator[str]:
 def _framework(trace: Trace) -> Framework:
     """The parts' arguments side by side. Those after the first part's are numbered on from it."""
     arguments, defeats, offset = dict[int, Mapping[str, Any]](), list[tuple[int, int]](), 0
+    supports = list[tuple[int, int]]()
     for own in parts(trace).traces.values():
         if framework := own.protocol.family.framework:
-            nodes, edges = framework(own)
+            nodes, edges, backing = framework(own)
             shift = 0 if arguments.keys().isdisjoint(nodes) else offset + 1 - min(nodes)
             arguments |= {number + shift: node for number, node in nodes.items()}
             defeats += ((a + shift, b + shift) for a, b in edges)
+            supports += ((a + shift, b + shift) for a, b in backing)
             offset = max(offset, max(nodes, default=0) + shift)
-    return Framework(arguments, defeats)
+    return Framework(arguments, defeats, supports)
 
 
 def _as_deals(trace: Trace) -> Iterator[Move]:
