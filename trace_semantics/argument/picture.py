@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from ..dialogue.said import Said
 from ..syntax.formulas import typeset
 from ..syntax.wording import counted
 from ..viewing import Edge, Node, Panel
+from .attacks import framework_of, labels_of
 from .tree import Link, labels
 
 MOST_NODES = 20
@@ -18,6 +20,13 @@ LEGEND = {
     "arrow": "concedes a part",
     "faint": "through moves left out",
 }
+SAID_LEGEND = {
+    **LEGEND,
+    "plain": "undecided",
+    "support": "gives way to",
+    "arrow": "replies, with no attack",
+}
+_STYLES = {"in": "chosen", "out": "rejected", "undecided": "plain"}
 _NODES = {True: ("chosen", "in"), False: ("rejected", "out"), None: ("tentative", "")}
 _EDGES = {"attack": "attack", "surrender": "support", "support": "support"}
 
@@ -73,6 +82,29 @@ def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]
         for edge in panel.edges
     )
     return panel._replace(edges=tuple(edges))
+
+
+def said_panel(links: Sequence[Link], moves: Sequence[Said]) -> Panel:
+    """A reply tree, with the attacks, supports and labels that come from what its moves say."""
+    status, at = labels_of(moves), {said.time: said for said in moves}
+
+    def node(link: Link) -> Node:
+        said = at[link.key]
+        word = link.kind if link.yields else status[link.key]
+        style = _STYLES.get(word, "tentative")
+        return Node(str(link.key), typeset(said.text), style, link.key, f"{word} ({said.speaker})")
+
+    panel = argument_map(links, node)
+    shown = framework_of([at[int(each.key)] for each in panel.nodes])
+    yielding = {str(link.key) for link in links if link.yields}
+    edges = {
+        edge[:2]: edge if edge.style == "faint" or edge.source in yielding else Edge(*edge[:2])
+        for edge in panel.edges
+    }
+    for style, related in ("marked", shown.supports), ("attack", shown.defeats):
+        for source, target in ((str(a), str(b)) for a, b in related):
+            edges[source, target] = Edge(source, target, style, "gives up" * (source in yielding))
+    return panel._replace(edges=tuple(edges.values()))
 
 
 def _kept(links: Sequence[Link]) -> set[int]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..viewing import Drawing
     from .check import Check
     from .result import Result
+    from .said import Said
     from .trace import Trace
     from .transcript import Move
 
@@ -86,3 +87,5 @@ class Family:
     """This family before those were added to it, as it is when part of a larger game."""
     parts: Callable[[Trace], Iterable[Trace]] | None = field(default=None, compare=False)
     """Of games together, the trace of each: the outermost first, and then the episodes."""
+    said: Callable[[Trace], Iterable[Said]] | None = field(default=None, compare=False)
+    """What its moves say, from which `argument` derives attacks and supports."""

@@ -5,7 +5,8 @@ stands. So the file holds only facts about generated names, and the words go int
 """
 
 import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
 from ..argument.grounded import grounded
 from ..dialogue import Framework
@@ -19,9 +20,13 @@ def facts(framework: Framework) -> Iterator[str]:
     yield from (f"att(a{attacker},a{target}).\n" for attacker, target in framework.defeats)
 
 
-def key(framework: Framework) -> Iterator[str]:
-    """A line of JSON for each name: what it stands for, and its grounded label."""
+def key(framework: Framework, name: Callable[[int], object] = "a{}".format) -> Iterator[str]:
+    """A line of JSON for each name: what it stands for, its grounded label, and what it supports."""
     labels = grounded(framework.arguments, framework.defeats)
+    supported = defaultdict[int, list[object]](list)
+    for supporter, target in framework.supports:
+        supported[supporter].append(name(target))
     for number, about in framework.arguments.items():
-        row = {"id": f"a{number}", **about, "grounded": labels[number]}
+        row = {"id": name(number), **about, "grounded": labels[number]}
+        row |= {"supports": supported[number]} if number in supported else {}
         yield json.dumps(row, ensure_ascii=False) + "\n"

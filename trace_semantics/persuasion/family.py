@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from ..argument.framework import reply_framework
-from ..argument.picture import LEGEND, reply_panel
-from ..dialogue import Change, Family, Framework, Measure, Protocol, Result, Step, Trace
+from ..argument.attacks import derived
+from ..argument.picture import SAID_LEGEND, said_panel
+from ..dialogue import Change, Family, Measure, Protocol, Result, Step, Trace
 from ..dialogue.commitments import Commitment, Commitments, always
+from ..dialogue.said import Said
 from ..viewing import Drawing, Focus, Graph
 from ..viewing.commitments import COMMITMENTS, folded
 from .general import General
@@ -29,10 +30,15 @@ def _initial(game: System[Any, Any]) -> Iterable[Commitment]:
     return game.initial()
 
 
+def _said(trace: Trace) -> list[Said]:
+    return list(system(trace).said(trace))
+
+
 def replies(trace: Trace, focus: Focus) -> Graph:
-    """Which move replies to which, and whether each is in or out."""
-    panel = reply_panel(*reply_tree(trace, focus.at))
-    return Graph(f"Replies at time {focus.time}", (panel,), LEGEND, columns=1)
+    """Which move attacks or supports which, and whether each is in or out."""
+    tree, _ = reply_tree(trace, focus.at)
+    panel = said_panel(tree, trace.derived(_said)[: len(tree)])
+    return Graph(f"Replies at time {focus.time}", (panel,), SAID_LEGEND, columns=1)
 
 
 def _views(game: object) -> Mapping[str, Drawing]:
@@ -84,10 +90,6 @@ def remarks(trace: Trace) -> Iterable[str]:
     return ["\n".join(lines)] if trace.steps else []
 
 
-def _framework(trace: Trace) -> Framework:
-    return reply_framework(*reply_tree(trace))
-
-
 MEASURES = (
     Measure("winner", "the winner", _winner, applies=_has_winners),
     *(Measure(name, f"no move refutes {name}", partial(_unrefuted, name)) for name in PROPERTIES),
@@ -101,7 +103,8 @@ PERSUASION = Family(
     MEASURES,
     details,
     remarks,
-    _framework,
+    derived,
+    said=_said,
     glossary=GLOSSARY,
     commitments=Commitments(_made, _initial, always),
 )

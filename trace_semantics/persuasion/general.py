@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet, List
 
+from ..argument.attacks import framework_of
 from ..dialogue import Breach, Change, Move, Outcome, Step, Trace, offering
 from ..dialogue.commitments import Commitment
 from ..syntax.formulas import Formula, complement
 from ..syntax.wording import listing
 from .commitments import stated
-from .replies import Reply, System
+from .replies import Reply, System, said_by
 from .roles import GeneralLanguage
 from .topics import Topic, outcome
 
@@ -97,11 +98,19 @@ def _added(move: Move) -> tuple[Formula, ...]:
     return (move.content,) if move.act in ("claim", "concede") else ()
 
 
+def _attacks(move: Move, target: Move) -> bool:
+    """The table also lets a move answer a question, or argue for anything at all."""
+    if target.act == "claim" or move.act == "why" or (move.act, target.act) == ("since", "why"):
+        return True
+    both = said_by(target, ""), said_by(move, "", target.time)
+    return (move.time, target.time) in framework_of(both).defeats
+
+
 def _reply(move: Move, target: Move | None) -> Reply:
     if target is None:
         return Reply(move)
     if move.act not in ("concede", "retract"):
-        return Reply(move, target.time)
+        return Reply(move, target.time, "attack" if _attacks(move, target) else "aside")
     return Reply(move, target.time, "concession" if target.act == "since" else "surrender")
 
 

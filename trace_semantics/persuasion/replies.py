@@ -9,12 +9,14 @@ from ..argument.tree import Link
 from ..dialogue import Change, Game, Move, Step, Trace
 from ..dialogue.commitments import Commitment
 from ..dialogue.game import State, Words
+from ..dialogue.said import Kind, Said
 
 
 class Reply(NamedTuple):
     """A move's place in the reply tree. One with no `target` is a root.
 
     `kind` is `attack`, `surrender` (of the whole target), or `concession` (of a part of it).
+    Any other kind leaves its target as it is.
     """
 
     move: Move
@@ -34,6 +36,13 @@ def links(replies: Sequence[Reply]) -> list[Link]:
     return list(found.values())
 
 
+def said_by(move: Move, text: str, target: int | None = None) -> Said:
+    """For a move whose act is one of the six locutions."""
+    formula, premises = move.content if move.act == "since" else (move.content, ())
+    kind = cast(Kind, move.act)
+    return Said(move.time, str(move.speaker), text, kind, formula, premises, target)
+
+
 class System(Game[Words, State]):
     """A game with Prakken's reply structure and effect rules."""
 
@@ -51,6 +60,11 @@ class System(Game[Words, State]):
 
     def initial(self) -> Iterable[Commitment]:
         return ()
+
+    def said(self, trace: Trace) -> Iterable[Said]:
+        """What each of the `replies` says."""
+        show = self.language.show
+        return (said_by(move, show(move), target) for move, target, _ in self.replies(trace))
 
 
 def system(trace: Trace) -> System[Any, Any]:

@@ -62,6 +62,13 @@ def complement(formula: Formula) -> Formula:
     return formula.parts[0] if formula.connective == "~" else Formula("~", (formula,))
 
 
+def plain(formula: Formula) -> Formula:
+    """Without double negations in front."""
+    while formula.connective == "~" and formula.parts[0].connective == "~":
+        formula = formula.parts[0].parts[0]
+    return formula
+
+
 def conjunction(parts: Sequence[Formula]) -> Formula:
     return parts[0] if len(parts) == 1 else Formula("&", tuple(parts))
 

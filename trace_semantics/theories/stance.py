@@ -23,18 +23,12 @@ from rpds import HashTrieMap
 from bilattice import Belnap
 
 from ..syntax.formulas import Formula, complement
+from ..syntax.formulas import plain as plain
 
 Index: TypeAlias = "HashTrieMap[Formula, HashTrieMap[Formula, int]]"
 """For each formula some others, each with a time."""
 _NONE: HashTrieMap[Formula, int] = HashTrieMap()
 _VALUES = (Belnap.U, Belnap.F), (Belnap.T, Belnap.I)
-
-
-def plain(formula: Formula) -> Formula:
-    """Without double negations in front."""
-    while formula.connective == "~" and formula.parts[0].connective == "~":
-        formula = formula.parts[0].parts[0]
-    return formula
 
 
 def term_of(literal: Formula) -> Formula:

@@ -6,8 +6,10 @@ from functools import partial
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
+from ..argument.attacks import derived, framework_of, said_in
 from ..dialogue import Change, Family, Framework, Measure, Move, Outcome, Protocol, Result, Trace
 from ..dialogue.legend import Glossary
+from ..dialogue.said import Said
 from ..syntax import InputError
 from ..syntax.wording import listing
 from ..theories.family import with_theories, without_theories
@@ -122,6 +124,7 @@ def _family(language: Languages) -> Family:
         _parties if outer[0].parties else None,
         glossary=_glossary([family.glossary for family in every]),
         commitments=COMMITMENTS,
+        said=_all_said if any(family.said for family in every) else None,
         parts=_traces,
     )
 
@@ -212,12 +215,25 @@ def _remarks(trace: Trace) -> Iterator[str]:
     yield from ["\n".join(lines)] if lines else ()
 
 
+def _said(traces: Iterable[Trace]) -> list[Said]:
+    return sorted((said for own in traces for said in said_in(own)), key=lambda said: said.time)
+
+
+def _all_said(trace: Trace) -> list[Said]:
+    return _said(parts(trace).traces.values())
+
+
 def _framework(trace: Trace) -> Framework:
-    """The parts' arguments side by side. Those after the first part's are numbered on from it."""
-    arguments, defeats, offset = dict[int, Mapping[str, Any]](), list[tuple[int, int]](), 0
-    supports = list[tuple[int, int]]()
-    for own in parts(trace).traces.values():
-        if framework := own.protocol.family.framework:
+    """What is said in one part can attack what is said in another.
+
+    A game that defines its own defeats stands beside them, numbered on where its numbers are taken.
+    """
+    traces = parts(trace).traces.values()
+    pooled = framework_of(_said(t for t in traces if t.protocol.family.framework is derived))
+    arguments, defeats = dict(pooled.arguments), list(pooled.defeats)
+    supports, offset = list(pooled.supports), max(arguments, default=0)
+    for own in traces:
+        if (framework := own.protocol.family.framework) and framework is not derived:
             nodes, edges, backing = framework(own)
             shift = 0 if arguments.keys().isdisjoint(nodes) else offset + 1 - min(nodes)
             arguments |= {number + shift: node for number, node in nodes.items()}

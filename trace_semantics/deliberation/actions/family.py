@@ -7,7 +7,7 @@ from ...dialogue import Change, Family, Protocol, Trace
 from ...viewing.commitments import folded
 from ..glossary import ACTIONS
 from .game import Actions, game
-from .grounds import COMMITMENTS
+from .grounds import COMMITMENTS, said
 from .language import ActionLanguage
 from .points import as_deals, framework, standing
 from .views import views
@@ -28,6 +28,7 @@ _FAMILY = Family(
     views,
     remarks=standing,
     framework=framework,
+    said=said,
     as_deals=as_deals,
     glossary=ACTIONS,
     commitments=COMMITMENTS,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...dialogue import Step, Trace
 from ...dialogue.commitments import Commitment, Commitments, Decision, How, always
+from ...dialogue.said import Said
 from ...syntax import Scanner
 from ...syntax.formulas import Formula, atom, complement
 from .clauses import Clause, parse_clause, text
@@ -39,6 +40,15 @@ def _decision(trace: Trace) -> Decision | None:
             facts = (each for each in move.content.reasons if not each.body and state.holding(each))
             grounds |= dict.fromkeys(map(_formula, facts), move.time)
     return Decision(text(deal), trace.protocol.agents, grounds)
+
+
+def said(trace: Trace) -> Iterator[Said]:
+    """Each point is a reason to accept its option, or not to."""
+    for option, made in points(trace, trace.transcript.end).items():
+        goal = _formula(game(trace).setup.acceptable(option))
+        for literal, move, pro in made:
+            side, reasons = goal if pro else complement(goal), (_formula(literal),)
+            yield Said(move.time, str(move.speaker), str(literal), "since", side, reasons)
 
 
 COMMITMENTS = Commitments(_made, formulas=always, decision=_decision)

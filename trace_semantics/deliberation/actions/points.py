@@ -51,7 +51,8 @@ def points(trace: Trace, at: float) -> dict[Term, list[Point]]:
 def framework(trace: Trace) -> Framework:
     """A point against an option defeats it, and opposite points defeat each other."""
     arguments: dict[int, dict[str, Any]] = {}
-    setup, numbers, defeats = game(trace).setup, dict[Clause, int](), []
+    setup, numbers, defeats = game(trace).setup, dict[Clause, int](), list[tuple[int, int]]()
+    supports = list[tuple[int, int]]()
     for option, made in points(trace, trace.transcript.end).items():
         arguments[target := len(arguments) + 1] = {"text": str(setup.acceptable(option))}
         for literal, move, pro in made:
@@ -59,10 +60,10 @@ def framework(trace: Trace) -> Framework:
             side = {"option": option_name(option), "side": "pro" if pro else "con"}
             arguments[number] = {"time": move.time, "speaker": move.speaker, "text": str(literal)}
             arguments[number] |= side
-            defeats += [] if pro else [(number, target)]
+            (supports if pro else defeats).append((number, target))
             if rival := numbers.get(literal.opposite):
                 defeats += [(number, rival), (rival, number)]
-    return Framework(arguments, sorted(defeats))
+    return Framework(arguments, sorted(defeats), supports)
 
 
 def as_deals(trace: Trace) -> Iterator[Move]:

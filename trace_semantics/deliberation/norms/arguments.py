@@ -7,11 +7,20 @@ from typing import NamedTuple
 from ...argument.framework import reply_framework
 from ...argument.tree import Link
 from ...dialogue import Framework, Move, Trace
+from ...dialogue.said import Effect, Said
+from ...syntax.formulas import Formula, atom, complement
 from .game import game
 from .replies import links
 from .rules import Rules
 from .state import State
 from .subjects import Literal
+
+BY_NAME: dict[str, Effect] = {
+    **dict.fromkeys(("claim", "assert", "inform"), "claim"),
+    "concede": "concede",
+    "retract": "retract",
+}
+"""No role says what these do with a sentence."""
 
 
 class Box(NamedTuple):
@@ -69,8 +78,29 @@ def _implied(move: Move, supports: bool, latest: ByAgent, proposed: ByAgent) -> 
     return max(others, key=lambda each: each.move.time, default=None)
 
 
+def formula(literal: Literal) -> Formula:
+    return complement(atom(literal.name)) if literal.negated else atom(literal.name)
+
+
+def said(trace: Trace) -> Iterator[Said]:
+    """The boxes, and what is withdrawn, retracted or conceded. A proposal claims its action."""
+    protocol, state = game(trace), trace.state()
+    found = {box.move.time: box for box in boxes(protocol.rules, state)}
+    for move, _ in reversed(list(state.recent)):
+        box, kind = found.get(move.time), BY_NAME.get(move.act)
+        kind = "retract" if protocol.rules.does(move.act, "withdraws") else kind
+        text, speaker = protocol.described(state, move.time)
+        if box and box.conclusion:
+            premises = tuple(map(formula, box.claims))
+            yield Said(move.time, speaker, text, "since", formula(box.conclusion), premises)
+        elif box:
+            yield Said(move.time, speaker, text, "claim", formula(box.claims[0]))
+        elif kind and move.content:
+            yield Said(move.time, speaker, text, kind, formula(move.content.head))
+
+
 def framework(trace: Trace) -> Framework:
-    """The reply trees where there is a reply table, and otherwise the argument map."""
-    rules, state = game(trace).rules, trace.state()
-    tree = links(rules, state) if rules.replies else [box.link for box in boxes(rules, state)]
-    return reply_framework(tree, partial(game(trace).described, state))
+    """Of a protocol whose reply table says what attacks what."""
+    protocol, state = game(trace), trace.state()
+    describe = partial(protocol.described, state)
+    return reply_framework(links(protocol.rules, state), describe, list(said(trace)))

@@ -1,11 +1,13 @@
 """What is made of a dialogue under a protocol file: its check, stores and views."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from ...argument.attacks import derived
 from ...dialogue import Check, Family, Finding, Measure, Observer, Protocol, Result, Step
 from ...viewing import Drawing
 from ..glossary import NORMS
-from .arguments import framework
+from .arguments import framework, said
 from .contents import changes, contents
 from .deals import as_deals
 from .game import NormGoverned
@@ -48,7 +50,8 @@ _FAMILY = Family(
     _views,
     _CHECKS,
     _MEASURES,
-    framework=framework,
+    framework=derived,
+    said=said,
     as_deals=as_deals,
     store_names=("proposals",),
     glossary=NORMS,
@@ -58,4 +61,5 @@ _FAMILY = Family(
 
 def governed_by(rules: Rules) -> Protocol:
     norms = NormGoverned(NormLanguage(rules.name, rules=rules))
-    return Protocol(norms, _FAMILY, file=rules.file, file_as_given=rules.given)
+    family = replace(_FAMILY, framework=framework) if rules.replies else _FAMILY
+    return Protocol(norms, family, file=rules.file, file_as_given=rules.given)

@@ -4,30 +4,18 @@ from collections.abc import Iterator
 
 from ...dialogue import Step, Trace
 from ...dialogue.commitments import Commitment, Commitments, Decision, How
-from ...syntax.formulas import Formula, atom, complement
+from ...syntax.formulas import Formula
 from ...syntax.wording import listing
-from .arguments import boxes
+from .arguments import BY_NAME, boxes, formula
 from .game import NormGoverned, game
 from .rules import Rules
-from .subjects import Literal
-
-_BY_NAME: dict[str, How] = {
-    **dict.fromkeys(("claim", "assert", "inform"), "claim"),
-    "concede": "concede",
-    "retract": "retract",
-}
-"""No role says what these do with a sentence."""
-
-
-def _formula(literal: Literal) -> Formula:
-    return complement(atom(literal.name)) if literal.negated else atom(literal.name)
 
 
 def _how(rules: Rules, act: str) -> How | None:
     if not {"sentence", "argument"} & set(rules.locution[act].forms):
         return None
     argues = rules.does(act, "supports") or rules.does(act, "attacks")
-    return "claim" if argues else _BY_NAME.get(act)
+    return "claim" if argues else BY_NAME.get(act)
 
 
 def _made(norms: NormGoverned, step: Step) -> Iterator[Commitment]:
@@ -38,7 +26,7 @@ def _made(norms: NormGoverned, step: Step) -> Iterator[Commitment]:
         actions = before.agreed, *before.live.values()
         is_action = any(head.name in some for some in actions)
         for literal in premises if is_action else (head, *premises):
-            yield Commitment(str(move.speaker), _formula(literal), how)
+            yield Commitment(str(move.speaker), formula(literal), how)
 
 
 def _formulas(norms: NormGoverned) -> bool:
@@ -63,7 +51,7 @@ def _decision(trace: Trace) -> Decision | None:
     grounds: dict[Formula, int] = {}
     for move, claims, conclusion, _, _ in boxes(norms.rules, trace.state()):
         if conclusion and conclusion.name in actions and not conclusion.negated:
-            premises = list(map(_formula, claims))
+            premises = list(map(formula, claims))
             if all(retracted.get((str(move.speaker), p), 0) < move.time for p in premises):
                 grounds |= dict.fromkeys(premises, move.time)
     return Decision(listing(actions), norms.agents, grounds)

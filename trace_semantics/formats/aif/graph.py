@@ -58,7 +58,10 @@ def _nodes(given: Sequence[Any], doubts: Doubts) -> tuple[dict[str, Any], dict[s
         if id is None:
             doubts["nodes with no id or no type are skipped"].append(f"{node!a:.40}")
             continue
-        if (id := str(id)) in nodes and (types[id], nodes[id].get("text")) != (type, node.get("text")):
+        if (id := str(id)) in nodes and (types[id], nodes[id].get("text")) != (
+            type,
+            node.get("text"),
+        ):
             doubts["of different nodes with one id, only the last is read"].append(id)
         nodes[id], types[id] = node, type
     return nodes, types

@@ -73,7 +73,9 @@ def _act(force: str) -> str | None:
     if (force := " ".join(force.casefold().split())) in _CLAIMS:
         return "claim"
     asks = "why" if "challeng" in force else "question" if "question" in force else None
-    return {"disagreeing": "attack", "analysing": "analyse", "analyzing": "analyse"}.get(force, asks)
+    return {"disagreeing": "attack", "analysing": "analyse", "analyzing": "analyse"}.get(
+        force, asks
+    )
 
 
 class _Map:

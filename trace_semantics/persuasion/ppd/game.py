@@ -8,10 +8,11 @@ from rpds import List
 from ...dialogue import Breach, Change, Move, Outcome, Step, Trace, offering
 from ...dialogue.commitments import Commitment
 from ...dialogue.envelope import show_move
+from ...dialogue.said import Said
 from ...syntax.formulas import Argument, Formula
 from ...syntax.wording import counted
 from .. import commitments
-from ..replies import Reply, System
+from ..replies import Reply, System, said_by
 from ..topics import Topic, outcome
 from .language import STORES, PPDLanguage
 from .logic import Theory
@@ -98,6 +99,12 @@ class PPD(System[PPDLanguage, State]):
 
     def replies(self, trace: Trace) -> Iterator[Reply]:
         return (s.after.reply for s in trace.steps if s.after is not s.before and s.after.reply)
+
+    def said(self, trace: Trace) -> Iterator[Said]:
+        """`resolve` asks about a conflict, and either kind of retraction ends an assertion."""
+        for move, target, _ in self.replies(trace):
+            said = said_by(move, self.language.show(move), target)._replace(formula=subject(move))
+            yield said._replace(kind="question") if move.act == "resolve" else said
 
     def initial(self) -> Iterator[Commitment]:
         declared = self.language.initial.items()

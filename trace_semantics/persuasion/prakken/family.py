@@ -4,8 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ...argument.attacks import said_in
+from ...argument.framework import reply_framework
+from ...argument.picture import LEGEND, reply_panel
 from ...argument.tree import labels
-from ...dialogue import Protocol, Trace
+from ...dialogue import Framework, Protocol, Trace
+from ...viewing import Drawing, Focus, Graph
 from ...viewing.commitments import folded
 from ..family import PERSUASION, details, remarks
 from ..replies import reply_tree, system
@@ -51,5 +55,27 @@ def _remarks(trace: Trace) -> Iterator[str]:
     yield from remarks(trace)
 
 
-_FAMILY = replace(PERSUASION, stores=_stores, details=_details, remarks=_remarks)
+def replies(trace: Trace, focus: Focus) -> Graph:
+    """Which move replies to which, and whether each is in or out."""
+    panel = reply_panel(*reply_tree(trace, focus.at))
+    return Graph(f"Replies at time {focus.time}", (panel,), LEGEND, columns=1)
+
+
+def _views(game: Prakken2005) -> Mapping[str, Drawing]:
+    return {**PERSUASION.views(game), "replies": Drawing(replies, ())}
+
+
+def _framework(trace: Trace) -> Framework:
+    """The game allows only replies that attack or surrender, and defines the labels by them."""
+    return reply_framework(*reply_tree(trace), said_in(trace))
+
+
+_FAMILY = replace(
+    PERSUASION,
+    stores=_stores,
+    views=_views,
+    details=_details,
+    remarks=_remarks,
+    framework=_framework,
+)
 PROTOCOLS = [Protocol(Prakken2005(PrakkenLanguage("prakken-2005")), _FAMILY)]

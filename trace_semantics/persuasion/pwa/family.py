@@ -38,14 +38,18 @@ def framework(trace: Trace) -> Framework:
         text = f"{conclusion} since {', '.join(listed)}"
         parts = {"conclusion": str(conclusion), "premises": listed, "level": strength}
         arguments[number] = {**origin, "text": text, **parts}
-    defeats = []
+    defeats, supports = [], set[tuple[int, int]]()
+    bare = {n for n, about in arguments.items() if about["premises"] == [about["conclusion"]]}
     for target, (premises, _) in enumerate(found, 1):
         strength = base.strength(premises)
         for at in members(premises):
             attackers = concluding[complement(base.formulas[at])]
             logic.budget.spend(4 * STEP * len(attackers))
             defeats += [(attacker, target) for attacker, level in attackers if level >= strength]
-    return Framework(arguments, sorted(set(defeats)))
+            backers = concluding[base.formulas[at]]
+            logic.budget.spend(STEP * len(backers))
+            supports |= {(a, target) for a, _ in backers if a != target and a not in bare}
+    return Framework(arguments, sorted(set(defeats)), sorted(supports))
 
 
 PROTOCOLS = [Protocol(PWA(PWALanguage("pwa")), replace(PERSUASION, framework=framework))]

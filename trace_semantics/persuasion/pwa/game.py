@@ -7,11 +7,12 @@ from typing import Self
 from ...dialogue import Breach, Change, Move, Outcome, Searchable, Step, Trace, offering
 from ...dialogue.commitments import Commitment
 from ...dialogue.envelope import show_move
+from ...dialogue.said import Said
 from ...syntax import InputError
 from ...syntax.formulas import complement
 from ...syntax.wording import listing
 from ..commitments import stated
-from ..replies import Reply, System
+from ..replies import Reply, System, said_by
 from .language import PWALanguage
 from .objections import objection
 from .procedure import State, Support, after, committed, opening
@@ -88,6 +89,16 @@ class PWA(System[PWALanguage, State], Searchable[PWALanguage, State]):
                 sets.add(move.time)
             yielding = "concession" if target in sets else "surrender"
             yield Reply(move, target, yielding if move.act == "concede" else "attack")
+
+    def said(self, trace: Trace) -> Iterator[Said]:
+        """A claimed set is an argument for the formula that was challenged."""
+        for move, before, _, _ in effective(trace):
+            task = before.agenda[0]
+            said = said_by(move, self.language.show(move), task.target)
+            if isinstance(move.content, Support):
+                said = said._replace(kind="since", formula=task.formula)
+                said = said._replace(premises=tuple(move.content.members))
+            yield said
 
 
 def effective(trace: Trace) -> Iterator[Step]:
