@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..viewing import Drawing
     from .check import Check
     from .result import Result
+    from .said import Said
     from .trace import Trace
     from .transcript import Move
 
@@ -30,10 +31,12 @@ class Change(NamedTuple):
 
 
 class Framework(NamedTuple):
-    """Numbered arguments, each described by JSON values, and which defeats which."""
+    """Numbered arguments, each described by JSON values, and which defeats or supports which."""
 
     arguments: Mapping[int, Mapping[str, Any]]
     defeats: Sequence[tuple[int, int]]
+    supports: Sequence[tuple[int, int]] = ()
+    """These change no label: only defeats do."""
 
 
 class Measure(NamedTuple):
@@ -84,3 +87,5 @@ class Family:
     """This family before those were added to it, as it is when part of a larger game."""
     parts: Callable[[Trace], Iterable[Trace]] | None = field(default=None, compare=False)
     """Of games together, the trace of each: the outermost first, and then the episodes."""
+    said: Callable[[Trace], Iterable[Said]] | None = field(default=None, compare=False)
+    """What its moves say, from which `argument` derives attacks and supports."""
