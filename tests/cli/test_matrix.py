@@ -118,7 +118,7 @@ def test_the_example_in_the_help_runs(run, name, tmp_path):
         (OLGA, "--agent paul", ["--agent does not apply", "--view commitments"]),
         (OLGA, "--view commitments --term safe", ["--term does not apply"]),
         ("dialogues/dinner.dlg", "--term pizza", ["--term does not apply"]),
-        ("dialogues/car-insurance.dlg", "--view states --term x", ["timeline or bilattice"]),
+        ("dialogues/car-insurance.dlg", "--view states --term x", ["bilattice or theories"]),
         ("dialogues/bluff.dlg", "--protocol bop", ["under general cannot be replayed under bop"]),
         ("dialogues/street-party.dlg", "--protocol bop", ["under mhp cannot be", "dlg:10"]),
     ],

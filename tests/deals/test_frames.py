@@ -24,7 +24,8 @@ def test_a_frame_is_a_full_subcategory_of_the_whole_store(monkeypatch, seed):
         )
         for panel, store in zip(view.panels, stores, strict=True):
             keys = [node.key for node in panel.nodes]
-            drawn = Category.generated(keys, (e[:2] for e in panel.edges if e.style == "arrow"))
+            arrows = (e[:2] for e in panel.edges if e.style in ("arrow", "marked"))
+            drawn = Category.generated(keys, arrows)
             true = {(key(a), key(b)) for a, b in store.arrows() if {key(a), key(b)} <= set(keys)}
             assert set(keys) <= set(map(key, store.objects))
             assert {key(o) for o in store.objects if getattr(o, "time", 0) == time > 0} <= set(keys)
