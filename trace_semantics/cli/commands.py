@@ -19,7 +19,7 @@ from ..theories.history import theory_steps
 from . import gate, options, results, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
-_MODULES |= {"explore": "games", "play": "games"}
+_MODULES |= {"explore": "games", "play": "play"}
 
 
 class _Table(UserDict[str, Any]):
