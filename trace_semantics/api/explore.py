@@ -7,11 +7,17 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from ..dialogue import Outcome, Trace, Transcript
+from ..dialogue import Move, Outcome, Trace, Transcript, replay
+from ..dialogue.envelope import show_move
 from ..dialogue.protocol import searchable
 from ..dialogue.result import JSON_FORMAT
 from ..searching.explore import Space, onward, playout, state_space
+from ..searching.winning import Strategy, has_winners, strategies
+from ..syntax import InputError
 from ..syntax.numbers import plain
+from ..syntax.wording import listing
+from ..viewing.strategy import strategy_graph
+from .inspect import PathLike, picture_format, write_picture
 
 MAX_PLAYED = 1000
 
@@ -76,6 +82,35 @@ class Exploration:
                 counts.setdefault(desire, []).append(dialogues)
         return {desire: _total(each) for desire, each in counts.items()}
 
+    @cached_property
+    def _strategies(self) -> Mapping[str, Strategy]:
+        game = searchable(self.trace.protocol)
+        return strategies(game, self.space) if _has_winners(self.trace) else {}
+
+    @property
+    def can_force_win(self) -> Mapping[str, bool | None]:
+        """Whether each agent has a winning strategy; `None` if that lies beyond the depth.
+
+        It is empty if the game has no winners.
+        """
+        return {agent: strategy.wins for agent, strategy in self._strategies.items()}
+
+    def winning_move(self, agent: str, dialogue: Transcript | Trace | None = None) -> Move | None:
+        """The agent's quickest winning move: at the start, or after a dialogue that goes on from it.
+
+        It is `None` if the agent may not move there, or the search shows no forced win from there.
+        """
+        require_contender(self.trace.transcript, agent)
+        trace = self.trace
+        if dialogue is not None:
+            trace = replay(replace(_transcript(dialogue), protocol=trace.protocol))
+        return self._strategies[agent].move(trace.state(), trace.transcript.end)
+
+    def draw_strategy(self, agent: str, path: PathLike) -> None:
+        """Draw the agent's winning strategy, in the format of the file's suffix."""
+        picture = strategy_graph(self.trace, winning_strategy(self, agent))
+        write_picture(picture, path, picture_format(path))
+
     def __repr__(self) -> str:
         return f"<Exploration: {self.states} states, {len(self.space.endings)} endings>"
 
@@ -97,7 +132,51 @@ class Exploration:
                 for o, n in self.endings
             ],
             "unmet": {desire: _written(count) for desire, count in self.unmet.items()},
+            "strategies": verdicts(self),
         }
+
+
+def _has_winners(trace: Trace) -> bool:
+    return has_winners(trace.protocol.game.close(trace.start, 0)[0])
+
+
+def require_contender(transcript: Transcript, agent: str) -> None:
+    """Refuse a game without winners, or a stranger to it, which takes no search to tell."""
+    game = transcript.protocol.game
+    if not has_winners(game.close(game.start(), 0)[0]):
+        raise InputError(f"nobody wins or loses under {game.name}, so there is no winning strategy")
+    if agent not in game.agents:
+        raise InputError(f"there is no agent {agent}", hint=f"choose {listing(game.agents, 'or')}")
+
+
+def winning_strategy(found: Exploration, agent: str) -> Strategy:
+    """The agent's winning strategy, or an error that says why there is none to show."""
+    require_contender(found.trace.transcript, agent)
+    strategy = found._strategies[agent]
+    if strategy.wins is None:
+        message = f"whether {agent} can force a win lies beyond this depth"
+        raise InputError(message, hint="look further with --depth")
+    if not strategy.wins:
+        able = [other for other, wins in found.can_force_win.items() if wins]
+        message = f"{agent} cannot force a win, so there is no winning strategy to show"
+        raise InputError(message, hint=f"{listing(able)} can" if able else None)
+    return strategy
+
+
+def verdicts(found: Exploration) -> list[dict[str, Any]]:
+    """For each agent: whether it can force a win, within how many moves, and its move now."""
+    trace, rows = found.trace, []
+    for agent, strategy in found._strategies.items():
+        move = strategy.move(trace.state(), trace.transcript.end)
+        rows.append(
+            {
+                "agent": agent,
+                "can_force_win": strategy.wins,
+                "within": strategy.within.get(0),
+                "move": move and show_move(move, trace.protocol.language),
+            }
+        )
+    return rows
 
 
 def _transcript(dialogue: Transcript | Trace) -> Transcript:
@@ -117,7 +196,10 @@ def explore(
     """
     trace = onward(_transcript(dialogue))
     start = searchable(trace.protocol), trace.state(), trace.transcript.end
-    return Exploration(trace, state_space(*start, depth=depth, limit=limit, progress=progress))
+    space = state_space(
+        *start, depth=depth, limit=limit, progress=progress, with_speakers=_has_winners(trace)
+    )
+    return Exploration(trace, space)
 
 
 def play(dialogue: Transcript | Trace, *, seed: int = 0, depth: int = MAX_PLAYED) -> Transcript:

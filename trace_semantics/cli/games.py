@@ -7,9 +7,10 @@ import click
 
 import trace_semantics as api
 
-from ..api.explore import MAX_PLAYED, Exploration
+from ..api.explore import MAX_PLAYED, Exploration, require_contender, verdicts, winning_strategy
 from ..api.inspect import picture_format, write_picture
 from ..syntax.wording import counted
+from ..viewing.strategy import strategy_lines
 from . import options, screen
 
 _MOST_ENDINGS = 20
@@ -25,6 +26,12 @@ _seed = click.option("--seed", default=0, show_default=True, help="Seeds the age
     help="Stop past this many states.  [default: 5,000 to 500,000, by the protocol]",
 )
 @click.option("-o", "--output", metavar="FILE", help="Draw the states, with one dialogue marked.")
+@click.option(
+    "--strategy",
+    "agent",
+    metavar="AGENT",
+    help="Show how this agent can force a win; -o then draws that.",
+)
 @_seed
 @options.json
 @options.id
@@ -34,11 +41,12 @@ def explore(
     depth: int | None,
     limit: int | None,
     output: str | None,
+    agent: str | None,
     seed: int,
     as_json: bool,
     **reading: Any,
 ) -> None:
-    """Count every dialogue that can follow the transcript.
+    """Count every dialogue that can follow the transcript, and say who can force a win.
 
     \b
     Example:
@@ -46,11 +54,21 @@ def explore(
     """
     transcript, format = api.load(path, **reading), output and picture_format(output)
     screen.warnings(transcript)
+    if agent is not None:
+        if as_json and not output:
+            raise click.UsageError("with --json, --strategy needs -o FILE to draw in")
+        require_contender(transcript, agent)
     with screen.progress("states") as progress:
         found = api.explore(transcript, depth=depth, limit=limit, progress=progress)
     if not found.moves and found.endings:
         _over(transcript)
-    if output and format:
+    shown = []
+    if agent is not None and output:
+        found.draw_strategy(agent, output)
+    elif agent is not None:
+        tree = strategy_lines(found.trace, winning_strategy(found, agent))
+        shown = ["", f"How {agent} wins (a dash opens each alternative)", *(f"  {t}" for t in tree)]
+    elif output and format:
         from ..viewing.state_graph import state_graph
 
         played = api.play(transcript, seed=seed, depth=MAX_PLAYED if depth is None else depth)
@@ -59,7 +77,7 @@ def explore(
     if as_json:
         screen.json(found.to_json())
     else:
-        click.echo("\n".join(map(screen.safe, _exploration(found))))
+        click.echo("\n".join(map(screen.safe, _exploration(found, shown))))
 
 
 def _over(transcript: api.Transcript) -> None:
@@ -70,7 +88,29 @@ def _dialogues(count: int | None) -> str:
     return "infinitely many dialogues" if count is None else counted(count, "dialogue")
 
 
-def _exploration(found: Exploration) -> list[str]:
+def _verdict(agent: str, can_force_win: bool | None, within: int | None, move: str | None) -> str:
+    if can_force_win is None:
+        return f"Whether {agent} can lies beyond this depth."
+    if not can_force_win:
+        return f"{agent} cannot."
+    if not within:
+        return f"{agent} has already won."
+    opening = f", starting with `{move}`" if move else ""
+    return f"{agent} can, within {counted(within, 'move')}{opening}."
+
+
+def _forcing(found: Exploration) -> list[str]:
+    if not (rows := verdicts(found)):
+        return []
+    lines = [_verdict(**row) for row in rows]
+    first = found.space.speakers[: len(found.space.after(0))]
+    if len(set(first)) > 1:
+        lines.append("Several agents may move now, and a win must hold whoever is first.")
+    heading = "Who can force a win, whichever of these moves the others make"
+    return ["", heading, *(f"  {line}" for line in lines)]
+
+
+def _exploration(found: Exploration, strategy: list[str]) -> list[str]:
     sizes = (counted(found.states, "state"), counted(found.moves, "move"))
     counts = (*sizes, _dialogues(found.dialogues), counted(len(found.endings), "ending"))
     lines = [
@@ -97,5 +137,6 @@ def _exploration(found: Exploration) -> list[str]:
     lines += ["", "Unmet desires (x -> y: what x wanted y to believe)"] if found.unmet else []
     for desire, count in found.unmet.items():
         lines.append(f"  {desire}, in {'all' if count == found.dialogues else _dialogues(count)}")
+    lines += [*_forcing(found), *strategy]
     lines += ["", "A state is a position that play can reach, and a dialogue is one way to an end."]
     return lines

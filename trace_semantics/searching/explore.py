@@ -32,6 +32,8 @@ class Space:
     endings: Mapping[int, tuple[Any, int]] = field(repr=False)
     """Each state with no move: a state at that position, and the earliest time of it."""
     depth: int | None
+    speakers: Sequence[str | None] = field(default=(), repr=False)
+    """Who makes each move of `targets`, if the search was asked to note it."""
 
     @property
     def expanded(self) -> int:
@@ -42,6 +44,15 @@ class Space:
         if number >= self.expanded:
             return ()
         return self.targets[self.firsts[number] : self.firsts[number + 1]]
+
+    @cached_property
+    def arrivals(self) -> Sequence[Sequence[tuple[int, str | None]]]:
+        """The moves that lead to each state: where from, and whose. It needs the `speakers`."""
+        arrivals: list[list[tuple[int, str | None]]] = [[] for _ in self.numbers]
+        for number in range(self.expanded):
+            for move in range(self.firsts[number], self.firsts[number + 1]):
+                arrivals[self.targets[move]].append((number, self.speakers[move]))
+        return arrivals
 
     @cached_property
     def paths(self) -> list[int | None]:
@@ -103,6 +114,7 @@ def state_space(
     depth: int | None = None,
     limit: int | None = None,
     progress: Callable[[int], object] | None = None,
+    with_speakers: bool = False,
 ) -> Space:
     """The positions within `depth` moves of a state at a time. `progress` hears their count."""
     if depth is not None and not 0 <= depth <= MAX_DEPTH:
@@ -113,6 +125,14 @@ def state_space(
     limit = game.most_states if limit is None else limit
     position, numbers = game.position, {game.position(state, time): 0}
     firsts, targets, endings = array("q", [0]), array("q"), {}
+    speakers: list[str | None] = []
+
+    def noting(state: Any, time: int) -> Iterator[Any]:
+        for move in game.moves(state, time):
+            speakers.append(move.speaker)
+            yield game.step(state, move)[0]
+
+    successors = noting if with_speakers else game.successors
     level, number, last = [state], 0, None if depth is None else time + depth
     while level:
         following = []
@@ -120,7 +140,7 @@ def state_space(
             if time == last:
                 over = not any(game.moves(state, time + 1))
             else:
-                for after in game.successors(state, time + 1):
+                for after in successors(state, time + 1):
                     count = len(numbers)
                     targets.append(numbers.setdefault(position(after, time + 1), count))
                     if len(numbers) > count:
@@ -135,7 +155,7 @@ def state_space(
             if progress and not number % 512:
                 progress(len(numbers))
         level, time = following, time + 1
-    return Space(numbers, firsts, targets, endings, depth)
+    return Space(numbers, firsts, targets, endings, depth, speakers)
 
 
 def _require_within(limit: int, states: int, moves: int) -> None:
