@@ -106,7 +106,7 @@ def _forcing(found: Exploration) -> list[str]:
     first = found.space.speakers[: len(found.space.after(0))]
     if len(set(first)) > 1:
         lines.append("Several agents may move now, and a win must hold whoever is first.")
-    heading = "Who can force a win, whichever of these moves the others make"
+    heading = "Who can force a win, with the moves counted here"
     return ["", heading, *(f"  {line}" for line in lines)]
 
 

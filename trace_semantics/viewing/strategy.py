@@ -79,8 +79,8 @@ def strategy_graph(trace: Trace, strategy: Strategy) -> Graph:
         style = "marked" if own(point) else "plain"
         if not point.shown:
             style = "tentative" if point.hidden else "chosen"
-        style, said = style if point.move else "baseline", _said(trace, point.move)
-        return Node(keys[id(point)], said, style, detail=_remark(strategy, point))
+        said, remark = _said(trace, point.move).replace("]: ", "]:\n", 1), _remark(strategy, point)
+        return Node(keys[id(point)], said, style if point.move else "baseline", detail=remark)
 
     edges = tuple(
         Edge(keys[id(point)], keys[id(after)], "marked" if own(after) else "arrow")
