@@ -1,7 +1,6 @@
 """Who can force a win agrees with plain minimax, and the strategies that are shown do win."""
 
 import json
-import shutil
 from collections import Counter
 from dataclasses import dataclass, replace
 from math import inf
@@ -18,7 +17,7 @@ from trace_semantics.viewing.strategy import MOST_BRANCHES, MOST_MOVES, strategy
 
 HEAD = "protocol: prakken-2005\nagents: paul, olga\n"
 SAFE = HEAD + "argument paul: safe since airbag\npaul: claim safe\n"
-LONG = HEAD + "".join(f"argument paul: p{n} since p{n + 1}\n" for n in range(7)) + "paul: claim p0"
+LONG = HEAD + "".join(f"argument paul: p{n} since p{n + 1}\n" for n in range(4)) + "paul: claim p0"
 
 
 @dataclass(frozen=True)
@@ -135,7 +134,9 @@ def dispute(seed):
     """Some arguments, and a few random moves, so that either side may be ahead."""
     chance, text = Random(seed), HEAD + "argument paul: p since q\n"
     for agent in chance.choices(["paul", "olga"], k=chance.randint(0, 2)):
-        text += f"argument {agent}: {chance.choice(['~p', '~q', 'q'])} since {chance.choice('rs')}\n"
+        text += (
+            f"argument {agent}: {chance.choice(['~p', '~q', 'q'])} since {chance.choice('rs')}\n"
+        )
     return ts.play(ts.loads(text), seed=seed, depth=chance.randint(0, 4))
 
 
@@ -180,6 +181,8 @@ def test_a_large_strategy_is_cut_and_says_so():
     assert len(nodes) <= MOST_MOVES + 1 and "Shortened" in graph.note
     assert len(nodes) - len({edge.source for edge in edges}) == MOST_BRANCHES
     assert any("not shown" in node.detail for node in nodes)
+    last = found.trace.transcript.end + winning_strategy(found, "olga").within[0]
+    assert any(node.label.startswith(f"{last}.") for node in nodes)  # the best defence is kept
 
 
 @pytest.fixture
@@ -198,7 +201,6 @@ def test_the_command_tells_the_verdicts(run, safe):
     assert json.loads(run("explore", plain, "--json").stdout)["strategies"] == []
 
 
-@pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
 @pytest.mark.parametrize("suffix", ["svg", "png", "pdf", "dot", "tex", "tikz"])
 def test_every_picture_format(run, safe, suffix):
     picture = safe.with_suffix(f".{suffix}")

@@ -96,7 +96,7 @@ class Exploration:
         return {agent: strategy.wins for agent, strategy in self._strategies.items()}
 
     def winning_move(self, agent: str, dialogue: Transcript | Trace | None = None) -> Move | None:
-        """The agent's quickest winning move: at the start, or after a dialogue that goes on from it.
+        """The agent's quickest winning move, at the start or after a longer dialogue.
 
         It is `None` if the agent may not move there, or the search shows no forced win from there.
         """

@@ -93,7 +93,7 @@ class Strategy:
 
 
 def strategies(game: Searchable[Any, Any], space: Space) -> dict[str, Strategy]:
-    """Each agent's best. A no holds even if it were to win wherever the depth stopped the search."""
+    """Each agent's best. A no holds even if it wins wherever the depth stopped the search."""
     won = {number: winners(game.close(*at)[0]) for number, at in space.endings.items()}
     unseen = [n for n in range(space.expanded, len(space.numbers)) if n not in won]
 

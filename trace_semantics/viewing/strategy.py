@@ -14,7 +14,7 @@ from ..searching.winning import Strategy
 from ..syntax.wording import counted
 from .view import Edge, Graph, Node, Panel
 
-MOST_MOVES, MOST_BRANCHES = 60, 10
+MOST_MOVES, MOST_BRANCHES = 60, 16
 
 
 @dataclass
@@ -28,16 +28,23 @@ class _Point:
     hidden: int = 0
 
 
+def _own(strategy: Strategy, point: _Point) -> bool:
+    return point.move is not None and point.move.speaker == strategy.agent
+
+
 def _unfolded(trace: Trace, strategy: Strategy) -> list[_Point]:
-    """The earliest moves first. Once there is no room for more branches, each goes on alone."""
+    """The earliest moves first. Once there is no room for more branches, each goes on alone.
+
+    A cut keeps the replies that hold out longest, since those are the ones to prepare for.
+    """
     points, branches = [_Point(None, trace.state(), trace.transcript.end)], 1
     for point in points:
         moves = strategy.moves(point.state, point.time)
         room = min(MOST_MOVES + 1 - len(points), MOST_BRANCHES + 1 - branches)
-        point.shown = [
-            _Point(move, strategy.game.step(point.state, move)[0], move.time)
-            for move in moves[:room]
-        ]
+        after = [_Point(m, strategy.game.step(point.state, m)[0], m.time) for m in moves]
+        if len(after) > room:
+            after.sort(key=lambda p: (not _own(strategy, p), -(strategy.left(p.state, p.time) or 0)))
+        point.shown = after[:room]
         point.hidden = len(moves) - len(point.shown)
         branches += len(point.shown[1:])
         points += point.shown
@@ -72,18 +79,15 @@ def strategy_graph(trace: Trace, strategy: Strategy) -> Graph:
     agent, points = strategy.agent, _unfolded(trace, strategy)
     keys = {id(point): str(number) for number, point in enumerate(points)}
 
-    def own(point: _Point) -> bool:
-        return point.move is not None and point.move.speaker == agent
-
     def node(point: _Point) -> Node:
-        style = "marked" if own(point) else "plain"
+        style = "marked" if _own(strategy, point) else "plain"
         if not point.shown:
             style = "tentative" if point.hidden else "chosen"
         said, remark = _said(trace, point.move).replace("]: ", "]:\n", 1), _remark(strategy, point)
         return Node(keys[id(point)], said, style if point.move else "baseline", detail=remark)
 
     edges = tuple(
-        Edge(keys[id(point)], keys[id(after)], "marked" if own(after) else "arrow")
+        Edge(keys[id(point)], keys[id(after)], "marked" if _own(strategy, after) else "arrow")
         for point in points
         for after in point.shown
     )
