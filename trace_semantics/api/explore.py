@@ -11,13 +11,14 @@ from ..dialogue import Move, Outcome, Trace, Transcript, replay
 from ..dialogue.envelope import show_move
 from ..dialogue.protocol import searchable
 from ..dialogue.result import JSON_FORMAT
+from ..formats.options import PathLike
 from ..searching.explore import Space, onward, playout, state_space
 from ..searching.winning import Strategy, has_winners, strategies
 from ..syntax import InputError
 from ..syntax.numbers import plain
 from ..syntax.wording import listing
 from ..viewing.strategy import strategy_graph
-from .inspect import PathLike, picture_format, write_picture
+from .inspect import picture_format, write_picture
 
 MAX_PLAYED = 1000
 
@@ -159,7 +160,7 @@ def winning_strategy(found: Exploration, agent: str) -> Strategy:
     if not strategy.wins:
         able = [other for other, wins in found.can_force_win.items() if wins]
         message = f"{agent} cannot force a win, so there is no winning strategy to show"
-        raise InputError(message, hint=f"{listing(able)} can" if able else None)
+        raise InputError(message, hint=f"{listing(able)} can" if able else "")
     return strategy
 
 

@@ -43,7 +43,9 @@ def _unfolded(trace: Trace, strategy: Strategy) -> list[_Point]:
         room = min(MOST_MOVES + 1 - len(points), MOST_BRANCHES + 1 - branches)
         after = [_Point(m, strategy.game.step(point.state, m)[0], m.time) for m in moves]
         if len(after) > room:
-            after.sort(key=lambda p: (not _own(strategy, p), -(strategy.left(p.state, p.time) or 0)))
+            after.sort(
+                key=lambda p: (not _own(strategy, p), -(strategy.left(p.state, p.time) or 0))
+            )
         point.shown = after[:room]
         point.hidden = len(moves) - len(point.shown)
         branches += len(point.shown[1:])
