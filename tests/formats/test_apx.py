@@ -7,8 +7,12 @@ from py_arg.algorithms.semantics.get_grounded_extension import get_grounded_exte
 from py_arg.import_export.argumentation_framework_from_aspartix_format_reader import (
     ArgumentationFrameworkFromASPARTIXFormatReader as Reader,
 )
+from py_arg.import_export.argumentation_framework_from_iccma23_format_reader import (
+    ArgumentationFrameworkFromICCMA23FormatReader as ICCMAReader,
+)
 
 import trace_semantics as ts
+from trace_semantics.argument.attacks import labels_of, said_in
 from trace_semantics.argument.tree import labels
 from trace_semantics.persuasion.replies import links
 
@@ -39,8 +43,12 @@ def test_the_grounded_extension_is_what_is_in_after_each_move(stem, tmp_path):
         transcript = ts.Transcript(whole.protocol, whole.moves[:count])
         (tmp_path / "part.dlg").write_text(ts.dumps(transcript), encoding="utf-8")
         rows = exported(tmp_path / "part.dlg", tmp_path)
-        tree = links(list(whole.protocol.game.replies(ts.replay(transcript))))
-        assert {row["time"]: row["grounded"] == "in" for row in rows} == labels(tree)
+        trace = ts.replay(transcript)
+        if whole.protocol.name == "prakken-2005":
+            tree = links(list(whole.protocol.game.replies(trace)))
+            assert {row["time"]: row["grounded"] == "in" for row in rows} == labels(tree)
+        else:
+            assert {row["time"]: row["grounded"] for row in rows} == labels_of(said_in(trace))
 
 
 def test_pwa_exports_what_the_commitments_raise(tmp_path):
@@ -73,3 +81,17 @@ def test_a_refusal_writes_nothing(run, tmp_path, stems, message):
     done = run("convert", *(f"dialogues/{stem}.dlg" for stem in stems), "-o", tmp_path / "x.apx")
     assert done.exit_code == 2 and message in done.output
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("suffix", ["af", "i23"])
+@pytest.mark.parametrize("stem", ["paul-and-olga", "pwa-careful-olga", "team-outing"])
+def test_iccma_is_the_same_framework_numbered_from_one(stem, suffix, tmp_path):
+    rows = exported(DIALOGUES / f"{stem}.dlg", tmp_path)
+    ts.convert(DIALOGUES / f"{stem}.dlg", tmp_path / f"out.{suffix}")
+    text = (tmp_path / f"out.{suffix}").read_text()
+    assert re.fullmatch(rf"p af {len(rows)}\n(\d+ \d+\n)+", text)
+    key = (tmp_path / f"out.{suffix}.names").read_text(encoding="utf-8").splitlines()
+    named = [(row["id"], row["text"]) for row in map(json.loads, key)]
+    assert named == [(k, row["text"]) for k, row in enumerate(rows, 1)]
+    accepted = {a.name for a in get_grounded_extension(ICCMAReader.from_iccma23(text))}
+    assert accepted == {f"A{k}" for k, row in enumerate(rows, 1) if row["grounded"] == "in"}

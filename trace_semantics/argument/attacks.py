@@ -80,9 +80,8 @@ def _given_up(moves: Iterable[Said]) -> Iterator[Bundle]:
 def _by_reply(said: Said, target: Said, found: Relations) -> None:
     """The three replies whose meaning lies in their target."""
     pair = [said.time], [target.time]
-    if (said.kind == "why" and target.kind in ("claim", "since")) or (
-        said.kind == target.kind == "since" and said.formula == SO_WHAT
-    ):
+    undercuts = said.kind == target.kind == "since" and said.formula == SO_WHAT
+    if undercuts or (said.kind == "why" and target.kind in ("claim", "since")):
         found.attacks.append(pair)
     elif (said.kind, target.kind) == ("claim", "why"):
         doubted = plain(target.formula)

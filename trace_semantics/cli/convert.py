@@ -7,6 +7,7 @@ import click
 
 import trace_semantics as api
 
+from ..api.convert import AIF, FOR_SOLVERS
 from ..formats.apx import KEY_SUFFIX
 from ..syntax.wording import counted
 from . import options, screen
@@ -15,18 +16,23 @@ from . import options, screen
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
 @click.option(
-    "-o", "--output", required=True, metavar="FILE", help="A .dlg, .csv, .tsv, .jsonl or .apx file."
+    "-o",
+    "--output",
+    required=True,
+    metavar="FILE",
+    help="A .dlg, .csv, .tsv or .jsonl file; or .json for AIF, .apx, or .af for ICCMA 2023.",
 )
 @options.id
 @options.reading
 def convert(paths: Sequence[str], output: str, **reading: Any) -> None:
-    """Write dialogues as .dlg, CSV or JSON Lines, or their arguments as apx.
+    """Write dialogues as .dlg, CSV or JSON Lines, or arguments as AIF, apx or ICCMA.
 
     \b
     Example:
       tracesem convert dialogues/dinner.dlg -o dinner.jsonl
     """
     count = api.convert(paths, output, each=screen.warnings, **reading)
-    click.echo(f"Wrote {counted(count, 'dialogue')} to {output}")
-    if output.lower().endswith(".apx"):
+    kind = ", as AIF" if output.lower().endswith(AIF) else ""
+    click.echo(f"Wrote {counted(count, 'dialogue')} to {output}{kind}")
+    if output.lower().endswith(FOR_SOLVERS):
         click.echo(f"{output}{KEY_SUFFIX} says which argument is which")

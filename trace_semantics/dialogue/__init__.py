@@ -13,6 +13,7 @@
 | `Measure`    | a column of an audit                                                 |
 | `Family`     | the checks, measures, stores and views of some games                 |
 
+`said` has what a move says, as an argument.
 `registry` finds these by name, and `budget` limits the work of a search.
 `keeping` spares a long dialogue the garbage collector. In `commitments` a family
 says what its agents stand by.

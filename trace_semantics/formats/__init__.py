@@ -4,5 +4,5 @@ A `source` is a file, and a `format` reads its dialogues: `dlg`, `table`, `chat`
 `platforms`. `memory` makes sources of a program's own `values`.
 `options` has the formats by name and `protocols` the protocols. `setup`, `cells`,
 `amounts` and `torn` serve tables and chats, `translate` reads a deliberation as a negotiation, and
-`output` writes.
+`output` writes. `apx` and `iccma` are for argumentation solvers.
 """

@@ -21,7 +21,7 @@ def facts(framework: Framework) -> Iterator[str]:
 
 
 def key(framework: Framework, name: Callable[[int], object] = "a{}".format) -> Iterator[str]:
-    """A line of JSON for each name: what it stands for, its grounded label, and what it supports."""
+    """A line of JSON for each name: what it stands for, its grounded label, what it supports."""
     labels = grounded(framework.arguments, framework.defeats)
     supported = defaultdict[int, list[object]](list)
     for supporter, target in framework.supports:

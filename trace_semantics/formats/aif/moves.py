@@ -58,7 +58,7 @@ def _moves(turns: Sequence[_Turn]) -> tuple[Move, ...]:
                 made["claim", complement(content.conclusion)] = None
                 if not content.premises:
                     continue
-            made[act, content] = None
+            made["attack" if act == "weigh" else act, content] = None
         # Each claim has the words, so that a dispute can quote them.
         for k, (act, content) in enumerate(made or [("say", None)]):
             said = words if not k or act == "claim" else ""
@@ -102,6 +102,11 @@ class _Map:
                 for target in targets[id]:
                     if types[target] == "L":
                         own[target] += forces
+        self.weighed = defaultdict[str, list[str]](list)
+        """The CA nodes that `writer` ties to a locution with no YA between."""
+        for id in ids["CA"]:
+            if "saidIn" in graph.nodes[id]:
+                self.weighed[str(graph.nodes[id]["saidIn"])].append(id)
         self.locutions = [id for id in ids["L"] if id in linked]
         self.spoken = set(self.locutions) - analysts
 
@@ -118,7 +123,9 @@ class _Map:
                     texts[id] = name
                     kind = "a text that is repeated is another term, with a number, at node"
                     self.doubts[kind].append(id)
-        return {id: atom(text) for id, text in texts.items()}
+        terms, nodes = {id: atom(text) for id, text in texts.items()}, self.graph.nodes
+        negated = ((id, str(nodes[id]["negates"])) for id in terms if "negates" in nodes[id])
+        return terms | {id: complement(terms[of]) for id, of in negated if of in terms}
 
     def turns(self, listed: Any, speakers: Mapping[str, str]) -> Iterator[_Turn]:
         graph, spoken = self.graph, self.spoken
@@ -144,7 +151,9 @@ class _Map:
         (_, types, targets, sources), terms, acts = self.graph, self.terms, list[Act]()
         for force in self.own[locution]:
             for id in targets[force]:
-                if id in terms and (act := self.acts[force]) and act != "analyse":
+                if id in terms and self.graph.nodes[force].get("holdsBoth") is True:
+                    acts.append(("claim", complement(terms[id])))
+                elif id in terms and (act := self.acts[force]) and act != "analyse":
                     acts.append((act, Argument(terms[id], ()) if act == "attack" else terms[id]))
                 elif act := _LINKS.get(types[id]):
                     self.heard.add(id)
@@ -155,6 +164,10 @@ class _Map:
                     else:
                         kind = "a support or conflict that joins no two I nodes is skipped, at node"
                         self.doubts[kind].append(id)
+        for id in self.weighed.get(locution, ()):
+            self.heard.add(id)
+            premises = tuple({terms[p]: None for p in sources[id] if p in terms})
+            acts += [("weigh", Argument(terms[q], premises)) for q in targets[id] if q in terms]
         return acts
 
     def doubt_the_rest(self) -> None:

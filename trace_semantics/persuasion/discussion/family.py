@@ -6,6 +6,7 @@ from typing import Any
 
 from bilattice import Belnap
 
+from ...argument.attacks import derived
 from ...dialogue import Change, Family, Protocol, Step, Trace
 from ...dialogue.commitments import Commitment, Commitments, always
 from ...syntax.formulas import Formula, complement
@@ -15,6 +16,7 @@ from ...viewing import Drawing, Focus, Graph
 from ...viewing.commitments import COMMITMENTS, folded
 from .game import Discussion, DiscussionLanguage, State, committed, outcome
 from .measures import MEASURES
+from .said import said
 
 
 def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
@@ -68,6 +70,13 @@ _COMMITMENTS = Commitments(
     kept=attrgetter("public"),
 )
 _FAMILY = Family(
-    "persuasion", _stores, _changes, _views, measures=MEASURES, commitments=_COMMITMENTS
+    "persuasion",
+    _stores,
+    _changes,
+    _views,
+    measures=MEASURES,
+    framework=derived,
+    said=said,
+    commitments=_COMMITMENTS,
 )
 PROTOCOLS = [Protocol(Discussion(DiscussionLanguage("discussion")), _FAMILY)]
