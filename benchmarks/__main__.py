@@ -8,6 +8,7 @@ from pathlib import Path
 import trace_semantics
 
 from . import (
+    aif,
     audit,
     beliefs,
     deals,
@@ -27,7 +28,7 @@ from . import (
 
 MODULES = (
     deals, statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
-    together, guard, theories, limits,
+    together, guard, theories, aif, limits,
 )  # fmt: skip
 BENCHMARKS = {job.__name__: job for module in MODULES for job in module.BENCHMARKS}
 

@@ -63,6 +63,17 @@ class Dispute(NamedTuple):
 
 
 _NOBODY: HashTrieMap[str, Held] = HashTrieMap()
+_SIDES = Belnap.T, Belnap.F
+
+
+def _taken(side: Belnap, holders: HashTrieMap[str, Held]) -> bool:
+    return any(held.value is side for held in holders.values())
+
+
+def _opposes(agent: str, value: Belnap, holders: HashTrieMap[str, Held]) -> bool:
+    """Of a term in no dispute, on which all who take a side agree: so one speaks for them all."""
+    sides = (held.value for a, held in holders.items() if a != agent and held.value in _SIDES)
+    return value in _SIDES and next(sides, value) is not value
 
 
 class Public(NamedTuple):
@@ -98,8 +109,11 @@ class Public(NamedTuple):
                 own = values.get(term, _NOBODY)
                 own = own.remove(agent) if new is Belnap.U else own.insert(agent, Held(new, time))
                 values = values.insert(term, own) if own else values.remove(term)
-                split = {held.value for held in own.values()} >= {Belnap.T, Belnap.F}
-                disputed = disputed.insert(term) if split else disputed.discard(term)
+                if term not in disputed:
+                    if len(own) > 1 and _opposes(agent, new, own):
+                        disputed = disputed.insert(term)
+                elif old in _SIDES and not all(_taken(side, own) for side in _SIDES):
+                    disputed = disputed.remove(term)
         return Public(stances, values, disputed, tuple(shifts))
 
     def theory(self, agent: str) -> dict[str, str]:

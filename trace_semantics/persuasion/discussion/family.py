@@ -1,6 +1,6 @@
 """The protocol `discussion`, with its stores and views."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -12,7 +12,7 @@ from ...dialogue.commitments import Commitment, Commitments, always
 from ...syntax.formulas import Formula, complement
 from ...theories.family import THEORIES
 from ...theories.stance import named, plain
-from ...viewing import Drawing, Focus, Graph
+from ...viewing import Drawing, Focus, Frame, Graph
 from ...viewing.commitments import COMMITMENTS, folded
 from .game import Discussion, DiscussionLanguage, State, committed, outcome
 from .measures import MEASURES
@@ -44,8 +44,14 @@ def argument_map(trace: Trace, focus: Focus) -> Graph:
     return picture(trace, focus)
 
 
+def _frames(trace: Trace) -> Iterable[Frame]:
+    from .views import frames
+
+    return frames(trace)
+
+
 def _views(game: Discussion) -> Mapping[str, Drawing]:
-    arguments = Drawing(argument_map, ("agent", "term"))
+    arguments = Drawing(argument_map, ("agent", "term"), _frames)
     return {"arguments": arguments, "theories": THEORIES, "commitments": COMMITMENTS}
 
 

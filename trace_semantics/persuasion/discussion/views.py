@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bilattice import Belnap
@@ -12,10 +13,11 @@ from ...syntax.wording import counted, listing
 from ...theories.public import Public
 from ...theories.stance import plain, term_of
 from ...theories.views import chosen
-from ...viewing import Edge, Focus, Graph, Node, Panel
+from ...viewing import Edge, Focus, Frame, Graph, Node, Panel
+from ...viewing.frames import sampled
 from .game import LINKS
 
-MOST_SENTENCES, MOST_LINKS = 30, 60
+MOST_SENTENCES, MOST_ON_A_PAGE, LINKS_A_SENTENCE = 40, 80, 2
 _LEGEND = {
     "marked": "in dispute: one speaker holds it, and another denies it",
     "rejected": "denied, and in no dispute",
@@ -78,7 +80,9 @@ def _threads(starts: Iterable[Formula], links: Iterable[_Link]) -> Iterator[list
         yield thread
 
 
-def _shown(said: _Said, public: Public, starts: Iterable[Formula]) -> list[list[Formula]]:
+def _shown(
+    said: _Said, public: Public, starts: Iterable[Formula], most: int
+) -> list[list[Formula]]:
     """Disputes first, then conflicts, then the latest. Lone sentences get the room that is left."""
     attacked = {link.target for link in said.links if link.style == "attack"}
     joined = {s for link in said.links for s in (link.target, *link.premises)}
@@ -86,7 +90,7 @@ def _shown(said: _Said, public: Public, starts: Iterable[Formula]) -> list[list[
     def rank(s: Formula) -> tuple[bool, bool, bool, int]:
         return s not in public.disputed, s not in attacked, s not in joined, -said.sentences[s]
 
-    shown, room = [], MOST_SENTENCES
+    shown, room = [], most
     for thread in _threads(sorted(starts, key=rank), said.links):
         if room >= min(2, len(thread)):
             shown.append(thread[:room])
@@ -122,33 +126,49 @@ def _panel(nodes: Mapping[Formula, Node], links: Mapping[_Link, int], now: float
     return Panel("", (*nodes.values(), *dots), tuple(edges))
 
 
-def picture(trace: Trace, focus: Focus) -> Graph:
-    moves = [step.move for step in trace.until(focus.at)]
-    agents, public = set(focus.agents or trace.protocol.agents), trace.state(focus.at).public
-    said = _said(move for move in moves if move.speaker in agents)
+def _layout(trace: Trace, focus: Focus, most: int) -> list[list[Formula]]:
+    """The sentences of each panel: a thread of argument, or at the end all that stand alone."""
+    said = _heard(trace, focus)
     starts: Iterable[Formula] = said.sentences
     if focus.term:
         starts = chosen(_said(trace.transcript.moves).sentences, focus.term) & said.sentences.keys()
-    threads = _shown(said, public, starts)
-    kept = {sentence for thread in threads for sentence in thread}
-    every = [
-        link for link in said.links if link.target in kept and kept.intersection(link.premises)
-    ]
-    links = {link: said.links[link] for link in every[-MOST_LINKS:]}
-    now = focus.at if focus.at < trace.transcript.end else -1  # the finished map has no news
-
-    def panel(thread: Sequence[Formula]) -> Panel:
-        times = sorted((said.sentences[s], s) for s in thread)
-        return _panel({s: _node(s, t, public, t == now) for t, s in times}, links, now)
-
+    threads = _shown(said, trace.state(focus.at).public, starts, most)
+    joined = [thread for thread in threads if len(thread) > 1]
     loose = [thread[0] for thread in threads if len(thread) == 1]
-    panels = [panel(thread) for thread in threads if len(thread) > 1]
-    panels += [panel(loose)] * bool(loose or not panels)
+    return [*joined, loose] if loose or not joined else joined
+
+
+def _heard(trace: Trace, focus: Focus) -> _Said:
+    agents = set(focus.agents or trace.protocol.agents)
+    return _said(step.move for step in trace.until(focus.at) if step.move.speaker in agents)
+
+
+def _graph(layout: Sequence[Sequence[Formula]], trace: Trace, focus: Focus) -> Graph:
+    (sentences, links), public = _heard(trace, focus), trace.state(focus.at).public
+    now = focus.at if focus.at < trace.transcript.end else -1  # the finished map has no news
+    timed = [sorted((sentences[s], s) for s in own if s in sentences) for own in layout]
+    nodes = [{s: _node(s, time, public, time == now) for time, s in own} for own in timed]
+    places = {sentence: k for k, own in enumerate(nodes) for sentence in own}
+    every = [k for k in links if k.target in places and any(p in places for p in k.premises)]
+    drawn = [dict[_Link, int]() for _ in layout]
+    for link in (last := every[-LINKS_A_SENTENCE * max(len(places), MOST_SENTENCES) :]):
+        drawn[places[link.target]][link] = links[link]
     notes = []
-    if len(kept) < len(said.sentences):
+    if len(places) < len(sentences):
         which = "those joined to the term" if focus.term else "disputes first; choose with --term"
-        notes.append(f"{len(kept)} of {counted(len(said.sentences), 'sentence')}: {which}.")
-    if len(links) < len(every):
-        notes.append(f"The last {len(links)} of their {len(every):,} links.")
+        notes.append(f"{len(places)} of {counted(len(sentences), 'sentence')}: {which}.")
+    if len(last) < len(every):
+        notes.append(f"The last {len(last)} of their {len(every):,} links.")
+    panels = tuple(_panel(*pair, now) for pair in zip(nodes, drawn, strict=True))
     title = f"The argument map at time {focus.time}"
-    return Graph(title, tuple(panels), _LEGEND, 2 + (len(panels) > 6), " ".join(notes))
+    return Graph(title, panels, _LEGEND, 2 + (len(panels) > 6), " ".join(notes))
+
+
+def picture(trace: Trace, focus: Focus) -> Graph:
+    return _graph(_layout(trace, focus, MOST_SENTENCES), trace, focus)
+
+
+def frames(trace: Trace) -> Iterable[Frame]:
+    """Each sentence appears where it will stand at the end. A page scrolls, so it holds more."""
+    layout = _layout(trace, Focus(trace.transcript.end, ()), MOST_ON_A_PAGE)
+    return sampled(trace, partial(_graph, layout))
