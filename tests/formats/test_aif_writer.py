@@ -85,8 +85,6 @@ def test_another_library_reads_the_speakers_and_relations(tmp_path):
     theirs = AIF({"AIF": json.loads((tmp_path / "out.json").read_text())})
     assert theirs.is_valid_json_aif() and theirs.is_json_aif_dialog()
     assert [theirs.get_speaker(x["nodeID"])[0].strip() for x in theirs.locutions] == ["ann", "bob"]
-    rows = {tuple(row) for row in theirs.get_csv("argument-relation").values}
-    assert {(frozenset(row[1:4:2]), row[4]) for row in rows if row[4] in ("RA", "CA")} == {
-        (frozenset("pq"), "RA"),
-        (frozenset("pr"), "CA"),
-    }
+    rows = theirs.get_csv("argument-relation")
+    found = set(zip(rows.proposition1_text, rows.relation, rows.proposition2_text, strict=True))
+    assert found >= {("q", "Default Inference", "p"), ("r", "Default Conflict", "p")}

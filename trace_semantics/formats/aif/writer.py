@@ -126,7 +126,7 @@ class _Map:
             self.node("YA", force, [locution], self.sentence(term), **own)
         if said and said.kind == "since":
             self._argue(said, locution, anchor)
-        elif said and said.kind in _ASKS and said.formula.name + said.formula.connective:
+        elif said and said.kind in _ASKS:
             self.node("YA", _ASKS[said.kind], [locution], self.sentence(said.formula))
         if not any(edge["fromID"] == locution for edge in self.edges[edges:]) and not before:
             self.node("YA", "Default Illocuting", [locution])  # with no edge it is no locution

@@ -9,7 +9,7 @@ from ...dialogue import Breach, Change, Move, Outcome, Step, Trace, offering
 from ...dialogue.commitments import Commitment
 from ...dialogue.envelope import show_move
 from ...dialogue.said import Said
-from ...syntax.formulas import Argument, Formula
+from ...syntax.formulas import Argument, Formula, atom
 from ...syntax.wording import counted
 from .. import commitments
 from ..replies import Reply, System, said_by
@@ -104,7 +104,9 @@ class PPD(System[PPDLanguage, State]):
         """`resolve` asks about a conflict, and either kind of retraction ends an assertion."""
         for move, target, _ in self.replies(trace):
             said = said_by(move, self.language.show(move), target)._replace(formula=subject(move))
-            yield said._replace(kind="question") if move.act == "resolve" else said
+            if move.act == "resolve":
+                said = said._replace(kind="question", formula=atom("the commitments conflict"))
+            yield said
 
     def initial(self) -> Iterator[Commitment]:
         declared = self.language.initial.items()
