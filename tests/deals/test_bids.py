@@ -9,6 +9,7 @@ import trace_semantics as ts
 
 FAULTS = Path(__file__).parents[1] / "faults"
 WAR = "kim: propose 50 / lee: propose 80 / "
+BOTH_WAYS = ("kim", "lee"), ("lee", "kim")
 OPENED = "seller: propose 50 / "
 
 
@@ -100,3 +101,9 @@ def test_future_prospects_in_an_order_get_a_warning():
     [warning] = ts.load(FAULTS / "numbers" / "future-prospects.dlg").warnings
     assert "FP" in warning and "curry^9" in warning
     assert not ts.loads("private a: no-deal < FP\na: propose FP\nb: accept").warnings
+
+
+def test_sales_to_different_bidders_are_different_positions():
+    sales = [auction(f"agents: kim, lee / {a}: propose 50 / {b}: accept") for a, b in BOTH_WAYS]
+    assert [sale.outcome.details["winner"] for sale in sales] == ["kim", "lee"]
+    assert len({s.trace.protocol.game.position(s.trace.state(), 3) for s in sales}) == 2

@@ -5,7 +5,7 @@ In its state, `table` is the highest bid, a proposal's `support` is the bids tha
 bid follows it, and `previous` the highest bid, so that a bare `accept` means the right one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from ...dialogue import Breach, Move, Outcome
@@ -156,6 +156,11 @@ class Bids(Unvoted):
         summary = f"{outcome.summary}, won by {winner}" if winner else outcome.summary
         details = {**outcome.details, "winner": winner}
         return Outcome(outcome.status, outcome.time, summary, details), breaches
+
+    def position(self, state: State, time: int) -> Hashable:
+        """With no known seller, the parties to a sale do not tell which of them won it."""
+        sold = state.ending is not None and state.ending.deal is not None
+        return super().position(state, time), state.table.agent if sold and state.table else None
 
     def one_sided(self, ending: Ending) -> bool:
         return not self.sellers and len(ending.parties) < 2
