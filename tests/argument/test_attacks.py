@@ -5,6 +5,8 @@ import pytest
 import trace_semantics as ts
 from trace_semantics.argument import attacks
 from trace_semantics.argument.grounded import grounded
+from trace_semantics.argument.picture import said_panel
+from trace_semantics.persuasion.replies import reply_tree
 
 
 def traced(protocol, moves):
@@ -53,9 +55,6 @@ def test_labels_follow_what_is_said(protocol, moves, expected):
 def test_a_second_argument_supports_the_claim_in_the_picture_too():
     trace = traced("persuasion", ASKED + "b: p since r")
     assert trace.protocol.family.framework(trace).supports == [(3, 1), (4, 1)]
-    from trace_semantics.argument.picture import said_panel
-    from trace_semantics.persuasion.replies import reply_tree
-
     panel = said_panel(reply_tree(trace)[0], attacks.said_in(trace))
     assert {edge[:2] for edge in panel.edges if edge.style == "attack"} == {
         ("2", "1"),
@@ -71,9 +70,10 @@ def test_a_move_in_one_game_attacks_a_move_in_another():
 
 
 def test_arguments_about_an_action_rebut_each_other():
-    moves = "x: propose a; y: argue not a since p; x: argue a since q"
-    found = framework("brc", moves)
-    assert (found.defeats, found.supports) == ([(2, 1), (2, 3), (3, 2)], [(3, 1)])
+    moves = "x: propose a; y: why a; x: argue a since q; y: argue not a since p"
+    found = framework("bop", moves)
+    assert (found.defeats, found.supports) == ([(3, 4), (4, 1), (4, 3)], [(3, 1)])
+    assert labels(framework("bop", moves + "; x: withdraw a")) == "out out in in"
 
 
 def test_labels_by_bundles_are_those_of_the_pairs():
