@@ -93,3 +93,9 @@ def test_too_many_pairs_are_refused(monkeypatch):
     monkeypatch.setattr(attacks, "MOST_PAIRS", 10)
     with pytest.raises(ts.InputError, match="over 10 attacks"):
         framework("discussion", "a: claim p; b: claim ~p; " * 3)
+
+
+def test_a_crowded_picture_says_what_it_leaves_out():
+    trace = traced("persuasion", "a: claim p; " + "b: ~p since q; a: p since r; " * 8)
+    panel = said_panel(reply_tree(trace)[0], attacks.said_in(trace))
+    assert len(panel.edges) == 16 and panel.note == "16 of their 144 attacks and supports"

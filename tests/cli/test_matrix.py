@@ -85,7 +85,7 @@ def test_every_command(run, example, tmp_path):
     done("convert", "-o", table := tmp_path / "it.csv")
     assert len(table.read_text("utf-8").splitlines()) > len(dialogue.moves)
     exported = run("convert", path, "-o", tmp_path / "it.apx")
-    unargued = family in ("deals", "beliefs") or name in ("mhp", "discussion")
+    unargued = family in ("deals", "beliefs") or name == "mhp"
     assert refused(exported, "no arguments") == unargued
     if family != "deals":
         assert refused(run("check", path, "--monotonic"), "deal protocols")

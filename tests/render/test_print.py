@@ -119,10 +119,9 @@ def test_no_time_is_an_exponent(dialogue, name):
     assert not set(texts) & set("⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def test_an_attack_between_moves_that_are_in_is_explained():
+def test_a_retraction_shows_what_it_gives_up():
     [panel] = view("paul-and-olga", "replies").panels
-    assert [n.key for n in panel.nodes if "as paul surrendered at t=11" in n.detail] == ["2"]
-    assert [(e.source, e.label) for e in panel.edges if e.label] == [("3", "given up at t=11")]
+    assert [e[:2] for e in panel.edges if e.label == "gives up"] == [("11", "1"), ("11", "3")]
 
 
 def test_ppd_has_a_row_for_each_turn():

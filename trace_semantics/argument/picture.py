@@ -1,6 +1,6 @@
 """A reply tree as a panel of a graph, for any family that has one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 
 from ..dialogue.said import Said
 from ..syntax.formulas import typeset
@@ -9,7 +9,7 @@ from ..viewing import Edge, Node, Panel
 from .attacks import framework_of, labels_of
 from .tree import Link, labels
 
-MOST_NODES = 20
+MOST_NODES, MOST_EDGES = 20, 36
 LEGEND = {
     "chosen": "in",
     "rejected": "out",
@@ -54,34 +54,13 @@ def argument_map(
 def reply_panel(links: Sequence[Link], describe: Callable[[int], tuple[str, str]]) -> Panel:
     """A map of what is in and out. Keys are times; `describe` gives a text and its speaker."""
     status = labels(links)
-    surrenders = {link.target: link.key for link in reversed(links) if link.kind == "surrender"}
-    # An attack that is in, on a move that is in too, would look like a mistake.
-    idle = {
-        link for link in links if link.attacks and status[link.key] and link.target in surrenders
-    }
-    spared = {link.target for link in idle}
 
     def node(link: Link) -> Node:
         (text, speaker), (style, word) = describe(link.key), _NODES[status.get(link.key)]
         detail = f"{word or link.kind} ({speaker})"
-        if word and link.key in spared:
-            time = surrenders[link.key]
-            detail += f",\nas {describe(time)[1]} surrendered at t={time}"
         return Node(str(link.key), typeset(text), style, link.key, detail)
 
-    def label(link: Link) -> str:
-        return f"given up at t={surrenders[link.target]}" if link in idle else ""
-
-    panel = argument_map(links, node, label)
-    backing = {str(link.key) for link in links if link.kind == "support"}
-    # Here a ring means a surrender, so support needs a line of its own.
-    edges = (
-        edge._replace(style="marked")
-        if edge.style == "support" and edge.source in backing
-        else edge
-        for edge in panel.edges
-    )
-    return panel._replace(edges=tuple(edges))
+    return argument_map(links, node)
 
 
 def said_panel(links: Sequence[Link], moves: Sequence[Said]) -> Panel:
@@ -101,10 +80,27 @@ def said_panel(links: Sequence[Link], moves: Sequence[Said]) -> Panel:
         edge[:2]: edge if edge.style == "faint" or edge.source in yielding else Edge(*edge[:2])
         for edge in panel.edges
     }
-    for style, related in ("marked", shown.supports), ("attack", shown.defeats):
-        for source, target in ((str(a), str(b)) for a, b in related):
-            edges[source, target] = Edge(source, target, style, "gives up" * (source in yielding))
-    return panel._replace(edges=tuple(edges.values()))
+    related = {(a, b): "marked" for a, b in shown.supports}
+    related |= dict.fromkeys(shown.defeats, "attack")
+    replies = {(link.key, link.target) for link in links if link.key in shown.arguments}
+    drawn, note = _legible(related, replies), panel.note
+    if len(drawn) < len(related):
+        more = f"{len(drawn)} of their {len(related)} attacks and supports"
+        note = f"{note}; {more}" if note else more
+    for a, b in drawn:
+        label = "gives up" * (str(a) in yielding)
+        edges[str(a), str(b)] = Edge(str(a), str(b), related[a, b], label)
+    return panel._replace(edges=tuple(edges.values()), note=note)
+
+
+def _legible(
+    related: Collection[tuple[int, int]], replies: Container[tuple[int, int]]
+) -> list[tuple[int, int]]:
+    """Of too many, the replies, and each move's bearing on the nearest earlier one."""
+    if len(related) <= MOST_EDGES:
+        return list(related)
+    nearest = {a: b for a, b in sorted(related) if b < a}
+    return [(a, b) for a, b in related if (a, b) in replies or nearest.get(a) == b]
 
 
 def _kept(links: Sequence[Link]) -> set[int]:

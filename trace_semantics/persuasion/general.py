@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet, List
 
-from ..argument.attacks import framework_of
+from ..argument.attacks import relations
 from ..dialogue import Breach, Change, Move, Outcome, Step, Trace, offering
 from ..dialogue.commitments import Commitment
 from ..syntax.formulas import Formula, complement
@@ -103,7 +103,7 @@ def _attacks(move: Move, target: Move) -> bool:
     if target.act == "claim" or move.act == "why" or (move.act, target.act) == ("since", "why"):
         return True
     both = said_by(target, ""), said_by(move, "", target.time)
-    return (move.time, target.time) in framework_of(both).defeats
+    return any(move.time in a and target.time in b for a, b in relations(both).attacks)
 
 
 def _reply(move: Move, target: Move | None) -> Reply:
