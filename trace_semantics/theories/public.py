@@ -25,7 +25,7 @@ from ..dialogue.commitments import Commitment
 from ..syntax import InputError, Scanner
 from ..syntax.formulas import Formula, complement
 from ..syntax.terms import arguments
-from .stance import Stance, is_rule, named, term_of
+from .stance import Stance, is_rule, named, spoken, term_of
 
 _SILENT = Stance()
 
@@ -59,7 +59,8 @@ class Dispute(NamedTuple):
         x, y = self.agents
         when = f"time {self.since}" if self.since else "the start"
         sides = f"{self.proponent} holds it true, and {y if x == self.proponent else x} false"
-        return f"{x} and {y} openly disagree about {self.term}, since {when}: {sides}."
+        term = spoken(self.term)
+        return f"{x} and {y} openly disagree about {term}, since {when}: {sides}."
 
 
 _NOBODY: HashTrieMap[str, Held] = HashTrieMap()

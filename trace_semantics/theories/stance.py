@@ -15,6 +15,7 @@ only at what rested on it.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -38,6 +39,11 @@ def term_of(literal: Formula) -> Formula:
 def named(term: Formula) -> str:
     """A term as JSON and tables have it: an atom needs no quotes."""
     return str(term) if term.connective else term.name
+
+
+def spoken(term: Formula) -> str:
+    """A term within a sentence of ours, where a curly quotation mark needs no backslash."""
+    return re.sub(r"(\\\\)|\\([‘’“”])", r"\1\2", str(term))  # noqa: RUF001
 
 
 def is_rule(part: Formula) -> bool:

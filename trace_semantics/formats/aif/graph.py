@@ -58,10 +58,8 @@ def _nodes(given: Sequence[Any], doubts: Doubts) -> tuple[dict[str, Any], dict[s
         if id is None:
             doubts["nodes with no id or no type are skipped"].append(f"{node!a:.40}")
             continue
-        if (id := str(id)) in nodes and (types[id], nodes[id].get("text")) != (
-            type,
-            node.get("text"),
-        ):
+        old = nodes.get(id := str(id))
+        if old and (types[id] != type or old.get("text") != node.get("text")):
             doubts["of different nodes with one id, only the last is read"].append(id)
         nodes[id], types[id] = node, type
     return nodes, types

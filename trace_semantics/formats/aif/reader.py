@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from ...dialogue import Transcript
+from ...dialogue.keeping import keeping
 from ...syntax import InputError, Place
 from ..format import Entry, Reading, expecting, unreadable
 from ..source import Source
@@ -47,9 +48,10 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
 def _transcript(record: Any, id: str, source: str, line: int | None, how: Reading) -> Transcript:
     from .moves import discussion
 
-    with expecting(f"map {id}", source):
+    nodes = record.get("nodes") if isinstance(record := _unwrapped(record), dict) else None
+    with expecting(f"map {id}", source), keeping(len(nodes) if isinstance(nodes, list) else 0):
         try:
-            protocol, moves, warnings = discussion(_unwrapped(record), how.speakers)
+            protocol, moves, warnings = discussion(record, how.speakers)
         except InputError as error:
             raise InputError(error.message, Place(source, line), error.hint) from None
     return Transcript(protocol, moves, id, source=source, warnings=warnings)

@@ -16,7 +16,7 @@ from ...syntax import Declaration, Scanner
 from ...syntax.formulas import Argument, Formula
 from ...syntax.wording import listing
 from ...theories.public import Public
-from ...theories.stance import is_rule, parts, term_of
+from ...theories.stance import is_rule, parts, spoken, term_of
 from ..language import Persuasion
 
 Values: TypeAlias = "HashTrieMap[Formula, Belnap]"
@@ -94,7 +94,7 @@ def committed(move: Move) -> list[Commitment]:
 
 def outcome(public: Public | None, time: int) -> Outcome:
     if public and public.disputed:
-        about = listing(map(str, sorted(public.disputed)), most=3)
+        about = listing(map(spoken, sorted(public.disputed)), most=3)
         return Outcome("disagreement", time, f"ended in disagreement about {about}", {})
     return Outcome("agreement", time, "ended with no open disagreement", {})
 
