@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.persuasion.family import replies
+from trace_semantics.persuasion.prakken.family import replies
 from trace_semantics.syntax import InputError
 from trace_semantics.viewing import Focus, drawings
 from trace_semantics.viewing.commitments import commitments

@@ -80,7 +80,7 @@ def said_panel(links: Sequence[Link], moves: Sequence[Said]) -> Panel:
         edge[:2]: edge if edge.style == "faint" or edge.source in yielding else Edge(*edge[:2])
         for edge in panel.edges
     }
-    related = {(a, b): "marked" for a, b in shown.supports}
+    related = dict.fromkeys(shown.supports, "marked")
     related |= dict.fromkeys(shown.defeats, "attack")
     replies = {(link.key, link.target) for link in links if link.key in shown.arguments}
     drawn, note = _legible(related, replies), panel.note
@@ -94,7 +94,7 @@ def said_panel(links: Sequence[Link], moves: Sequence[Said]) -> Panel:
 
 
 def _legible(
-    related: Collection[tuple[int, int]], replies: Container[tuple[int, int]]
+    related: Collection[tuple[int, int]], replies: Container[tuple[int, int | None]]
 ) -> list[tuple[int, int]]:
     """Of too many, the replies, and each move's bearing on the nearest earlier one."""
     if len(related) <= MOST_EDGES:
