@@ -1,18 +1,13 @@
-// The address says what is shown: #t=7&view=stores, with t2 and view2 for a second dialogue, and id in a corpus.
+// Opens what the address names: t, view and finding; t2, view2 and finding2 for a second column; id in a corpus.
 
 (async () => {
   looks = await unpack(document.body.dataset.looks);
   const overview = document.querySelector("#corpus");
   const suffix = (k) => (k && !overview ? "2" : "");
-  const fromAddress = () => new URLSearchParams(location.hash.slice(1));
-  let [state, saving] = [fromAddress(), null];
 
   const steppers = [...document.querySelectorAll("article")].map((article, k) =>
     stepper(article, (changes) => {
-      for (const [name, value] of Object.entries(changes)) state.set(name + suffix(k), value);
-      // Browsers refuse a flood of changes to the address, as when a key is held down.
-      clearTimeout(saving);
-      saving = setTimeout(() => history.replaceState(null, "", `#${state}`), 60);
+      address.set(Object.fromEntries(Object.entries(changes).map(([key, value]) => [key + suffix(k), value])));
       activate(steppers[k]);
       show(k);
     }));
@@ -23,15 +18,14 @@
     for (const each of steppers) each.article.classList.toggle("active", each === chosen);
   }
 
-  const show = (k) => steppers[k].show(Number.parseFloat(state.get(`t${suffix(k)}`)), state.get(`view${suffix(k)}`));
+  const show = (k) => steppers[k].show(Number.parseFloat(address.get(`t${suffix(k)}`)), address.get(`view${suffix(k)}`));
 
   async function open() {
-    clearTimeout(saving);
-    state = fromAddress();
-    const opened = steppers.filter(({ article }) => !overview || article.dataset.id === state.get("id"));
+    const opened = steppers.filter(({ article }) => !overview || article.dataset.id === address.get("id"));
     for (const each of steppers) each.article.hidden = !opened.includes(each);
     if (overview && opened.length && !overview.hidden) scrollTo(0, 0);
     if (overview) overview.hidden = opened.length > 0;
+    for (const back of document.querySelectorAll(".back")) back.href = address.link({ id: null, t: null, view: null, finding: null });
     activate(opened[0]);
     await Promise.all(opened.map((each) => show(steppers.indexOf(each))));
   }
@@ -46,9 +40,8 @@
     event.preventDefault();
     active.move(keys[event.key]);
   });
-  addEventListener("hashchange", open);
   addEventListener("resize", () => steppers.forEach(({ article }, k) => article.hidden || show(k)));
   if (overview) await corpus(overview, new Set(steppers.map(({ article }) => article.dataset.id)));
-  await open();
+  await address.watch(open);
   document.body.classList.add("ready");
 })();
