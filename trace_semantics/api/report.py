@@ -28,6 +28,7 @@ def report(
     """
     from ..render.page.html import page
     from ..render.page.story import story
+    from .contrast import contrast
 
     page_path(path)
     if top < 0:
@@ -49,7 +50,8 @@ def report(
         for trace in traces:
             require_agent(trace.transcript, agent)
         stories = [story(trace, more, agent) for trace in traces]
-        html = page(" and ".join(each.id for each in stories), stories)
+        apart = contrast(traces, stories) if stories[1:] else None
+        html = page(" and ".join(each.id for each in stories), stories, contrast=apart)
     with replacing(path) as scratch:
         scratch.write_bytes(html)
 

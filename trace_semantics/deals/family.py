@@ -124,7 +124,7 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
     from .views import consensus, frames, outcomes, stores
 
     views = {
-        "stores": Drawing(stores.stores_view, frames=frames.store_frames),
+        "stores": Drawing(stores.stores_view, citing=frames.store_frames),
         "preferences": Drawing(stores.preferences_view),
         # Stepping through the stores shows the same, so a page has no filmstrip.
         "filmstrip": Drawing(stores.filmstrip, frames=lambda _: ()),

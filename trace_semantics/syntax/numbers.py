@@ -140,6 +140,22 @@ def rounded(number: Number) -> str:
     return format(value, "f" if -7 < value.adjusted() < 15 else "g")
 
 
+def brief(number: Number, beside: Number | None = None) -> str:
+    """A worth or a gain for a sentence: four figures or two decimals, whichever says more.
+
+    It has as many more as tell it from the number that it stands `beside`.
+
+    >>> brief(0.2982035022), brief(1234.5678), brief(0.50000012, beside=0.5)
+    ('0.2982', '1234.57', '0.5000001')
+    """
+    fewest = max(4, _decimal(number, 13).adjusted() + 3)
+    for digits in range(fewest, 14):
+        value = _decimal(number, digits)
+        if beside is None or not compare(number, beside) or value != _decimal(beside, digits):
+            return format(value, "f" if value.adjusted() > -7 else "g")
+    return rounded(number)
+
+
 def plain(number: Number) -> int | float | str:
     """A number for JSON; as text where no float can hold it."""
     if not -1e300 < number < 1e300:

@@ -7,7 +7,7 @@ from typing import cast
 
 from ..dialogue import Trace, replay
 from ..viewing import Drawing, Focus, Frame, View
-from ..viewing.frames import MOST_FRAMES
+from ..viewing.frames import MOST_FRAMES, Cited
 from .game import Together
 from .language import OUTER
 from .parts import parts
@@ -23,7 +23,7 @@ def views(game: Together) -> Mapping[str, Drawing]:
                 draw.__doc__ = drawing.purpose + f" Of the embedded {name}." * (name != OUTER)
                 frames = partial(_frames, drawing, name, place)
                 label = view if view not in found else f"{part.name}-{view}"
-                found.setdefault(label, drawing._replace(draw=draw, frames=frames))
+                found.setdefault(label, drawing._replace(draw=draw, frames=None, citing=frames))
     return found
 
 
@@ -43,11 +43,11 @@ def _draw(drawing: Drawing, name: str, place: int, trace: Trace, focus: Focus) -
     return drawing.draw(begun[-1] if begun else _unplayed(trace, name, place), focus)
 
 
-def _frames(drawing: Drawing, name: str, place: int, trace: Trace) -> Iterator[Frame]:
+def _frames(drawing: Drawing, name: str, place: int, trace: Trace, cited: Cited) -> Iterator[Frame]:
     """Of many episodes, evenly spaced ones. One that is interrupted by another gives way to it."""
     played = _played(trace, name, place)
     if name == OUTER:
-        yield from drawing.over_time(played[0][1])
+        yield from drawing.over_time(played[0][1], cited)
         return
     played = played[:: -(-len(played) // (MOST_FRAMES // 4)) or 1]
     for k, (since, own) in enumerate(played):

@@ -13,7 +13,7 @@ from ..dialogue import Change, Trace
 from ..syntax.wording import clipped
 from .frames import Drawing, Frame
 from .pages import Timed, latest, pages, timeline
-from .view import Cell, Focus, Table
+from .view import Cell, Focus, Held, Table
 
 MOST_STORES, CELL_ROOM = 6, 110
 _LEGEND = {
@@ -49,7 +49,23 @@ def commitments(trace: Trace, focus: Focus) -> Table:
 def commitment_frames(trace: Trace) -> Iterator[Frame]:
     """A long table is cut into pages, so that every move has its row."""
     rows = list(_rows(trace, agents := trace.protocol.agents))
-    return pages(rows, partial(_table, trace, agents))
+    cut = any(cell.cut for _, cells in rows for cell in cells)
+    return pages(rows, partial(_table, trace, agents), held=_held(trace) if cut else ())
+
+
+def _held(trace: Trace) -> list[Held]:
+    """Each item once, the newest first: to list each cell's own would take quadratic room."""
+    stores = _stores(trace, trace.protocol.agents)[:MOST_STORES]
+    columns: dict[tuple[str | None, str], int] = {store: k for k, store in enumerate(stores, 2)}
+    held, places = list[Held](), dict[tuple[int, str], int]()
+    for change in trace.protocol.family.changes(trace):
+        if column := columns.get((change.agent, change.store)):
+            if change.change != "added":
+                at = places.pop((column, change.item))
+                held[at] = held[at]._replace(until=change.time)
+            elif places.setdefault((column, change.item), len(held)) == len(held):
+                held.append(Held(column, change.item, change.time))
+    return held[::-1]
 
 
 def _stores(trace: Trace, agents: Sequence[str]) -> list[tuple[str, str]]:
@@ -77,7 +93,9 @@ def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Timed]:
             for change in own:
                 _apply(change, items)
             lost = any(change.change != "added" for change in own)
-            cells.append(Cell(_newest(items), "marked" if lost else "plain", bool(own)))
+            cells.append(
+                _newest(items)._replace(style="marked" if lost else "plain", new=bool(own))
+            )
         return time, cells
 
     if changes[0]:
@@ -89,7 +107,7 @@ def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Timed]:
             yield row(move.time, Cell(text, "rejected" if breaches else "plain"))
 
 
-def _newest(items: dict[str, None]) -> str:
+def _newest(items: dict[str, None]) -> Cell:
     """As many as fit in a cell, and a count of the rest."""
     shown: list[str] = []
     for item in islice(reversed(items), CELL_ROOM):
@@ -98,7 +116,8 @@ def _newest(items: dict[str, None]) -> str:
         shown.append(clipped(item, CELL_ROOM))
     rest = len(items) - len(shown)
     joint = "; " if any(", " in text for text in shown) else ", "  # a rule has commas of its own
-    return joint.join([*shown, *[f"and {rest:,} more"] * bool(rest)])
+    text = joint.join([*shown, *[f"and {rest:,} more"] * bool(rest)])
+    return Cell(text, cut=bool(rest) or any(item not in items for item in shown))
 
 
 COMMITMENTS = Drawing(commitments, frames=commitment_frames)

@@ -1,12 +1,18 @@
 """A view over time, for a page to step through."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..dialogue import Trace, Transcript
-from .view import Focus, Plot, Table, View
+from ..syntax import InputError
+from .view import Focus, View, spans_time
 
-MOST_FRAMES = 120
+MOST_FRAMES, MOST_CITED = 120, 6
+
+Cited = Mapping[int, Collection[int]]
+"""The times of findings, the foremost first, each with the times of its evidence."""
 
 
 class Frame(NamedTuple):
@@ -21,11 +27,11 @@ def sampled(
 ) -> Iterator[Frame]:
     """A frame for each time; in a long dialogue, for evenly spaced ones, which keeps it linear.
 
-    A plot, or a table with a row for each time, holds the whole dialogue in one frame.
+    A view that spans time holds the whole dialogue in one frame.
     """
     agents, end = trace.protocol.agents, trace.transcript.end
     last = view(trace, Focus(end, agents))
-    if isinstance(last, Plot) or (isinstance(last, Table) and last.times):
+    if spans_time(last):
         yield Frame(None, last)
         return
     times = [0, *(step.move.time for step in trace.steps)]
@@ -42,14 +48,26 @@ class Drawing(NamedTuple):
     """Which of `agent` and `term` narrow it, so that no other choice is silently ignored."""
     frames: Callable[[Trace], Iterable[Frame]] | None = None
     """A better way to step through it than to draw it anew at each time."""
+    citing: Callable[[Trace, Cited], Iterable[Frame]] | None = None
+    """The same, where it can keep the evidence of findings in a shortened picture."""
 
     @property
     def purpose(self) -> str:
         return (self.draw.__doc__ or "").strip().partition("\n")[0]
 
-    def over_time(self, trace: Trace) -> Iterable[Frame]:
+    def over_time(self, trace: Trace, cited: Cited = MappingProxyType({})) -> Iterable[Frame]:
         """With no frames, a page leaves the picture out."""
-        return self.frames(trace) if self.frames else sampled(trace, self.draw)
+        if self.citing:
+            return self.citing(trace, cited)
+        frames = list(self.frames(trace) if self.frames else sampled(trace, self.draw))
+        if not frames or any(time is None or spans_time(view) for time, view in frames):
+            return frames
+        # Evenly spaced frames can miss a finding's move, and with it the evidence.
+        drawn = {time for time, _ in frames}
+        for time in [time for time in cited if time not in drawn][:MOST_CITED]:
+            with suppress(InputError):
+                frames.append(Frame(time, self.draw(trace, Focus(time, trace.protocol.agents))))
+        return sorted(frames, key=lambda frame: frame.time or 0)
 
 
 def drawings(trace: Trace | Transcript) -> Mapping[str, Drawing]:

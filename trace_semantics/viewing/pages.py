@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from .frames import Frame
-from .view import Cell, Table
+from .view import Cell, Held, Table
 
 MOST_ROWS = 40
 
@@ -26,12 +26,16 @@ def latest(rows: Sequence[Row], table: Callable[[Sequence[Row]], Table]) -> Tabl
 
 
 def pages(
-    rows: Sequence[Row], table: Callable[[Sequence[Row]], Table], most: int | None = None
+    rows: Sequence[Row],
+    table: Callable[[Sequence[Row]], Table],
+    most: int | None = None,
+    held: Sequence[Held] = (),
 ) -> Iterator[Frame]:
     """A frame for each page of rows; or for at most `most` pages, evenly spaced."""
     starts = range(0, len(rows), MOST_ROWS)
     for at in starts[:: -(-len(starts) // most) if most and starts else 1]:
         page = _noted(table(rows[at : at + MOST_ROWS]), len(rows))
+        page = page if at else page._replace(held=tuple(held))
         yield Frame(None if len(starts) == 1 else page.times[0] if at else 0, page)
 
 

@@ -1,7 +1,8 @@
 """The states of any game as a picture, with one dialogue's path through them."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..dialogue import Move, Trace
@@ -61,7 +62,23 @@ def state_graph(trace: Trace, space: Space, at: float) -> Graph:
     nodes = tuple(_node(trace, space, number, visits) for number in kept)
     panel = Panel(", ".join(sizes), nodes, tuple(edges))
     title = f"The states of {trace.transcript.id}"
-    return Graph(title, (panel,), LEGEND, 1, " ".join(notes), downward=True)
+    return Graph(
+        title,
+        (panel,),
+        LEGEND,
+        1,
+        " ".join(notes),
+        downward=True,
+        walk=_walk(trace, space, at, drawn),
+    )
+
+
+def _walk(trace: Trace, space: Space, at: float, drawn: set[int]) -> tuple[tuple[int, str], ...]:
+    position = searchable(trace.protocol).position
+    states = [(0, trace.start), *((step.move.time, step.after) for step in trace.until(at))]
+    numbers = ((time, space.numbers.get(position(state, time))) for time, state in states)
+    keys = ((time, str(number) if number in drawn else "") for time, number in numbers)
+    return tuple(next(stay) for _, stay in groupby(keys, itemgetter(1)))
 
 
 def _path(trace: Trace, space: Space, at: float) -> list[_Visit]:

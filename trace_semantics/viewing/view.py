@@ -59,7 +59,10 @@ class Panel(NamedTuple):
 
 
 class Graph(NamedTuple):
-    """Panels in rows of `columns`. `legend` says what each style, and `new`, means here."""
+    """Panels in rows of `columns`. `legend` says what each style, and `new`, means here.
+
+    One picture of a whole dialogue has a `walk`: the key of its node from each time on, if drawn.
+    """
 
     title: str
     panels: tuple[Panel, ...]
@@ -67,22 +70,33 @@ class Graph(NamedTuple):
     columns: int = 2
     note: str = ""
     downward: bool = False
+    walk: tuple[tuple[int, str], ...] = ()
 
 
 class Cell(NamedTuple):
-    """Text in a table, in one of the styles of a node."""
+    """Text in a table, in one of the styles of a node. One that is `cut` leaves some items out."""
 
     text: str = ""
     style: str = "plain"
     new: bool = False
     whole: bool = False
+    cut: bool = False
+
+
+class Held(NamedTuple):
+    """An item that belongs in a column's cells from one time, and `until` just before another."""
+
+    column: int
+    text: str
+    since: int
+    until: int | None = None
 
 
 class Table(NamedTuple):
     """Rows of cells under headings. The first cell of each row names it.
 
     A table that follows the dialogue has `times`, one for each row. Cells that are lists read
-    better `flush` left.
+    better `flush` left. `held` lets a page open the cells that are cut, here and in later frames.
     """
 
     title: str
@@ -92,6 +106,7 @@ class Table(NamedTuple):
     note: str = ""
     times: tuple[int, ...] = ()
     flush: bool = False
+    held: tuple[Held, ...] = ()
 
 
 class Point(NamedTuple):
@@ -145,3 +160,10 @@ class Chart(NamedTuple):
 
 
 View = Graph | Table | Plot | Chart
+
+
+def spans_time(view: View) -> bool:
+    """Whether it shows many times at once, so that a page only has to mark the current one."""
+    if isinstance(view, Table):
+        return bool(view.times)
+    return bool(view.walk) if isinstance(view, Graph) else isinstance(view, Plot)

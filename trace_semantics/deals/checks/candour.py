@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from ...dialogue import Finding, Judgement, Step, Trace
 from ...dialogue.transcript import from_prose
-from ...syntax.numbers import Number, compare, rounded
+from ...syntax.numbers import Number, brief, compare
 from ..games.general import subject
 from ..language.statements import Limit
 from ..notation import observed
@@ -85,7 +85,8 @@ class Discreet(OfConduct):
             raise Missing("only some outcomes are allowed, and those near the limit may not be")
         stakes = ""
         if values.gap(at, ND, now) is not None:
-            stakes = f" ({rounded(values.worth(at, now))} against {rounded(values.worth(ND, now))})"
+            a, b = values.worth(at, now), values.worth(ND, now)
+            stakes = f" ({brief(a, b)} against {brief(b, a)})"
         words = (
             f"gives away how far it can go with the limit {limit}: {show(at)} is no worse for it "
             f"than no deal{stakes}, and nothing beyond the limit is better"

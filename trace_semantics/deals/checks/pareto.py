@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...dialogue import Finding, Judgement, Observer, Referee, Trace
 from ...syntax import quote
-from ...syntax.numbers import Number, compare, plain, rounded
+from ...syntax.numbers import Number, brief, compare, plain, rounded
 from ...syntax.wording import listing
 from ..games.state import Ending
 from ..proposal import ND, Issues, Object, Proposal, Stamped, Value, show, show_issue, to_json
@@ -233,7 +233,7 @@ def _inexact(value: Value) -> str:
 
 def _finding(check: str, result: Conclusion, best: Improvement) -> Finding:
     (better, made), time = best.offer, result.ending.time
-    winners = (f"{a} (+{rounded(best.gains[a])})" if a in best.gains else a for a in best.winners)
+    winners = (f"{a} (+{brief(best.gains[a])})" if a in best.gains else a for a in best.winners)
     rest = [name for name in result.names if name not in best.winners]
     others = f", and as good for {listing(rest)}" if rest else ""
     was_made = check == "pareto-private"

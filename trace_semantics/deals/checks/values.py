@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from ...syntax.numbers import Number, compare, difference, plain, rounded
+from ...syntax.numbers import Number, brief, compare, difference, plain
 from ..games.state import Offer
 from ..proposal import ND, Distinguished, Proposal, Stamped, to_json
 from ..utility.expression import TIME, leaves
@@ -70,7 +70,7 @@ class Values:
         if (gap := self.gap(more, less, now)) is None:
             return ""
         a, b = self.worth(more, now), self.worth(less, now)
-        return f" by {rounded(max(gap, -gap))} ({rounded(a)} against {rounded(b)})"
+        return f" by {brief(max(gap, -gap))} ({brief(a, b)} against {brief(b, a)})"
 
     def figures(self, now: int, **options: Option) -> dict[str, Any]:
         """For a finding's details: each option by name, with its worth where it has one."""

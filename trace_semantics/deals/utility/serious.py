@@ -17,7 +17,7 @@ True
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from ...syntax.numbers import rounded
+from ...syntax.numbers import brief
 from ..proposal import ND, Object, Stamped
 from .private import Missing, Private, describe
 
@@ -54,7 +54,7 @@ class Outlook(NamedTuple):
         if isinstance(item, Stamped) and item.time > self.now:
             notes.append(f"expected at time {item.time}")
         if self.private.utility and not (item is ND and self.private.needs_deal):
-            notes.append(f"worth {rounded(self.private.value(item, self.now))}")
+            notes.append(f"worth {brief(self.private.value(item, self.now))}")
         return f"{describe(item)} ({', '.join(notes)})" if notes else describe(item)
 
     def fault(self, less: Object, more: Object) -> str:

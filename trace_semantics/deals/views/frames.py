@@ -1,7 +1,8 @@
 """The stores after every move, at a cost for each that does not grow with the dialogue.
 
 A frame is drawn from an agent's latest moves. That loses no arrow among their objects, since only
-a newer statement can drop one (TS8).
+a newer statement can drop one (TS8). A frame whose finding cites an older move is drawn from the
+whole dialogue, for as many findings as a fixed amount of work allows.
 """
 
 from collections import deque
@@ -10,6 +11,7 @@ from dataclasses import replace
 
 from ...dialogue import Step, Trace
 from ...viewing import Frame, Graph, Panel
+from ...viewing.frames import Cited
 from ..proposal import Proposal
 from ..stores.about_issues import Stance, about_issues
 from ..stores.categories import rules, speaks_of_issues, stamps
@@ -21,6 +23,8 @@ from .stores import LEGEND, cast
 WINDOW = 16
 _LINES, _FEWEST = 28, 6
 """A panel has about this many lines of text, unless that would leave too few objects."""
+_REREAD, _FEWEST_REREAD = 10_000, 3
+"""How many moves are gone through again for old evidence, unless that serves too few frames."""
 
 
 class Window:
@@ -46,14 +50,14 @@ class Window:
         return replace(trace, steps=tuple(steps[time] for time in sorted(steps)))
 
 
-def store_frames(trace: Trace) -> Iterator[Frame]:
+def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
     agents, most = cast(trace, 0, ())[0], _fitting(trace)
     public, private = ({agent: Window(agent) for agent in agents} for _ in range(2))
     drawn: dict[str, Panel] = {}
     beside = any(speaks_of_issues(trace, agent) for agent in agents)
     stances = {agent: Stance(rules(trace), agent) for agent in agents if beside}
     stated = {agent: issues_panel(stance, agent) for agent, stance in stances.items()}
-    struck = Marks()
+    struck, far = Marks(), _far_reaching(trace, cited)
     for step in (None, *trace.steps):
         time = step.move.time if step else 0
         revises = False
@@ -72,20 +76,26 @@ def store_frames(trace: Trace) -> Iterator[Frame]:
                     public[agent].add(step)
                 if agent == speaker or step.move.act == "propose":
                     private[agent].add(step)
-        if (deal := marks(trace, time)) != struck:
+        if (deal := marks(trace, time)._replace(cited=cited.get(time, ()))) != struck:
             drawn, struck = {}, deal
         panels: list[Panel] = []
         for agent in agents:
             said, known = public[agent], private[agent]
             if agent not in drawn:
-                drawn[agent] = public_panel(said.of(trace), agent, time, deal, most, said.since)
+                part, since = (trace, 0) if time in far else (said.of(trace), said.since)
+                drawn[agent] = public_panel(part, agent, time, deal, most, since)
+            part, since = (trace, 0) if time in far else (known.of(trace), known.since)
             panels += [stated[agent]] if beside else []
-            panels += (
-                drawn[agent],
-                private_panel(known.of(trace), agent, time, deal, most, known.since),
-            )
+            panels += drawn[agent], private_panel(part, agent, time, deal, most, since)
+        drawn = {} if time in far else drawn
         note = cast(trace, time, ())[1]
         yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2 + beside, note))
+
+
+def _far_reaching(trace: Trace, cited: Cited) -> set[int]:
+    """The times of the foremost findings whose evidence may have left a window."""
+    far = [time for time, evidence in cited.items() if min(evidence) <= time - WINDOW]
+    return set(far[: max(_FEWEST_REREAD, _REREAD // (len(trace.steps) + 1))])
 
 
 def _fitting(trace: Trace) -> int:

@@ -1,6 +1,6 @@
 """What a picture of the stores points out once there is a deal: the deal, and what beats it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -16,16 +16,25 @@ _CHECKS = (
     Check("public", "", pareto.ParetoPublic, of_every_move=True),
     Check("private", "", partial(AtEnding, pareto.pareto_private), of_every_move=True),
 )
-_LONGEST = 60
+MOST_EVIDENCE, _LONGEST = 8, 60
 
 
 class Marks(NamedTuple):
-    """`times` are those of the moves that made the deal. `better` is by the kind of store."""
+    """`times` are those of the moves that made the deal. `better` is by the kind of store.
+
+    `cited` are the times of a finding's evidence, which shortening spares.
+    """
 
     deal: Proposal | None = None
     times: tuple[int, ...] = ()
     parties: Sequence[str] = ()
     better: Mapping[str, Proposal] = {}
+    cited: Collection[int] = ()
+
+    def evidence(self, items: Sequence[Stamped]) -> list[Stamped]:
+        """The earliest, since the latest are drawn anyway."""
+        found = (item for item in items if item.time in self.cited)
+        return sorted(found, key=lambda item: item.time)[:MOST_EVIDENCE]
 
     def struck(self, items: Sequence[Stamped]) -> list[Stamped]:
         """The one object that stands for the deal. To mention its proposal is not to make it."""

@@ -34,6 +34,7 @@ def public_panel(
     deal = marks.struck(store.objects)
     beaten = _beaten(store, store.objects, marks.deal, marks.beating("public", agent))
     essential = [*deal, *beaten, *_last_reversal(trace, agent, at, store)]
+    essential += marks.evidence(store.objects)
     shown = shorten(store, most, essential, reversed(store.objects))
     dropped = dropped_arrows(_moves(trace, agent, at), stores.rules(trace), agent, shown)
     styles = _styles(deal, beaten)
@@ -55,6 +56,7 @@ def private_panel(
     deal = marks.struck(past)
     beaten = _beaten(store, [*past, *deal], marks.deal, marks.beating("private", agent))
     essential: list[Object] = [ND, FP, *deal, *beaten, *future[:_MOST_EXPECTED]]
+    essential += marks.evidence(past)
     shown = shorten(store, most, essential, [*reversed(past), *future], ties)
     dropped: list[tuple[Stamped, Stamped]] = []
     source = ""

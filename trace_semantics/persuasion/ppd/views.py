@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, product
 
 from ...dialogue import Change, Step, Trace
 from ...syntax.formulas import typeset
 from ...syntax.wording import clipped
 from ...viewing import Cell, Drawing, Focus, Frame, Table
 from ...viewing.pages import Timed, latest, pages
+from ...viewing.view import Held
 from .language import STORES
 
 MOST_MOVES, MOST_LINES, _LONGEST = 6, 12, 80
@@ -27,7 +28,15 @@ def commitments(trace: Trace, focus: Focus) -> Table:
 def _frames(trace: Trace) -> Iterator[Frame]:
     """A page steps from move to move, so there each has a row."""
     agents = trace.protocol.agents
-    return pages(list(_rows(trace, agents, trace.transcript.end, 1)), partial(_table, agents))
+    rows = list(_rows(trace, agents, trace.transcript.end, 1))
+    columns = dict(enumerate(product(agents, STORES), 2))
+    cut = {(time, *columns[k]): k for time, row in rows for k, cell in enumerate(row) if cell.cut}
+    held = [
+        Held(column, f"{_sign(change)} {typeset(change.item)}", change.time, change.time + 1)
+        for change in trace.protocol.family.changes(trace)
+        if (column := cut.get((change.time, change.agent or "", change.store)))
+    ]
+    return pages(rows, partial(_table, agents), held=held)
 
 
 def _table(agents: Sequence[str], rows: Sequence[Timed]) -> Table:
@@ -47,8 +56,9 @@ def _rows(trace: Trace, agents: Sequence[str], at: float, most: int) -> Iterator
             for store in STORES:
                 yield _effect([change for time in times for change in changes[time, agent, store]])
 
-    if any(start := [cell.text for cell in effects([0])]):
-        yield 0, (Cell(), Cell("at the start"), *map(Cell, start))
+    start = list(effects([0]))
+    if any(cell.text for cell in start):
+        yield 0, (Cell(), Cell("at the start"), *start)
     moves = (step for step in trace.until(at) if step.move.act != "say" and step.move.speaker)
     for (number, speaker), turn in groupby(moves, _turn):
         steps = list(turn)
@@ -73,8 +83,13 @@ def _effect(changes: Sequence[Change]) -> Cell:
     dropped = [change for change in changes if change.change != "added"]
     if rest := len(changes[MOST_LINES:]):
         changes = [*dropped, *(c for c in changes if c.change == "added")][:MOST_LINES]
-    lines = [f"{'+−'[c.change != 'added']} {clipped(typeset(c.item), _LONGEST)}" for c in changes]
-    return Cell("\n".join(lines + [f"and {rest:,} more"] * bool(rest)))
+    lines = [f"{_sign(c)} {clipped(typeset(c.item), _LONGEST)}" for c in changes]
+    cut = bool(rest) or any(line.endswith("…") for line in lines)
+    return Cell("\n".join(lines + [f"and {rest:,} more"] * bool(rest)), cut=cut)
+
+
+def _sign(change: Change) -> str:
+    return "+" if change.change == "added" else "−"
 
 
 TURNS = Drawing(commitments, frames=_frames)

@@ -13,6 +13,7 @@ from typing import Any
 from ...category import Category
 from ...syntax.wording import width
 from ...viewing import Chart, Edge, Frame, Graph, Node, Panel, Plot, Table, View
+from ...viewing.view import spans_time
 from ..dot import TRAY, edge_lines, node_lines, panel_to_dot
 from ..layout import positions
 from ..picture import inline_svg
@@ -48,12 +49,17 @@ def animation(frames: Sequence[Frame]) -> Json:
 
 
 def _frame(view: View, panels: Sequence[int]) -> Json:
+    """The title of a view that spans time is left without one, for the page to add the current."""
+    spans = spans_time(view)
+    title = re.sub(r",? (at|up to) time [\d.]+$", "", view.title) if spans else view.title
+    common = {"title": title, "note": view.note, "spans": spans}
     if isinstance(view, Plot | Chart):
-        return {"svg": inline_svg(view), "title": view.title}
-    common = {"title": view.title, "note": view.note, "legend": dict(view.legend)}
+        return {**common, "svg": inline_svg(view._replace(title="", note=""))}
+    common["legend"] = dict(view.legend)
     if isinstance(view, Table):
-        return {**common, "headings": view.headings, "rows": view.rows, "times": view.times}
-    return {**common, "columns": view.columns, "panels": panels[: len(view.panels)]}
+        return common | {key: getattr(view, key) for key in ("headings", "rows", "times", "held")}
+    panels = panels[: len(view.panels)]
+    return {**common, "columns": view.columns, "panels": panels, "walk": view.walk}
 
 
 def _panel(panel: Panel, number: int, shared_layout: Panel) -> Json:

@@ -35,6 +35,7 @@ class Line(NamedTuple):
     talk: bool
     unread: bool
     broken: Sequence[str]
+    speaker: str = ""
 
 
 class Story(NamedTuple):
@@ -52,6 +53,21 @@ class Story(NamedTuple):
     views: Mapping[str, tuple[str, Sequence[Frame]]]
     legend: Mapping[str, str] = {}
     """What the verdicts, the rule codes and the notation on the page mean."""
+
+
+class Point(NamedTuple):
+    """One way in which two dialogues differ, and the time in each at which it shows."""
+
+    text: str
+    times: tuple[int | None, ...] = (None, None)
+
+
+class Contrast(NamedTuple):
+    """Whether two dialogues differ, where, and how they stand apart `at_the_end`."""
+
+    headline: str
+    points: Sequence[Point]
+    at_the_end: Sequence[str] = ()
 
 
 class Corpus(NamedTuple):
@@ -90,7 +106,13 @@ def _template() -> Any:
     return pages.get_template("page.html")
 
 
-def page(title: str, stories: Sequence[Story], corpus: Corpus | None = None) -> bytes:
+def page(
+    title: str,
+    stories: Sequence[Story],
+    corpus: Corpus | None = None,
+    *,
+    contrast: Contrast | None = None,
+) -> bytes:
     """Stories stand side by side, unless there is a corpus to open them from."""
     looks = {
         "nodes": {name: {**style.NODE, **look} for name, look in style.NODES.items()},
@@ -99,5 +121,7 @@ def page(title: str, stories: Sequence[Story], corpus: Corpus | None = None) -> 
         "newEdge": style.NEW_EDGE,
         "signs": style.SIGNS,
     }
-    html = _template().render(title=title, stories=stories, corpus=corpus, looks=looks, ink=style)
+    html = _template().render(
+        title=title, stories=stories, corpus=corpus, contrast=contrast, looks=looks, ink=style
+    )
     return str(html).encode(errors="backslashreplace")

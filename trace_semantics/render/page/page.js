@@ -1,16 +1,22 @@
 // Opens what the address names: t, view and finding; t2, view2 and finding2 for a second column; id in a corpus.
 
 (async () => {
+  // Left to itself, a reloaded page would scroll away from the step again.
+  if (["t", "t2", "finding"].some(address.get)) history.scrollRestoration = "manual";
   looks = await unpack(document.body.dataset.looks);
   const overview = document.querySelector("#corpus");
   const suffix = (k) => (k && !overview ? "2" : "");
 
+  const own = (k, keys) => Object.fromEntries(Object.entries(keys).map(([key, value]) => [key + suffix(k), value]));
+  const asked = (k) => Object.fromEntries(["t", "view", "finding"].map((key) => [key, address.get(key + suffix(k))]));
+
   const steppers = [...document.querySelectorAll("article")].map((article, k) =>
-    stepper(article, (changes) => {
-      address.set(Object.fromEntries(Object.entries(changes).map(([key, value]) => [key + suffix(k), value])));
+    stepper(article, async (changes) => {
+      address.set(own(k, changes));
       activate(steppers[k]);
-      show(k);
-    }));
+      await show(k);
+      steppers[k].keepInSight();
+    }, (changes) => address.link(own(k, changes))));
   let active;
 
   function activate(chosen) {
@@ -18,7 +24,7 @@
     for (const each of steppers) each.article.classList.toggle("active", each === chosen);
   }
 
-  const show = (k) => steppers[k].show(Number.parseFloat(address.get(`t${suffix(k)}`)), address.get(`view${suffix(k)}`));
+  const show = (k) => steppers[k].show(asked(k));
 
   async function open() {
     const opened = steppers.filter(({ article }) => !overview || article.dataset.id === address.get("id"));
@@ -28,6 +34,7 @@
     for (const back of document.querySelectorAll(".back")) back.href = address.link({ id: null, t: null, view: null, finding: null });
     activate(opened[0]);
     await Promise.all(opened.map((each) => show(steppers.indexOf(each))));
+    opened.find((each) => Object.values(asked(steppers.indexOf(each))).some(Boolean))?.arrive();
   }
 
   for (const each of steppers) {
@@ -40,6 +47,8 @@
     event.preventDefault();
     active.move(keys[event.key]);
   });
+  // A link to where the address already points changes nothing, but should still lead there.
+  for (const a of document.querySelectorAll("#contrast a")) a.onclick = () => a.hash === location.hash && open();
   addEventListener("resize", () => steppers.forEach(({ article }, k) => article.hidden || show(k)));
   if (overview) await corpus(overview, new Set(steppers.map(({ article }) => article.dataset.id)));
   await address.watch(open);

@@ -1,4 +1,4 @@
-// Draws one frame of a animation, in the styles that printed figures have. Text is only ever text.
+// Draws a graph, in the styles that printed figures have. Text is only ever text.
 
 let looks;
 
@@ -116,23 +116,37 @@ function tray([left, bottom, right, top] = []) {
   ];
 }
 
-function figure(animation, panel, before, { time, evidence }, used) {
+// On one picture of a whole dialogue, the news is where it stands, and the rest of its walk is still to come.
+function progress(panel, walk, time) {
+  const sofar = walk.filter(([since]) => since <= time).map(([, key]) => key);
+  const steps = (keys) => keys.slice(1).map((key, k) => `${keys[k]} ${key}`);
+  const [whole, here] = [walk.map(([, key]) => key), sofar.at(-1)];
+  const later = new Set([...whole, ...steps(whole)]);
+  for (const done of [...sofar, ...steps(sofar)]) later.delete(done);
+  return { nodes: new Set([here]), edges: new Set(panel.edges.filter(([, a, b]) => a === sofar.at(-2) && b === here)), later };
+}
+
+// A picture shrinks no further than this, which leaves its small print 9 px high. Then it scrolls.
+const SMALLEST = 0.9;
+
+function figure(animation, panel, fresh, evidence, used) {
   const sheet = animation.sheets[panel.sheet];
-  const fresh = news(panel, before ?? panel, time);
   const edges = panel.edges.map((edge) => {
     used.edges.add(edge[3]);
-    return arrow(edge[3], fresh.edges.has(edge), sheet.edges[edge[0]], edge[5]);
+    const drawn = arrow(edge[3], fresh.edges.has(edge), sheet.edges[edge[0]], edge[5]);
+    if (fresh.later?.has(`${edge[1]} ${edge[2]}`)) drawn?.classList.add("later");
+    return drawn;
   });
   const nodes = panel.nodes.map(([at, key, style, , stamp, lines, small]) => {
     const [x, y, w, h] = sheet.nodes[at];
-    const flags = { node: true, [style]: true, new: fresh.nodes.has(key), evidence: evidence.has(stamp) };
+    const flags = { node: true, [style]: true, new: fresh.nodes.has(key), later: fresh.later?.has(key), evidence: evidence.has(stamp) };
     used.nodes.add(style);
     used.evidence ||= flags.evidence;
     return make("svg:g", { class: classes(flags), "data-key": key, transform: `translate(${x},${y})` },
       ...shapes(style, flags.new, flags.evidence, w, h), ...words(lines, small));
   });
   const [width, height] = sheet.size;
-  const box = { width, height, viewBox: `0 0 ${width} ${height}`, style: `min-width:${width * 0.55}px` };
+  const box = { width, height, viewBox: `0 0 ${width} ${height}`, style: `min-width:${Math.ceil(width * SMALLEST)}px` };
   const drawing = make("svg:svg", { ...box, role: "img", "aria-label": panel.title }, ...tray(sheet.tray), ...edges, ...nodes);
   return make("figure", {}, make("figcaption", {}, panel.title),
     make("div", { class: "scroll" }, width && drawing),
@@ -147,15 +161,27 @@ function grid(animation, frame, room) {
     return Math.max(150, widths[Math.floor(widths.length * 0.75)] ?? 0) + 20;
   });
   const rows = room / animation.widths.reduce((a, b) => a + b);
-  const abreast = Math.min(Math.max(1, Math.floor(rows / 0.8)), Math.ceil(frame.panels.length / frame.columns));
+  const abreast = Math.min(Math.max(1, Math.floor(rows / SMALLEST)), Math.ceil(frame.panels.length / frame.columns));
   const line = animation.widths.map((width) => `minmax(0,${width}fr)`).join(" ");
-  return rows > 0.72 && `grid-template-columns:repeat(${abreast},${line})`;
+  return rows > 0.8 && `grid-template-columns:repeat(${abreast},${line})`;
 }
+
+const byInterest = (a, b) => b.dataset.interest - a.dataset.interest;
 
 function graph(animation, frame, previous, moment) {
   const used = { nodes: new Set(), edges: new Set(), evidence: false };
-  const figures = frame.panels.map((number, k) =>
-    figure(animation, animation.panels[number], animation.panels[previous?.panels?.[k]], moment, used));
+  const figures = frame.panels.map((number, k) => {
+    const [panel, before] = [animation.panels[number], animation.panels[previous?.panels?.[k]]];
+    const fresh = frame.spans ? progress(panel, frame.walk, moment.time) : news(panel, before ?? panel, moment.time);
+    const drawn = figure(animation, panel, fresh, moment.evidence, used);
+    const changed = fresh.nodes.size + fresh.edges.size > 0;
+    const cites = panel.nodes.some(([, , , , stamp]) => stamp !== moment.time && moment.evidence.has(stamp));
+    const own = panel.title.split(": ")[0] === moment.speaker;
+    drawn.dataset.interest = 4 * changed + 2 * cites + (changed && own);
+    return drawn;
+  });
+  const columns = grid(animation, frame, moment.width);
+  if (!columns || moment.narrow) figures.sort(byInterest);
   const key = (meaning, ...parts) =>
     make("li", {}, make("svg:svg", { width: 38, height: 26, viewBox: "-19 -13 38 26" }, ...parts), meaning);
   const sample = [[-17, 0, 0, 0, 0, 0, 9, 0], [17, 0], []];
@@ -163,51 +189,7 @@ function graph(animation, frame, previous, moment) {
     used.nodes.has(style) ? key(meaning, ...shapes(style, false, false, 28, 17))
       : used.edges.has(style) && key(meaning, arrow(style, false, sample)));
   const legend = make("ul", { class: "legend" }, ...keys,
-    frame.time !== null && key("bold: changed at this step", ...shapes("plain", true, false, 28, 17)),
+    key(frame.spans ? "bold: where it stands; pale: still to come" : "bold: changed at this step", ...shapes("plain", true, false, 28, 17)),
     used.evidence && key("evidence", ...shapes("plain", false, true, 24, 13)));
-  return [legend, make("div", { class: "panels", style: grid(animation, frame, moment.width) }, ...figures)];
-}
-
-function table(frame, previous, { time, evidence }) {
-  const tint = (style) => style !== "plain" && style !== "dot" && `background:${looks.nodes[style].fillcolor}`;
-  const rows = frame.rows.map((cells, r) => {
-    const at = frame.times[r];
-    const before = previous?.rows?.find((row) => row[0][0] === cells[0][0]);
-    return make("tr", { class: classes({ now: at === time, later: at > time, evidence: evidence.has(at) }) },
-      ...cells.map(([text, style, marked], c) => {
-        const changed = previous && (before?.[c]?.[0] !== text || before[c][1] !== style);
-        return make("td", { class: classes({ new: marked || changed }), style: tint(style) }, `${looks.signs[style]} ${text}`.trim());
-      }));
-  });
-  const used = new Set(["new", ...frame.rows.flat().map((cell) => cell[1])]);
-  const keys = Object.entries(frame.legend).filter(([style]) => used.has(style))
-    .map(([style, meaning]) => make("li", {}, `${looks.signs[style] ?? ""} ${meaning}`));
-  const head = make("thead", {}, make("tr", {}, ...frame.headings.map((text) => make("th", {}, text))));
-  return [
-    make("ul", { class: "legend" }, ...keys),
-    make("div", { class: "scroll" }, make("table", {}, head, make("tbody", {}, ...rows))),
-  ];
-}
-
-function plot(frame, { time }) {
-  frame.drawing ??= new DOMParser().parseFromString(frame.svg, "image/svg+xml").documentElement;
-  for (const mark of frame.drawing.querySelectorAll("[class*='at-']")) {
-    const at = Number(/at-(\d+)/.exec(mark.getAttribute("class"))[1]);
-    mark.classList.toggle("later", at > time);
-    mark.classList.toggle("now", at === time);
-  }
-  return make("div", { class: "plot" }, frame.drawing);
-}
-
-function picture(animation, moment) {
-  const at = animation.frames.findLastIndex((frame) => frame.time <= moment.time);
-  const frame = animation.frames[at];
-  if (frame.svg) return [plot(frame, moment)];
-  const stale = frame.time !== null && frame.time !== moment.time && !frame.times?.length;
-  const previous = stale ? undefined : animation.frames[at - 1];
-  const note = `${frame.note} ${stale ? "In a dialogue this long, this view is redrawn only every few moves." : ""}`;
-  return [
-    make("h3", {}, frame.title, " ", make("span", { class: "note" }, note)),
-    ...(frame.rows ? table(frame, previous, moment) : graph(animation, frame, previous, moment)),
-  ];
+  return [make("div", { class: "panels", style: !moment.narrow && columns }, ...figures), legend];
 }

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice, zip_longest
 
 from ...dialogue import Change, Check, Judgement, Move, Step, Trace
 from ...dialogue.envelope import show_move
@@ -31,9 +31,10 @@ def story(trace: Trace, plugins: Sequence[Check] = (), agent: str | None = None)
     ]
     animations: dict[str, tuple[str, Sequence[Frame]]] = {}
     warnings = list(transcript.warnings)
+    cited = _cited(verdicts)
     for name, drawing in drawings(trace).items():
         try:
-            frames = list(drawing.over_time(trace))
+            frames = list(drawing.over_time(trace, cited))
             animations |= {name: (drawing.purpose, frames)} if frames else {}
         except InputError as error:
             warnings.append(f"The view {name} is left out: {error.message}.")
@@ -53,6 +54,15 @@ def story(trace: Trace, plugins: Sequence[Check] = (), agent: str | None = None)
         animations,
         _legend(trace, verdicts, changes),
     )
+
+
+def _cited(verdicts: Sequence[Verdict]) -> dict[int, set[int]]:
+    """Each check's first finding comes before any check's second, since it is read first."""
+    cited = defaultdict[int, set[int]](set)
+    for finding in chain.from_iterable(zip_longest(*(each.findings for each in verdicts))):
+        if finding and finding.evidence:
+            cited[finding.time or finding.evidence[-1]].update(finding.evidence)
+    return dict(cited)
 
 
 def _legend(trace: Trace, verdicts: Sequence[Verdict], changes: Sequence[Change]) -> dict[str, str]:
@@ -81,7 +91,8 @@ def _line(trace: Trace, step: Step) -> Line:
     text, talk = show_move(move, trace.protocol.language), move.act == "say"
     text = text.removesuffix(" say") if talk else text
     message = move.message if move.span else None
-    return Line(move.time, text, _marked(move), message, talk, move.unread, broken(trace, step))
+    rules, speaker = broken(trace, step), move.speaker or ""
+    return Line(move.time, text, _marked(move), message, talk, move.unread, rules, speaker)
 
 
 def _marked(move: Move) -> tuple[str, str, str]:
