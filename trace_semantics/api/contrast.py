@@ -29,7 +29,7 @@ def contrast(traces: Sequence[Trace], stories: Sequence[Story]) -> Contrast:
         unknown = Point(f"Their results cannot be compared: {error.message}.")
         return Contrast("The two cannot be compared in full.", [*moves, *judged, unknown])
     if same.first:
-        parting = Point(f"They first part here: {same.first.difference}", same.first.times)
+        parting = Point(f"Where their results part: {same.first.difference}", same.first.times)
         ends = [str(difference) for difference in same.differences]
         return Contrast("The two differ in their results.", [*moves, parting, *judged], ends)
     alike = "the same outcome, stated preferences and public theories"

@@ -49,9 +49,11 @@ def animation(frames: Sequence[Frame]) -> Json:
 
 
 def _frame(view: View, panels: Sequence[int]) -> Json:
-    """The title of a view that spans time is left without one, for the page to add the current."""
-    spans = spans_time(view)
-    title = re.sub(r",? (at|up to) time [\d.]+$", "", view.title) if spans else view.title
+    """The title of a view that spans time stops short of it, for the page to add the current."""
+    title, spans = view.title, spans_time(view)
+    if spans:
+        timed = re.fullmatch(r"(.* time )[\d.]+", title, re.DOTALL)
+        title = timed[1] if timed else f"{title}, at time "
     common = {"title": title, "note": view.note, "spans": spans}
     if isinstance(view, Plot | Chart):
         return {**common, "svg": inline_svg(view._replace(title="", note=""))}

@@ -34,11 +34,13 @@ function picture(animation, moment) {
     stale && "In a dialogue this long, this view is redrawn only every few moves.",
     frame.walk?.findLast(([since]) => since <= moment.time)?.[1] === "" && "The state at this time is not drawn.",
   ];
-  const title = frame.spans ? `${frame.title}${frame.title.includes(",") ? "," : ""} at time ${moment.time}` : frame.title;
-  return [
-    make("h3", {}, title, " ", make("span", { class: "note" }, notes.filter(Boolean).join(" "))),
-    ...(frame.svg ? plot(frame, moment) : frame.rows ? table(frames, at, previous, moment) : graph(animation, frame, previous, moment)),
-  ];
+  const heading = make("h3", {}, frame.title, frame.spans && `${moment.time}`);
+  const note = make("span", { class: "note" }, " ", notes.filter(Boolean).join(" "));
+  const [drawing, legend = ""] = frame.svg ? plot(frame, moment) : frame.rows ? table(frames, at, previous, moment) : graph(animation, frame, previous, moment);
+  // On a phone, words about the picture would push it out of sight.
+  if (moment.narrow) return [heading, drawing, note, legend];
+  heading.append(note);
+  return [heading, legend, drawing];
 }
 
 function stage(box, animation, moment) {

@@ -20,10 +20,11 @@ function cells(frames, at, r, previous) {
     const changed = previous && (before?.[c]?.[0] !== text || before[c][1] !== style);
     const tint = style !== "plain" && style !== "dot" && looks.nodes[style].fillcolor;
     const signed = `${looks.signs[style]} ${text}`.trim();
-    const items = () => frames.findLast((frame, k) => k <= at && frame.held?.length).held
+    const held = cut && frames.findLast((frame, k) => k <= at && frame.held?.length)?.held;
+    const items = () => held
       .filter(([column, , since, until]) => column === c && since <= time && time < (until ?? Infinity)).map(([, item]) => item);
     return make("td", { class: classes({ new: marked || changed }), "data-tint": tint, style: tint && `background:${tint}` },
-      ...(cut ? opening(signed, items) : [signed]));
+      ...(held ? opening(signed, items) : [signed]));
   });
 }
 
