@@ -84,3 +84,10 @@ def test_a_change_to_many_stores_counts_the_agents_left_out():
     lines = [f"agents: {', '.join('abcdefghi')}", "a: propose x"]
     (change,) = story.story(ts.replay(ts.loads("\n".join(lines)))).changes[1][:1]
     assert "b, c, d, e, f and 3 more (" in change
+
+
+def test_a_sparse_view_has_a_frame_at_a_finding():
+    trace = ts.replay(ts.loads("".join(f"{'ab'[k % 2]}: propose p{k}\n" for k in range(300))))
+    drawing = drawings(trace)["preferences"]
+    plain, cited = ([f.time for f in drawing.over_time(trace, each)] for each in ({}, {100: [7]}))
+    assert 100 not in plain and cited == sorted([*plain, 100])

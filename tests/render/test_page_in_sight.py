@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 import trace_semantics as ts
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
-BY_VIEWS = {tuple(ts.views(dialogue)): dialogue for dialogue in ts.load_all(DIALOGUES)}
+BY_VIEWS = {tuple(ts.views(each)): each for each in ts.load_all(DIALOGUES) if each.moves[1:]}
 LAPTOP, PHONE = (1280, 720), (390, 720)
 
 SCRIPT = """
@@ -200,10 +200,11 @@ def test_every_view_gives_the_time_and_is_legible_in_the_dark(look, dialogue):
       });
     }
     return views;"""
-    views = look(dialogue, "t=1", asked)
+    time = str(dialogue.moves[-2].time)
+    views = look(dialogue, f"t={time}", asked)
     assert views
     for view in views:
-        assert re.findall(r"time (\d+)$", view["heading"]) == ["1"], view
+        assert re.findall(r"time (\d+)$", view["heading"]) == [time], view
         assert view["smallest"] >= 8.9 and view["ink"] > 160 and view["ground"] < 100, view
 
 

@@ -48,7 +48,7 @@
     active.move(keys[event.key]);
   });
   // A link to where the address already points changes nothing, but should still lead there.
-  for (const a of document.querySelectorAll("#contrast a")) a.onclick = () => a.hash === location.hash && open();
+  for (const a of document.querySelectorAll("#contrast a")) a.addEventListener("click", () => a.hash === location.hash && open());
   addEventListener("resize", () => steppers.forEach(({ article }, k) => article.hidden || show(k)));
   if (overview) await corpus(overview, new Set(steppers.map(({ article }) => article.dataset.id)));
   await address.watch(open);
