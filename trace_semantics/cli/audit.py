@@ -24,10 +24,10 @@ from . import gate, options, screen
 @click.option("-o", "--output", metavar="FILE", help="Write the rows: .csv, .tsv or .jsonl.")
 @click.option(
     "--per",
-    type=click.Choice(["dialogue", "agent"]),
+    type=click.Choice(["dialogue", "agent", "move"]),
     default="dialogue",
     show_default=True,
-    help="A row for each dialogue, or for each agent in each.",
+    help="A row for each dialogue, for each agent in each, or for each move.",
 )
 @options.side
 @options.require

@@ -16,6 +16,7 @@ from ..formats.options import Options, PathLike, held, reading
 from ..syntax import InputError, suggestion
 from .copies import is_audit_rows
 from .discovery import Ids, entries, no_dialogues
+from .frames import frame
 from .gate import Gate, Requirement
 from .records import MEASURES, Record, Row, badness
 from .rows import write_rows
@@ -57,8 +58,17 @@ class Audit:
         ids = self._ids.distinct(record[:2] for record in again)
         return (r if r.id == id else r._replace(id=id) for r, id in zip(records, ids, strict=True))
 
+    @property
+    def _rows_per(self) -> str:
+        """Moves have rows, but it is their dialogues that are summed up."""
+        return "move" if self._job.with_moves else self._per
+
     def __iter__(self) -> Iterator[Row]:
-        return (row for record in self._records() for row in record.rows(self._per))
+        return (row for record in self._records() for row in record.rows(self._rows_per))
+
+    def to_frame(self) -> Any:
+        """The rows as a pandas `DataFrame`, with the columns that `write` gives them."""
+        return frame(self._records, self._rows_per)
 
     def __repr__(self) -> str:
         return f"<Audit of {len(self._ids.hashes):,} dialogues>"
@@ -115,13 +125,13 @@ class Audit:
     def write(self, path: PathLike) -> None:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""
         require_spared(path, self._job.roots, self._job.options, is_audit_rows)
-        write_rows(self._records, self._per, path)
+        write_rows(self._records, self._rows_per, path)
 
 
 def audit(
     paths: Paths,
     *,
-    per: Literal["dialogue", "agent"] = "dialogue",
+    per: Literal["dialogue", "agent", "move"] = "dialogue",
     by: str | Iterable[str] = (),
     jobs: int = 1,
     scheduler: str | None = None,
@@ -136,8 +146,8 @@ def audit(
     `checks` and `measures` are your own, and each adds a column. With `agent`, only that side is
     judged, and a dialogue without it gets an `error` too.
     """
-    if per not in ("dialogue", "agent"):
-        raise InputError(f"rows are per dialogue or per agent, not per {per}")
+    if per not in ("dialogue", "agent", "move"):
+        raise InputError(f"rows are per dialogue, per agent or per move, not per {per}")
     if jobs < 1:
         raise InputError("there has to be at least one job")
     if agent is not None and not isinstance(agent, str):
@@ -146,7 +156,8 @@ def audit(
     fields = [by] if isinstance(by, str) else list(by)
     own = CHECKS.plugged_in(checks), MEASURES.plugged_in(measures)
     job = Job(roots(paths), options, reading(options), per == "agent" or bool(fields), *own, agent)
-    found = Audit(job, per, fields)
+    job = job._replace(with_moves=per == "move")
+    found = Audit(job, "dialogue" if job.with_moves else per, fields)
     for records in batches(job, jobs, scheduler):
         found._add(records)
         if progress:

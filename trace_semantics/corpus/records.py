@@ -1,10 +1,11 @@
-"""What an audit keeps of one dialogue: a row for it, and one for each agent."""
+"""What an audit keeps of one dialogue: a row for it, and one for each agent or move."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..deals import measures as of_deals
 from ..deals.measures import LOSSES
+from ..deals.offers import curve, worths
 from ..dialogue import Check, Judgement, Measure, Protocol, Result, Transcript, replay
 from ..dialogue.registry import Registry
 from ..dialogue.result import NoSuchAgent, checks_under, judge, require_agent
@@ -14,13 +15,17 @@ from ..formats.protocols import LATER_CHECKS
 from ..persuasion.discussion.measures import MEASURES as OF_TALK
 from ..syntax import InputError
 from ..syntax.errors import RunError
+from .measures import MEASURES as OF_ANY
+from .measures import opponent_model
 
 Row = dict[str, Any]
 
 MEASURES = Registry("measure", Measure)
 """Those of plug-ins. Ours are gathered by their families."""
-SUMMED = [measure for measure in (*of_deals.MEASURES, *OF_TALK) if measure.summary]
-_LATER = {"unread", "outvoted", *LATER_CHECKS, *(measure.name for measure in OF_TALK)}
+SUMMED = [measure for measure in (*of_deals.MEASURES, *OF_TALK, *OF_ANY) if measure.summary]
+_YIELDING = {measure.name for measure in (*of_deals.LATER, *OF_ANY)}
+"""A plug-in may have one of these names, and then has the column."""
+_LATER = {"unread", "outvoted", *LATER_CHECKS, *_YIELDING, *(measure.name for measure in OF_TALK)}
 """Our columns that came after the first release."""
 _OURS = frozenset({"id", "source", "warnings", "error"})
 
@@ -44,6 +49,9 @@ class Record(NamedTuple):
     """Its agents, if the side to be judged is none of them."""
     protocol: str = ""
     """Its name, and then those of any embedded games, with commas between."""
+    moves: tuple[Part, ...] = ()
+    curves: tuple[tuple[float | None, ...], ...] = ()
+    """For each of `agents`, what its offers were worth to it, in order; `None` if not known."""
 
     @property
     def missed(self) -> str | None:
@@ -53,7 +61,9 @@ class Record(NamedTuple):
         return "unreadable" if "error" in self.dialogue.notes else None
 
     def parts(self, per: str) -> Sequence[Part]:
-        """An unreadable dialogue has its row among the agents' too."""
+        """An unreadable dialogue has its row among the agents' and the moves' too."""
+        if per == "move" and not self.missed:
+            return self.moves
         return (per == "agent" and self.agents) or (self.dialogue,)
 
     def rows(self, per: str) -> list[Row]:
@@ -83,16 +93,16 @@ def record(
     checks: Sequence[Check],
     measures: Sequence[Measure],
     agent: str | None,
+    with_moves: bool = False,
 ) -> Record:
     try:
         require_agent(transcript := entry.load(), agent)
         trace = replay(transcript)
-        every, ours = checks_under(trace.protocol, checks, agent), trace.protocol.family.measures
-        asked = _Asked(
-            every,
-            MEASURES.after(ours, measures),
-            _LATER | {c.name for c in checks} | {m.name for m in measures},
-        )
+        every = checks_under(trace.protocol, checks, agent)
+        plugged = {c.name for c in checks} | {m.name for m in measures}
+        ours, ceded = (*trace.protocol.family.measures, *OF_ANY), plugged & _YIELDING
+        ours = tuple(measure for measure in ours if measure.name not in ceded)
+        asked = _Asked(every, MEASURES.after(ours, measures), _LATER | plugged)
         result = judge(trace, every, agent=agent)
         agents = _agents(result, asked) if with_agents else ()
         return Record(
@@ -101,6 +111,8 @@ def record(
             _dialogue(result, asked),
             agents,
             protocol=_games(trace.protocol),
+            moves=_moves(result) if with_moves else (),
+            curves=tuple(curve(trace, part.head["agent"]) for part in agents),
         )
     except NoSuchAgent as error:
         return failure(entry.id, entry.source, error)._replace(others=transcript.agents)
@@ -138,14 +150,20 @@ def _part(
         "rules": " ".join([rule.replace(" ", "-") for rule in rules]),
         **values,
     }
+    return _with_fields(transcript, head, verdicts, values, fields, new)
+
+
+def _with_fields(
+    transcript: Transcript,
+    head: Row,
+    verdicts: Row,
+    values: Row,
+    fields: Mapping[str, str],
+    new: Collection[str],
+) -> Part:
     taken = _OURS.union(head, verdicts, values).difference(new)
     fields = {f"field.{name}" if name in taken else name: text for name, text in fields.items()}
-    fields |= {
-        f"tracesem.{n}": own[n]
-        for own in (verdicts, values)
-        for n in new
-        if n in own and n in fields
-    }
+    fields |= {f"tracesem.{n}": own[n] for own in (verdicts, values) for n in own if n in fields}
     warnings = {"warnings": "; ".join(transcript.warnings)} if transcript.warnings else {}
     return Part(head, verdicts, values, fields, warnings)
 
@@ -178,19 +196,55 @@ def _dialogue(result: Result, asked: _Asked) -> Part:
     return _part(transcript, head, result.details, names, values, transcript.fields, asked.new)
 
 
-def _agents(result: Result, asked: _Asked) -> tuple[Part, ...]:
-    transcript = result.trace.transcript
-    names = [check.name for check in asked.checks if not check.collective]
+def _fields(transcript: Transcript) -> dict[str | None, tuple[Row, dict[str, str]]]:
+    """Each agent's role and model, and its other fields with the dialogue's. `None` is nobody."""
     common, own = dict[str, str](), {agent: dict[str, str]() for agent in transcript.agents}
     for name, text in transcript.fields.items():
         agent, _, key = name.rpartition(".")
         own.get(agent, common)[key if agent in own else name] = text
-    parts = []
+    found: dict[str | None, tuple[Row, dict[str, str]]] = {}
+    for each in (*own, None):
+        fields = common | own.get(each or "", {})
+        role, model = fields.pop("role", each), fields.pop("model", None) or None
+        found[each] = {"role": each and role, "model": each and model}, fields
+    return found
+
+
+def _agents(result: Result, asked: _Asked) -> tuple[Part, ...]:
+    transcript = result.trace.transcript
+    names = [check.name for check in asked.checks if not check.collective]
+    parts, about = [], _fields(transcript)
     for agent in _sides(result):
-        fields = common | own[agent]
-        role, model = fields.pop("role", agent), fields.pop("model", None) or None
-        head = {"agent": agent, "role": role, "model": model, "outcome": result.outcome.status}
+        who, fields = about[agent]
+        head = {"agent": agent, **who, "outcome": result.outcome.status}
         checks = [c if result.agent else c.of(agent) for c in result.details if c.name in names]
         values = {m.name: m.value(result, agent) for m in asked.measures if m.per == "agent"}
         parts.append(_part(transcript, head, checks, names, values, fields, asked.new))
+    return tuple(parts)
+
+
+def _moves(result: Result) -> tuple[Part, ...]:
+    transcript, valued = result.trace.transcript, worths(result.trace)
+    language, about, parts = transcript.protocol.game.language, _fields(transcript), []
+    sides = [a for a in _sides(result) if any(a in worth for worth in valued.values())]
+    opponents = {agent: opponent_model(result, agent) for agent in transcript.agents}
+    for move, _, _, breaches in result.trace.steps:
+        who, fields = about[move.speaker]
+        head = {
+            "time": move.time,
+            "speaker": move.speaker,
+            **who,
+            "act": move.act,
+            "move": language.show(move) if move.speaker else move.act,
+            "words": move.words,
+            "derived": move.derived,
+            "legal": not breaches,
+            "outcome": result.outcome.status,
+        }
+        values = {
+            "opponent_model": opponents.get(move.speaker or ""),
+            **{f"{agent}.worth": valued.get(move.time, {}).get(agent) for agent in sides},
+        }
+        parts.append(_with_fields(transcript, head, {}, values, fields, _LATER))
+        language = language.after(move)
     return tuple(parts)

@@ -28,13 +28,14 @@ def _cell(value: Any) -> Any:
     return _json(value) if type(value) in (dict, bool) else guarded(value)
 
 
-def _columns(records: Iterable[Record], per: str, path: PathLike) -> list[str]:
+def columns(records: Iterable[Record], per: str, path: PathLike | None = None) -> list[str]:
+    """Their names in order. Only those for a file are limited in number."""
     groups: list[dict[str, Any]] = [{} for _ in Part._fields]
     for record in records:
         for part in record.parts(per):
             for group, cells in zip(groups, part, strict=True):
                 group.update(cells)
-        if sum(map(len, groups)) > MAX_COLUMNS:
+        if path is not None and sum(map(len, groups)) > MAX_COLUMNS:
             message = f"these rows would have more than {MAX_COLUMNS:,} columns"
             raise InputError(message, Place(str(path)), "use --per agent, or write .jsonl")
     names = (name for group in groups[:-1] for name in group)
@@ -47,6 +48,6 @@ def write_rows(records: Callable[[], Iterable[Record]], per: str, path: PathLike
         if between is None:
             file.writelines(_json(row) + "\n" for row in rows)
             return
-        columns, writer = _columns(records(), per, path), csv.writer(file, delimiter=between)
-        writer.writerow(map(_cell, columns))
-        writer.writerows(map(_cell, map(row.get, columns)) for row in rows)
+        names, writer = columns(records(), per, path), csv.writer(file, delimiter=between)
+        writer.writerow(map(_cell, names))
+        writer.writerows(map(_cell, map(row.get, names)) for row in rows)

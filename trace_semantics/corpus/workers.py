@@ -29,6 +29,7 @@ class Job(NamedTuple):
     """Those of plug-ins, as are the checks."""
     agent: str | None = None
     """The one side to judge."""
+    with_moves: bool = False
 
 
 Task = File | Entry | Record
@@ -54,7 +55,7 @@ def _tasks(job: Job, local: bool) -> Iterator[Task]:
 def _run(job: Job, tasks: Sequence[Task]) -> list[Record]:
     found = (x for t in tasks for x in ([t] if isinstance(t, Entry | Record) else _opened(job, t)))
     return [
-        record(x, job.with_agents, job.checks, job.measures, job.agent)
+        record(x, job.with_agents, job.checks, job.measures, job.agent, job.with_moves)
         if isinstance(x, Entry)
         else x
         for x in found

@@ -1,15 +1,20 @@
 """What an ending is worth: utilities, surplus, and the value left on the table."""
 
+import math
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from fractions import Fraction
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from ..dialogue import Measure, Result, Trace
 from ..syntax.numbers import Number, compare, difference, plain
+from . import offers
 from .checks import pareto
 from .games.general import subject
 from .proposal import ND, Stamped
 from .stores.categories import rules
+from .utility import nash
 from .utility.private import Missing, Private
 from .utility.serious import first
 
@@ -108,6 +113,53 @@ def _own(part: str, result: Result, agent: str) -> Any:
     return None if number is None else plain(number)
 
 
+def _surpluses(trace: Trace) -> list[Number]:
+    """Those of all the parties; or none, if some side's is not known."""
+    if (result := trace.derived(pareto.conclusion)) is None or result.one_sided:
+        return []
+    each = [trace.derived(_values).get(agent, _Worth()).surplus for agent in result.names]
+    known = [surplus for surplus in each if surplus is not None]
+    return known if len(known) == len(each) else []
+
+
+def share(result: Result, agent: str) -> Any:
+    """Its surplus over the sum of the parties', where that sum is positive."""
+    own = result.trace.derived(_values).get(agent, _Worth()).surplus
+    total = _sum(result.trace.derived(_surpluses))
+    if own is None or compare(total, 0) <= 0:
+        return None
+    return plain(Fraction(own) / Fraction(total))
+
+
+def _sum(numbers: Sequence[Number]) -> Number:
+    """Of floats and numbers too large for one, too."""
+    return reduce(lambda total, number: difference(total, -number), numbers, 0)
+
+
+def welfare(result: Result) -> Any:
+    """What the ending is worth to the agents in all, if that is known for every party."""
+    ending, values = result.trace.derived(pareto.conclusion), result.trace.derived(_values)
+    known = {agent: worth.utility for agent, worth in values.items() if worth.utility is not None}
+    return plain(_sum([*known.values()])) if ending and known.keys() >= {*ending.names} else None
+
+
+def nash_distance(result: Result) -> float | None:
+    """How far the parties' utilities are from those at the nearest Nash bargaining solution."""
+    trace, setup = result.trace, rules(result.trace).setup
+    ending, reached = trace.derived(pareto.conclusion), trace.derived(_surpluses)
+    if ending is None or len(reached) < 2 or setup.constrained:
+        return None
+    floors = tuple(trace.derived(_values)[agent].no_deal or 0 for agent in ending.names)
+    bargain = ending.parties, floors, ending.ending.time
+    with suppress(Missing, OverflowError):
+        if setup.issues:
+            best = nash.solutions(setup.issues, *bargain)
+        else:
+            best = nash.among(setup.proposals, *bargain) if setup.proposals else ()
+        return min((math.hypot(*map(difference, reached, point)) for point in best), default=None)
+    return None
+
+
 def _possible(result: Result, agent: str) -> bool | None:
     return result.trace.derived(deal_possible)
 
@@ -134,6 +186,14 @@ def outvoted(result: Result, agent: str) -> bool | None:
 
 
 _shortfall = partial(Measure, summary="mean", least=0.0, applies=_valued)
+LATER = (
+    Measure("welfare", "welfare", welfare, summary="mean", applies=_valued),
+    _shortfall("nash_distance", "distance to the Nash solution", nash_distance),
+    Measure("share", "share of the surplus", share, "agent", "mean"),
+    Measure("first_offer", "worth of the first offer", offers.first_offer, "agent", "mean"),
+    Measure("conceded", "worth conceded", offers.conceded, "agent", "mean"),
+)
+"""These yield their names to a log's fields, and to plug-ins."""
 MEASURES = (
     _shortfall("left_on_table", "value left on the table", left_on_table, applies=_shared),
     _shortfall("loss", "loss against no deal", loss),
@@ -142,4 +202,5 @@ MEASURES = (
     Measure("surplus", "surplus over no deal", partial(_own, "surplus"), "agent", "mean"),
     Measure("deal_possible", "a deal suited everyone", _possible, "agent", "rate"),
     Measure("outvoted", "bound by a deal that it did not choose", outvoted, "agent"),
+    *LATER,
 )

@@ -5,9 +5,11 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from ...dialogue import Trace
 from ...syntax.numbers import Number, compare, difference, plain, rounded
 from ..games.state import Offer
 from ..proposal import ND, Distinguished, Proposal, Stamped, to_json
+from ..stores.categories import rules
 from ..utility.expression import TIME, leaves
 from ..utility.private import Missing, Private
 
@@ -85,3 +87,9 @@ class Values:
     def amount(self, more: Option, less: Option, now: int) -> int | float | str | None:
         """The gap, for a finding's details."""
         return None if (gap := self.gap(more, less, now)) is None else plain(gap)
+
+
+def values_of(trace: Trace) -> dict[str, Values]:
+    """Each agent's, for `Trace.derived`. The conduct checks leave theirs here, for the measures."""
+    game = rules(trace)
+    return {agent: Values(game.setup.private(agent)) for agent in game.agents}

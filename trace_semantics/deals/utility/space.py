@@ -104,14 +104,14 @@ def best_improvement(
 
     If `strict`, one that merely ties for everyone need not be found.
     """
-    return _best(_scenario(issues, parties, now), strict, *floors)
+    return _best(scenario_of(issues, parties, now), strict, *floors)
 
 
 def efficient(
     issues: Issues, parties: Sequence[Private], now: int, budget: Budget
 ) -> tuple[list[Gains], list[Line]]:
     """The utilities that nothing beats while each line stays at its low end, and those lines."""
-    scenario = _scenario(issues, parties, now)
+    scenario = scenario_of(issues, parties, now)
     try:
         found = _surveyed(scenario, _few_lines(scenario), Budget(_QUICK_STEPS, too_long))
     except Missing:
@@ -121,7 +121,7 @@ def efficient(
     return [gains for gains, _ in best], found.lines
 
 
-def _scenario(issues: Issues, parties: Sequence[Private], now: int) -> Scenario:
+def scenario_of(issues: Issues, parties: Sequence[Private], now: int) -> Scenario:
     timeless = all(shape(party.utility).timeless for party in parties if party.utility)
     return Scenario(tuple(issues.items()), tuple(parties), 0 if timeless else now)
 
