@@ -8,6 +8,7 @@
 | `stores`                | the public and private categories (TS1 to TS19)          |
 | `utility`               | private values, and the search of a space of outcomes    |
 | `checks`, `measures`    | whether a deal was sound, and what it was worth          |
+| `offers`                | what each move was worth, and what each agent conceded   |
 | `views`                 | the pictures                                             |
 | `synthesis`, `theorems` | the paper's propositions, built and searched             |
 | `family`                | all of these gathered, with the protocols by name        |

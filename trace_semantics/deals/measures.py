@@ -147,15 +147,11 @@ def nash_distance(result: Result) -> float | None:
     """How far the parties' utilities are from those at the nearest Nash bargaining solution."""
     trace, setup = result.trace, rules(result.trace).setup
     ending, reached = trace.derived(pareto.conclusion), trace.derived(_surpluses)
-    if ending is None or len(reached) < 2 or setup.constrained:
+    if ending is None or len(reached) < 2 or not setup.issues or setup.constrained:
         return None
     floors = tuple(trace.derived(_values)[agent].no_deal or 0 for agent in ending.names)
-    bargain = ending.parties, floors, ending.ending.time
-    with suppress(Missing, OverflowError):
-        if setup.issues:
-            best = nash.solutions(setup.issues, *bargain)
-        else:
-            best = nash.among(setup.proposals, *bargain) if setup.proposals else ()
+    best = nash.solutions(setup.issues, ending.parties, floors, ending.ending.time)
+    with suppress(OverflowError):
         return min((math.hypot(*map(difference, reached, point)) for point in best), default=None)
     return None
 

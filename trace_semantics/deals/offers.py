@@ -38,7 +38,7 @@ def first_offer(result: Result, agent: str) -> Any:
 
 
 def conceded(result: Result, agent: str) -> Any:
-    """Its first offer's worth less its last's. Both are taken at one time: delay concedes nothing."""
+    """Its first offer's worth less its last's, both at one time: delay concedes nothing."""
     if not (made := result.trace.derived(_offers).get(agent)):
         return None
     values = result.trace.derived(values_of)[agent]

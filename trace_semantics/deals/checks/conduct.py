@@ -15,6 +15,7 @@ from ..utility.private import Missing, describe
 from ..utility.serious import first
 from .pareto import Conclusion, conclusion
 from .taking import Taking
+from .values import values_of
 
 
 class Blunder(NamedTuple):
@@ -209,6 +210,7 @@ class NoRegret(_OfOffersHeard):
         return ()
 
     def close(self, trace: Trace) -> Judgement | None:
+        trace.derived(values_of).update(self.values)
         if (result := trace.derived(conclusion)) is None:
             return None
         last = trace.step_at(result.ending.time)

@@ -21,7 +21,7 @@ from operator import ge
 
 from ...dialogue.budget import Budget
 from ...syntax.numbers import Number, centre, compare, simplest
-from ..proposal import Issues, Proposal, Stamped, size
+from ..proposal import Issues, size
 from . import space
 from .private import Missing, Private
 from .survey import Gains, Line, Scenario, undominated
@@ -38,14 +38,6 @@ def solutions(
     return _solutions(space.scenario_of(issues, parties, now), *floors)
 
 
-def among(
-    proposals: Iterable[Proposal], parties: Sequence[Private], floors: Gains, now: int
-) -> tuple[Gains, ...]:
-    """The same, where these are all the outcomes; or `Missing`."""
-    worths = (tuple(party.value(Stamped(p, now), now) for party in parties) for p in proposals)
-    return _greatest((_over(worth, floors) for worth in worths), len(parties))
-
-
 # The dialogues of a corpus tend to share a few scenarios.
 @lru_cache(maxsize=512, typed=True)
 def _solutions(scenario: Scenario, *floors: Number) -> tuple[Gains, ...]:
@@ -55,7 +47,8 @@ def _solutions(scenario: Scenario, *floors: Number) -> tuple[Gains, ...]:
         if not space.is_additive(issues, parties):
             if math.prod(size(d) or math.inf for d in issues.values()) > space.MAX_LISTED:
                 return ()
-            return among(space.listed(issues), parties, floors, now)
+            worths = (scenario.worth(dict(terms.values)) for terms in space.listed(issues))
+            return _greatest((_over(worth, floors) for worth in worths), len(parties))
         points, lines = space.efficient(issues, parties, now, budget)
         starts = [_over(point, floors) for point in points]
         return _greatest(_candidates(starts, lines, budget), len(parties))
@@ -73,7 +66,7 @@ def _greatest(points: Iterable[Gains], parties: int) -> tuple[Gains, ...]:
     viable = {point: math.prod(point) for point in points if min(point) >= 0}
     viable[(0,) * parties] = 0
     if most := max(viable.values()):
-        return tuple(p for p, product in viable.items() if not compare(product / most, 1))
+        return tuple(p for p, product in viable.items() if not compare(Fraction(product) / most, 1))
     few = [point for point, _ in undominated(viable.items())]
     Budget(MAX_STEPS, space.too_long).spend(len(few) ** 2 * (parties > 2))
     return tuple(
@@ -162,4 +155,4 @@ def _peak(zeros: Sequence[Fraction], low: Fraction, high: Fraction, budget: Budg
         middle = (low + high) / 2
         rising = sum(1 / (middle - zero) for zero in zeros) > 0
         low, high = (middle, high) if rising else (low, middle)
-    return low
+    return simple if low <= (simple := low.limit_denominator()) <= high else low

@@ -15,6 +15,7 @@ _HEADS = (
     ["id", "source", "agent", "role", "model", "outcome"],
 )
 """How an audit's row starts, for a dialogue and for an agent."""
+_OF_MOVE = ["id", "source", "time", "speaker", "role", "model", "act", "move", "words", "derived"]
 _NONE_READ = (["id", "source", "outcome", "warnings", "error"], [*_HEADS[0], "error"])
 
 
@@ -38,6 +39,8 @@ def is_converted(source: Source) -> bool:
 
 
 def _is_audited(names: list[str]) -> bool:
+    if names[: len(_OF_MOVE)] == _OF_MOVE:
+        return True
     return {"vacuous", "rules"} <= {*names} and any(names[: len(head)] == head for head in _HEADS)
 
 
