@@ -1,9 +1,10 @@
 """Nash's bargaining solution: the outcome with the greatest product of gains over no deal.
 
-A price of 50 would split this surplus evenly, so a price of 53 is 3 off for each side:
+A price of 50 splits this surplus evenly:
 
 >>> import trace_semantics as ts
 >>> setup = ts.loads('''
+... agents: seller, buyer
 ... issue price: 0..1000
 ... utility seller: price - 40
 ... utility buyer: 60 - price
