@@ -161,11 +161,12 @@ def _graph(layout: Sequence[Sequence[Formula]], trace: Trace, focus: Focus) -> G
         notes.append(f"The last {len(last)} of their {len(every):,} links.")
     panels = tuple(_panel(*pair, now) for pair in zip(nodes, drawn, strict=True))
     title = f"The argument map at time {focus.time}"
-    return Graph(title, panels, _LEGEND, 2 + (len(panels) > 6), " ".join(notes))
+    return Graph(title, panels, _LEGEND, 2, " ".join(notes))
 
 
 def picture(trace: Trace, focus: Focus) -> Graph:
-    return _graph(_layout(trace, focus, MOST_SENTENCES), trace, focus)
+    graph = _graph(_layout(trace, focus, MOST_SENTENCES), trace, focus)
+    return graph._replace(columns=3) if len(graph.panels) > 6 else graph
 
 
 def frames(trace: Trace) -> Iterable[Frame]:
