@@ -168,6 +168,19 @@ def test_the_map_has_whole_sentences_and_keeps_its_places():
     assert sizes == [0, 1, 2, 2, 3, 3, 3, 3]
 
 
+def test_the_map_says_who_holds_a_rule():
+    trace = ts.check(ts.loads("protocol: discussion\na: claim p -> q\nb: question p")).trace
+    (panel,) = drawings(trace)["arguments"].draw(trace, Focus(2, ())).panels
+    assert [(n.style, n.detail) for n in panel.nodes] == [("plain", "held by a"), ("tentative", "")]
+
+
+def test_a_dispute_has_its_sentence_as_it_was_typed(tmp_path, run):
+    m = Map()
+    m.says("a: yes", "Asserting", p := m.node("I", "it’s “fine”"))
+    m.says("b: no", "Disagreeing", p)
+    assert 'disagree about "it’s “fine”",' in run("check", m.load(tmp_path).source).output
+
+
 def test_the_disputes_of_qt30(shared):
     expected = json.loads((shared / "corpora" / "expected" / "qt30.json").read_text())
     results = (ts.check(each).to_json() for each in ts.load_all(shared / "corpora" / "qt30"))

@@ -11,7 +11,7 @@ from ...dialogue import Move, Trace
 from ...syntax.formulas import Formula, typeset
 from ...syntax.wording import counted, listing
 from ...theories.public import Public
-from ...theories.stance import plain, term_of
+from ...theories.stance import is_rule, plain, term_of
 from ...theories.views import chosen
 from ...viewing import Edge, Focus, Frame, Graph, Node, Panel
 from ...viewing.frames import sampled
@@ -102,10 +102,12 @@ def _node(sentence: Formula, time: int, public: Public, new: bool) -> Node:
     term, sides = term_of(sentence), defaultdict[Belnap, list[str]](list)
     for agent, held in sorted(public.values.get(term, {}).items()):
         sides[held.value].append(agent)
+    if is_rule(term) or term.connective == "&":  # no term of a theory, so it has no value there
+        sides[Belnap.T] += sorted(a for a, own in public.stances.items() if term in own.standing)
     yes, no = (Belnap.T, Belnap.F) if term == sentence else (Belnap.F, Belnap.T)
     words = {yes: "held by", no: "denied by", Belnap.I: "held and denied by"}
-    detail = "\n".join(f"{words[v]} {listing(sides[v], most=3)}" for v in words if v in sides)
-    style = "rejected" if no in sides else "plain" if sides else "tentative"
+    detail = "\n".join(f"{words[v]} {listing(sides[v], most=3)}" for v in words if sides[v])
+    style = "rejected" if sides[no] else "plain" if detail else "tentative"
     style = "marked" if term in public.disputed else style
     text = f"{'¬ ' * (term != sentence)}{term.name}" if not term.connective else ""
     label = text or typeset(str(sentence))
