@@ -21,10 +21,15 @@ from ..syntax.wording import clipped, counted, listing
 from . import options, screen
 
 MOST_SHOWN = 12
+_BOUNDS = ("depth", "agents", "proposals", "sentences", "limit")
 
 
 def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]:
     return [name for part in (text or "").split(",") if (name := part.strip())]
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 @click.command()
@@ -51,10 +56,9 @@ def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str]
 )
 @click.option("-o", "--output", metavar="FILE.dlg", help="Write the shortest counterexample.")
 @options.json
-@options.setup
-@options.prose
+@options.reading
 def compare(
-    a: str, b: str, start: str | None, output: str | None, as_json: bool, **bound: Any
+    a: str, b: str, start: str | None, output: str | None, as_json: bool, **reading: Any
 ) -> None:
     """Find where two protocols, or two dialogues, first differ.
 
@@ -71,7 +75,7 @@ def compare(
     """
     if output and Path(output).suffix.lower() != ".dlg":
         raise InputError(f"a counterexample is a transcript, and {output} is not", hint="use .dlg")
-    reading: Any = {name: bound.pop(name) for name in ("setup", "prose", "prose_model")}
+    bound = {name: reading.pop(name) for name in _BOUNDS}
     if are_dialogues(a, b):
         if output:
             raise InputError("-o writes a counterexample for two protocols, not for two dialogues")
@@ -80,12 +84,15 @@ def compare(
         screen.warnings(two)
         verdict = api.compare(one, two, start, **bound)  # type: ignore[call-overload]
         return _show(verdict.to_json(), _equivalence(verdict, a, b), as_json)
+    for name in ("protocol", "monotonic", "as_printed"):
+        if reading.pop(name):
+            raise InputError(f"{_flag(name)} is for two dialogues, and these are protocols")
     if output and start:
         require_spared(output, start, reading)
     read = None
-    if any(reading.values()):
+    if given := [_flag(name) for name, value in reading.items() if value]:
         if not start:
-            raise InputError("--setup and --prose are for reading START, and none is given")
+            raise InputError(f"{given[0]} is for reading START, and none is given")
         screen.warnings(read := api.load(start, protocol=a, **reading))
     with screen.progress("states") as progress:
         found = api.compare(a, b, read or start, progress=progress, **bound)

@@ -33,7 +33,7 @@ NODES: Mapping[str, Attributes] = {
     "plain": {},
     "chosen": {"color": GREEN, "fillcolor": "#d9f2e9", "peripheries": "2"},
     "baseline": {"style": "filled", "color": INK, "fillcolor": "#dfe3e8"},
-    "goal": {"shape": "ellipse", "margin": "0.02,0", "color": BLUE, "fillcolor": "#dcedf8"},
+    "goal": {"shape": "ellipse", "margin": "0.02,0", "color": PURPLE, "fillcolor": "#f8e8f1"},
     "tentative": {"style": "rounded,filled,dashed", "color": BLUE, "fillcolor": "#eef6fc"},
     "dot": {"shape": "point", "width": "0.1", "height": "0.1", "color": MUTED, "fillcolor": MUTED},
     "rejected": {

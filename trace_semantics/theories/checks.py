@@ -88,7 +88,7 @@ class Truthful(Observer):
 CHECKS = (
     Check(
         "undisputed",
-        "Does the decision rest only on grounds that no party to it denies?",
+        "Does the deal or decision rest only on grounds that no party to it denies?",
         partial(_AtEnd, _spoken),
         collective=True,
     ),

@@ -7,13 +7,13 @@ from functools import reduce
 from bilattice import FOUR, Belnap
 
 from ..dialogue import Trace
-from ..syntax.formulas import Formula, complement, typeset
+from ..syntax.formulas import Formula, typeset
 from ..syntax.wording import clipped, listing
 from ..viewing import Edge, Focus, Graph, Node, Panel
 from ..viewing.diamond import MEANINGS
-from .history import decided, public_at
+from .history import decided, deciding, public_at
 from .public import Public
-from .stance import Stance, parts, plain, term_of
+from .stance import Stance, parts, term_of
 
 MOST_GROUNDS, MOST_NAMED = 6, 3
 LEGEND = {
@@ -43,7 +43,7 @@ def picture(trace: Trace, focus: Focus) -> Graph:
     }
     denied = [g for g, held in values.items() if {Belnap.F, Belnap.I} & {*held.values()}]
     kept = set([*dict.fromkeys((*denied, *values))][:MOST_GROUNDS])
-    made = (trace.outcome.time or 0) <= focus.at
+    made = (deciding(trace).outcome.time or 0) <= focus.at
     nodes, edges = [Node("", decision.name, "chosen" if made else "tentative")], []
     for ground in filter(kept.__contains__, values):
         key = str(ground)
@@ -65,8 +65,8 @@ def _written(ground: Formula) -> str:
 
 def _value(stance: Stance, ground: Formula) -> Belnap:
     """To deny a part is to deny the whole, as `undisputed` has it."""
-    held = all(part in stance.held or part in stance.sources for part in parts(ground))
-    if any(complement(each) in stance.held for each in (plain(ground), *parts(ground))):
+    held = stance.gives(ground)
+    if stance.denial(ground):
         return Belnap.I if held else Belnap.F
     return Belnap.T if held else Belnap.U
 

@@ -55,6 +55,12 @@ def decided(trace: Trace) -> Decision | None:
     return trace.derived(trace.protocol.family.commitments.decision)
 
 
+def deciding(trace: Trace) -> Trace:
+    """Among games together, the trace of the one that reached the decision."""
+    every = parts(trace) if (parts := trace.protocol.family.parts) else ()
+    return next((own for own in every if decided(own) == decided(trace)), trace)
+
+
 def theory_steps(trace: Trace, at: float, agents: Container[str]) -> list[Change]:
     """Each value that these agents' public theories take or lose, up to a time."""
     return [each for each in _changes(trace) if each.time <= at and each.agent in agents]

@@ -13,8 +13,9 @@ from ..dialogue import Finding, Judgement, Move, Trace
 from ..dialogue.commitments import Commitment
 from ..syntax.formulas import Formula, complement
 from ..syntax.wording import listing
+from .history import deciding
 from .public import Public
-from .stance import named, parts, plain, term_of
+from .stance import named, parts, term_of
 
 if TYPE_CHECKING:
     from ..dialogue.commitments import Beliefs
@@ -39,14 +40,13 @@ def _undisputed(trace: Trace, public: Public) -> Judgement | None:
     decision = trace.protocol.family.commitments.decision(trace)
     if decision is None or not decision.grounds:
         return None
-    findings = []
+    findings, what = [], "deal" if deciding(trace).outcome.status == "deal" else "decision"
     for (ground, time), party in product(decision.grounds.items(), decision.parties):
         stance = public.stance(party)
-        denials = map(complement, (plain(ground), *parts(ground)))
-        if denial := next((each for each in denials if each in stance.held), None):
-            both = f" as well as {complement(denial)}" * (complement(denial) in stance.held)
+        if denial := stance.denial(ground):
+            both = f" as well as {complement(denial)}" * stance.gives(complement(denial))
             message = (
-                f"The decision on {decision.name} rests on {ground}, "
+                f"The {what} on {decision.name} rests on {ground}, "
                 f"but {party} is committed to {denial}{both}."
             )
             times = time, *stance.evidence(denial)
@@ -90,7 +90,11 @@ def _noticed(trace: Trace, public: Public) -> Judgement:
                 )
                 pair = sorted((x, y), key=trace.protocol.agents.index)
                 details = {"term": named(term), "agents": pair, "unaware": unaware}
-                findings.append(_finding("noticed", trace, None, (), message, **details))
+                # What is missing is a move, so it points at where the talk stopped.
+                found = _finding("noticed", trace, None, (), message, **details)
+                for last in trace.transcript.moves[-1:]:
+                    found = found._replace(time=last.time, line=last.line)
+                findings.append(found)
     return Judgement("noticed", tuple(findings), judged)
 
 

@@ -15,7 +15,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from rpds import HashTrieMap, HashTrieSet
 
@@ -25,7 +25,7 @@ from ..dialogue.commitments import Commitment
 from ..syntax import InputError, Scanner
 from ..syntax.formulas import Formula, complement
 from ..syntax.terms import arguments
-from .stance import Stance, is_rule, named, term_of
+from .stance import Stance, is_rule, named, parts, term_of
 
 _SILENT = Stance()
 
@@ -125,6 +125,20 @@ class Public(NamedTuple):
 
     def _side(self, term: Formula, value: Belnap) -> Iterator[tuple[str, Held]]:
         return (pair for pair in self.values[term].items() if pair[1].value is value)
+
+
+Minds: TypeAlias = "HashTrieMap[str, HashTrieMap[Formula, Belnap]]"
+
+
+def convinced(private: Minds, made: Iterable[Commitment]) -> Minds:
+    """Private beliefs, once each agent believes what it has conceded."""
+    for agent, formula, how in made:
+        for part in parts(formula) if how in ("concede", "admit") else ():
+            if not is_rule(part):
+                own = private.get(agent, HashTrieMap())
+                value = Belnap.F if part.connective == "~" else Belnap.T
+                private = private.insert(agent, own.insert(term_of(part), value))
+    return private
 
 
 def of_values(values: Mapping[Formula, Belnap]) -> Theory:

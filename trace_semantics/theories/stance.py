@@ -90,13 +90,23 @@ class Stance(NamedTuple):
     def value(self, term: Formula) -> Belnap:
         return _VALUES[term in self.held][complement(term) in self.held]
 
-    def evidence(self, literal: Formula) -> tuple[int, ...]:
-        """The times of some moves from which a held literal follows."""
+    def gives(self, formula: Formula) -> bool:
+        """Whether the theory holds every part of a formula."""
+        return all(part in self.held or part in self.sources for part in parts(formula))
+
+    def denial(self, formula: Formula) -> Formula | None:
+        """The complement of a formula, or of a part of it, if the theory holds that."""
+        return next(filter(self.gives, map(complement, (plain(formula), *parts(formula)))), None)
+
+    def evidence(self, formula: Formula) -> tuple[int, ...]:
+        """The times of some moves from which a held formula follows."""
         used = []
-        while (premise := self.held[literal]) is not None:
-            used.append(Formula("->", (premise, literal)))
-            literal = premise
-        return tuple(sorted({min(self.sources[part].values()) for part in (*used, literal)} - {0}))
+        for part in parts(formula):
+            while (premise := self.held.get(part)) is not None:
+                used.append(Formula("->", (premise, part)))
+                part = premise
+            used.append(part)
+        return tuple(sorted({min(self.sources[part].values()) for part in used} - {0}))
 
     def gaining(self, formula: Formula, time: int) -> tuple[Stance, list[Formula]]:
         if (formula := plain(formula)) in self.standing:

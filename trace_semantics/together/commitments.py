@@ -18,7 +18,7 @@ def _may_lie(game: Together) -> bool:
 
 def _decision(trace: Trace) -> Decision | None:
     """That of the outermost games, or else of the latest episode that reached one."""
-    _, outer, episodes = parts(trace)
+    _, outer, episodes, _ = parts(trace)
     traces = (*outer, *(own for episode in reversed(episodes) for own in episode.traces))
     decisions = (own.protocol.family.commitments.decision(own) for own in traces)
     return next(filter(None, decisions), None)
@@ -30,8 +30,8 @@ def _beliefs(game: Together, state: State) -> Any:
     for level in (*reversed([*state.level.outwards()]), *over):
         for part, seat in zip(game.games[level.game], level.seats, strict=True):
             if (held := part.family.commitments.beliefs(part.game, seat.state)) is not None:
-                return held
-    return None
+                return state.private if part.family.commitments.may_lie(part.game) else held
+    return state.private
 
 
 COMMITMENTS = Commitments(Together.made, Together.initial, _formulas, _decision, _beliefs, _may_lie)

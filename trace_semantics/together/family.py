@@ -157,21 +157,35 @@ def _views(game: Together) -> Mapping[str, "Drawing"]:
     return views(game)
 
 
-def _held(traces: Sequence[Trace], at: float, agents: Sequence[str]) -> dict[str, Any]:
-    each = [own.protocol.family.stores(own, at, agents) for own in traces]
+def _own_stores(whole: Trace, own: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+    """Beliefs that concessions change are those of the whole."""
+    stores = own.protocol.family.stores(own, at, agents)
+    if own.protocol.family.commitments.may_lie(own.protocol.game):
+        from ..theories.stance import named
+
+        for agent in agents:
+            held = whole.state(at).private.get(agent, {}).items()
+            stores["agents"][agent]["beliefs"] = dict(sorted((named(t), str(v)) for t, v in held))
+    return stores
+
+
+def _held(
+    whole: Trace, traces: Sequence[Trace], at: float, agents: Sequence[str]
+) -> dict[str, Any]:
+    each = [_own_stores(whole, own, at, agents) for own in traces]
     by_agent = {a: _merged(own["agents"].get(a, {}) for own in each) for a in agents}
     return {**_merged(each), "agents": by_agent}
 
 
 def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
     """An episode's are apart, under the time at which it began."""
-    _, outer, episodes = parts(trace)
+    _, outer, episodes, _ = parts(trace)
     inner = {
-        str(begin.time): {"protocol": begin.content, **_held(traces, at, agents)}
+        str(begin.time): {"protocol": begin.content, **_held(trace, traces, at, agents)}
         for begin, _, _, traces in episodes
         if begin.time <= at
     }
-    return _held(outer, at, agents) | ({"episodes": inner} if inner else {})
+    return _held(trace, outer, at, agents) | ({"episodes": inner} if inner else {})
 
 
 def _changes(trace: Trace) -> list[Change]:
@@ -195,14 +209,14 @@ def _outcome(whole: Trace, own: Trace) -> Outcome:
 
 
 def _details(trace: Trace) -> dict[str, Any]:
-    _, outer, episodes = parts(trace)
+    _, outer, episodes, _ = parts(trace)
     listed = [_merged((each.to_json(), _told(each.traces))) for each in episodes]
     beside = {own.protocol.name: _outcome(trace, own).to_json() for own in outer}
     return {**_told(outer), **({"outcomes": beside} if outer[1:] else {}), "episodes": listed}
 
 
 def _remarks(trace: Trace) -> Iterator[str]:
-    _, outer, episodes = parts(trace)
+    _, outer, episodes, _ = parts(trace)
     yield from (f"Under {own.protocol.name}: {_outcome(trace, own)}." for own in outer[1:])
     for own in outer:
         yield from tell(own) if (tell := own.protocol.family.remarks) else ()

@@ -59,6 +59,9 @@ class State(NamedTuple):
     """The parts' own steps for the move that led here."""
     public: Any = None
     """The public theories, kept only if the outcome goes by them."""
+    private: Any = None
+    """Beliefs that a concession changes. They belong to the agents, and outlast any one game."""
+    absent: frozenset[str] = frozenset()
 
     @property
     def outermost(self) -> Level:
@@ -114,7 +117,14 @@ class Together(Game[Languages, State]):
     def start(self, absent: Collection[str] = ()) -> State:
         seats = tuple(Seat(part.game.start(absent)) for part in self.games[OUTER])
         public = advanced(None, self.initial(), 0) if self._decide else None
-        return State(Level(OUTER, 0, seats), HashTrieMap(), public=public)
+        fallible = (p for p in self.language.parts if p.family.commitments.may_lie(p.game))
+        minds = (p.family.commitments.beliefs(p.game, p.game.start()) for p in fallible)
+        level = Level(OUTER, 0, seats)
+        return State(level, HashTrieMap(), (), public, next(minds, None), frozenset(absent))
+
+    def absent_from(self, state: State, since: int) -> list[str]:
+        """Those who are yet to enter the episode that began then, each known as `TIME\\nNAME`."""
+        return [agent for agent in self.agents if f"{since}\n{agent}" in state.absent]
 
     @cached_property
     def _decide(self) -> Callable[[Any, int], Outcome] | None:
@@ -132,9 +142,15 @@ class Together(Game[Languages, State]):
 
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         after, breaches = self._played(state, move)
-        if self._decide and after is not state:
-            made = self.made(Step(move, state, after, breaches))
-            after = after._replace(public=advanced(state.public, made, move.time))
+        if after is state:
+            return after, breaches
+        step = Step(move, state, after, breaches)
+        if self._decide:
+            after = after._replace(public=advanced(state.public, self.made(step), move.time))
+        if state.private and move.act == "concede":
+            from ..theories.public import convinced
+
+            after = after._replace(private=convinced(state.private, self.made(step)))
         return after, breaches
 
     def _played(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
@@ -162,7 +178,7 @@ class Together(Game[Languages, State]):
             seats[place] = Seat(step.after, own, legal)
         told = tuple((Part(level.game, level.since, k), step) for k, step in steps.items())
         breaches = tuple(breach for step in steps.values() for breach in step.breaches)
-        return State(level._replace(seats=tuple(seats)), state.left, told), breaches
+        return state._replace(level=level._replace(seats=tuple(seats)), heard=told), breaches
 
     def _seated(self, level: Level) -> Iterator[tuple[Protocol, Seat]]:
         return zip(self.games[level.game], level.seats, strict=True)
@@ -172,9 +188,10 @@ class Together(Game[Languages, State]):
             seat._replace(state=part.game.embedding(seat.state, move))
             for part, seat in self._seated(state.level)
         )
-        fresh = tuple(Seat(part.game.start()) for part in self.games[move.content])
+        absent = self.absent_from(state, move.time)
+        fresh = tuple(Seat(part.game.start(absent)) for part in self.games[move.content])
         outer = state.level._replace(seats=waiting)
-        return State(Level(move.content, move.time, fresh, outer), state.left)
+        return state._replace(level=Level(move.content, move.time, fresh, outer), heard=())
 
     def _resume(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         level = state.level
@@ -182,7 +199,7 @@ class Together(Game[Languages, State]):
             message = f"{move.speaker} resumes, but no game is suspended."
             return state, (Breach(RESUME, message),)
         left = state.left.insert(level.game, level._replace(outer=None))
-        return State(level.outer, left), tuple(self._unmet(level))
+        return state._replace(level=level.outer, left=left, heard=()), tuple(self._unmet(level))
 
     def _out_of_force(self, level: Level, game: str, move: Move) -> Breach:
         owners = (p.name for p in self.language.parts if move.act in p.language.acts)

@@ -1,13 +1,14 @@
 """A trace of games together, taken apart into ordinary traces at the original times."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
-from ..dialogue import Move, Trace
+from ..dialogue import Move, Step, Trace
 from ..dialogue.trace import Replay, late_entries
 from .game import Part, Together, heard
 from .language import BEGIN, OUTER, RESUME
+from .overheard import overhearing
 
 
 class Episode(NamedTuple):
@@ -38,6 +39,13 @@ class Parts(NamedTuple):
     traces: Mapping[Part, Trace]
     outer: tuple[Trace, ...]
     episodes: tuple[Episode, ...]
+    spans: Mapping[int, slice]
+    """By the time at which a game began, where its steps are among those of the whole."""
+
+
+def during(trace: Trace, part: Part) -> Sequence[Step]:
+    """The steps of the whole while a part lasted."""
+    return trace.steps[parts(trace).spans[part.since]]
 
 
 def parts(trace: Trace) -> Parts:
@@ -48,19 +56,23 @@ def _parts(trace: Trace) -> Parts:
     """No move is made again: the parts' steps are those that the whole took."""
     game, runs = cast(Together, trace.protocol.game), dict[Part, Replay]()
 
-    def start(name: str, since: int, absent: set[str]) -> list[Part]:
+    def start(name: str, since: int, absent: Collection[str]) -> list[Part]:
         own = [Part(name, since, place) for place in range(len(game.games[name]))]
         runs.update({part: Replay(game.protocol(part), absent) for part in own})
         return own
 
     outer = start(OUTER, 0, late_entries(trace.transcript.moves))
     begun, going, resumed = list[tuple[Move, int, list[Part]]](), list[int](), dict[int, int]()
-    for step in trace.steps:
+    spans = {0: slice(0, None)}
+    for at, step in enumerate(trace.steps):
         if (move := step.move).act == BEGIN:
             going.append(move.time)
-            begun.append((move, len(going), start(move.content, move.time, set())))
+            spans[move.time] = slice(at, None)
+            absent = game.absent_from(step.after, move.time)
+            begun.append((move, len(going), start(move.content, move.time, absent)))
         elif move.act == RESUME and going:
-            resumed[going.pop()] = move.time
+            resumed[since := going.pop()] = move.time
+            spans[since] = slice(spans[since].start, at)
         for part, own in heard(step):
             runs[part].keep(own)
     traces = {}
@@ -69,8 +81,10 @@ def _parts(trace: Trace) -> Parts:
         traces[part] = run.trace(
             replace(trace.transcript, protocol=game.protocol(part), moves=moves)
         )
+        if game.protocol(part).family.commitments.outcome:
+            traces[part] = overhearing(traces[part], trace, trace.steps[spans[part.since]])
     episodes = (
         Episode(move, resumed.get(move.time), depth, tuple(traces[part] for part in own))
         for move, depth, own in begun
     )
-    return Parts(traces, tuple(traces[part] for part in outer), tuple(episodes))
+    return Parts(traces, tuple(traces[part] for part in outer), tuple(episodes), spans)

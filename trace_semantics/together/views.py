@@ -7,10 +7,12 @@ from typing import cast
 
 from ..dialogue import Trace, replay
 from ..viewing import Drawing, Focus, Frame, View
+from ..viewing.commitments import COMMITMENTS
 from ..viewing.frames import MOST_FRAMES
-from .game import Together
+from .game import Part, Together
 from .language import OUTER
-from .parts import parts
+from .overheard import among
+from .parts import during, parts
 
 
 def views(game: Together) -> Mapping[str, Drawing]:
@@ -27,10 +29,16 @@ def views(game: Together) -> Mapping[str, Drawing]:
     return found
 
 
-def _played(trace: Trace, name: str, place: int) -> list[tuple[int, Trace]]:
-    """Each trace of a part, with the time at which it began."""
-    traces = parts(trace).traces.items()
-    return [(part.since, own) for part, own in traces if (part.game, part.place) == (name, place)]
+def _played(trace: Trace, name: str, place: int) -> list[Part]:
+    return [part for part in parts(trace).traces if (part.game, part.place) == (name, place)]
+
+
+def _shown(drawing: Drawing, trace: Trace, part: Part) -> Trace:
+    """A store that other games add to needs rows for their moves too."""
+    own = parts(trace).traces[part]
+    if drawing is COMMITMENTS and own.protocol.family.commitments.outcome:
+        return among(own, trace, during(trace, part))
+    return own
 
 
 def _unplayed(trace: Trace, name: str, place: int) -> Trace:
@@ -39,21 +47,23 @@ def _unplayed(trace: Trace, name: str, place: int) -> Trace:
 
 
 def _draw(drawing: Drawing, name: str, place: int, trace: Trace, focus: Focus) -> View:
-    begun = [own for since, own in _played(trace, name, place) if since <= focus.at]
-    return drawing.draw(begun[-1] if begun else _unplayed(trace, name, place), focus)
+    begun = [part for part in _played(trace, name, place) if part.since <= focus.at]
+    own = _shown(drawing, trace, begun[-1]) if begun else _unplayed(trace, name, place)
+    return drawing.draw(own, focus)
 
 
 def _frames(drawing: Drawing, name: str, place: int, trace: Trace) -> Iterator[Frame]:
     """Of many episodes, evenly spaced ones. One that is interrupted by another gives way to it."""
     played = _played(trace, name, place)
     if name == OUTER:
-        yield from drawing.over_time(played[0][1])
+        yield from drawing.over_time(_shown(drawing, trace, played[0]))
         return
     played = played[:: -(-len(played) // (MOST_FRAMES // 4)) or 1]
-    for k, (since, own) in enumerate(played):
+    for k, part in enumerate(played):
+        since, own = part.since, _shown(drawing, trace, part)
         frames = {max(time or 0, since): view for time, view in drawing.over_time(own)}
         if frames and k == 0:
             empty = _unplayed(trace, name, place)
             yield Frame(0, drawing.draw(empty, Focus(0, trace.protocol.agents)))
-        until = played[k + 1][0] if k + 1 < len(played) else trace.transcript.end + 1
+        until = played[k + 1].since if k + 1 < len(played) else trace.transcript.end + 1
         yield from (Frame(time, view) for time, view in frames.items() if time < until)
