@@ -12,7 +12,7 @@ BOTH = "latest-offer + discussion"
 MINDS = "believes a: dry; believes b: ~dry; "
 DEALS = ["general", "monotonic", "latest-offer", "alternating", "english"]
 TALK = ["discussion", "persuasion", "prakken-2005", "pwa", "ppd"]
-DECLARED = dict.fromkeys(("pwa", "ppd"), "assertions a: p; assertions b: q; ")
+DECLARED = {"ppd": "assertions a: p; assertions b: q; "}
 
 
 def said(protocol, lines):
@@ -96,7 +96,7 @@ def test_mixed_talk_is_the_same_live_and_can_be_drawn(seed, tmp_path):
 
 def test_dialogues_are_compared_in_a_named_format(tmp_path):
     (path := tmp_path / "log.txt").write_text("who,act,content\na,propose,x\nb,accept,\n")
-    flags = ["--format", "csv", "--columns", "speaker=who"]
+    flags = ["--format", "table", "--columns", "speaker=who"]
     run = CliRunner().invoke(compare, [str(path), str(path), *flags])
     assert run.exit_code == 0 and "are equivalent" in run.output
     refused = CliRunner().invoke(compare, ["general", "monotonic", "--monotonic"])
