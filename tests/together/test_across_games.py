@@ -12,7 +12,7 @@ BOTH = "latest-offer + discussion"
 MINDS = "believes a: dry; believes b: ~dry; "
 DEALS = ["general", "monotonic", "latest-offer", "alternating", "english"]
 TALK = ["discussion", "persuasion", "prakken-2005", "pwa", "ppd"]
-DECLARED = {"ppd": "assertions a: p; assertions b: q; "}
+DECLARED = {"pwa": "topic: p; ", "ppd": "assertions a: p; assertions b: q; "}
 
 
 def said(protocol, lines):

@@ -58,7 +58,7 @@ def _flag(name: str) -> str:
 @options.json
 @options.reading
 def compare(
-    a: str, b: str, start: str | None, output: str | None, as_json: bool, **reading: Any
+    a: str, b: str, start: str | None, output: str | None, as_json: bool, **flags: Any
 ) -> None:
     """Find where two protocols, or two dialogues, first differ.
 
@@ -75,7 +75,8 @@ def compare(
     """
     if output and Path(output).suffix.lower() != ".dlg":
         raise InputError(f"a counterexample is a transcript, and {output} is not", hint="use .dlg")
-    bound = {name: reading.pop(name) for name in _BOUNDS}
+    bound = {name: flags.pop(name) for name in _BOUNDS}
+    reading: Any = flags
     if are_dialogues(a, b):
         if output:
             raise InputError("-o writes a counterexample for two protocols, not for two dialogues")
