@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from ..deals.language.moves import DealLanguage
 from ..dialogue import Check, Move, Outcome, Result, Transcript
-from ..dialogue.envelope import make_move, spoken_after, with_grounds
+from ..dialogue.envelope import make_move, show_move, spoken_after, with_grounds
 from ..dialogue.result import CHECKS, checks_under, judge
 from ..dialogue.transcript import tidy
 from ..formats.cells import issues_of
@@ -23,6 +23,7 @@ from .load import load, loads
 
 if TYPE_CHECKING:
     from ..guard.listener import Listener
+    from ..guard.position import Position
 
 _FOR_MESSAGES = ("acts", "pattern", "columns", "decimal")
 
@@ -71,6 +72,10 @@ class Monitor:
             dialogue = replace(dialogue, warnings=tuple(lasting))  # an offer may yet come
         language, self._own_checks = dialogue.protocol.language, CHECKS.plugged_in(checks)
         self._agent = None if agent is None else make_move(language, 1, agent, "say").speaker
+        self._opening, self._replied = dialogue, frozenset[int]()
+        self._take_up(dialogue)
+
+    def _take_up(self, dialogue: Transcript) -> None:
         self._start(dialogue)
         self._messages = max((move.message or 0 for move in dialogue.moves), default=0)
         self._listener: Listener | None = None
@@ -165,6 +170,60 @@ class Monitor:
 
         return definitions(self._negotiation("tools"), form)
 
+    def moves(self, speaker: str | None = None) -> list[str]:
+        """The legal lines, with … for a free choice: an agent's, else its own, else everyone's."""
+        named = speaker is not None or self._agent is not None
+        agents = [self._agent_named(speaker)] if named else self._language.agents
+        position = self._position()
+        return [line for agent in agents for line, _ in position.options(agent)]
+
+    def play(self, line: str) -> Findings:
+        """Make the move in a line of a transcript, by the monitor's own agent if it names none.
+
+        One that is unreadable or illegal raises `InputError`, which says why, and changes nothing.
+        """
+        from ..guard.lines import begun_in, completed, move_in, refusal
+
+        line = completed(line, self._language, self._agent)
+        monitor = self._admitting(begun_in(line, self._language))
+        move = move_in(line, monitor._language, self._run.time)
+        if breaches := monitor._run.replay.step(move).breaches:
+            raise refusal(breaches, monitor._run.opening.protocol.family.glossary)
+        findings = monitor._make(move, keep=True)
+        vars(self).update(vars(monitor))
+        return findings
+
+    def reply(self, *, seed: int = 0) -> list[str]:
+        """Let the program move for the others until it is this side's turn; return their lines."""
+        from ..guard.opponent import replies
+
+        lines = []
+        for line in replies(self._position, self._agent_named(None), seed):
+            before = self._run.time
+            self.play(line)
+            self._replied |= set(range(before + 1, self._run.time + 1))
+            lines.append(line)
+        return lines
+
+    def undo(self) -> list[str]:
+        """Take back the last move that `reply` did not make, and those since; return their lines.
+
+        The moves that the monitor started with stay.
+        """
+        moves, opening, language = self._run.moves, self._opening, self._language
+        own = (k for k, move in enumerate(moves) if move.time not in self._replied)
+        if (last := max(own, default=-1)) < len(opening.moves):
+            return []
+        protocol = admitting(opening.protocol, begun_by((m.act, m.content) for m in moves[:last]))
+        self._take_up(replace(opening, protocol=protocol, moves=tuple(moves[:last])))
+        self._replied = frozenset(time for time in self._replied if time <= self._run.time)
+        return [show_move(move, language) for move in moves[last:]]
+
+    def _position(self) -> "Position":
+        from ..guard.position import Position
+
+        return Position(self._run, self._language)
+
     def _negotiation(self, wanted: str) -> DealLanguage:
         if deals := (language := self._language).part(DealLanguage):
             return deals
@@ -177,14 +236,18 @@ class Monitor:
         return str(make_move(language, 1, self._agent if name is None else name, "say").speaker)
 
     def _told(self, row: tuple[Any, ...], *, keep: bool) -> Findings:
-        """The first `begin` of a game brings its checks, so the earlier moves are heard again."""
-        monitor, protocol = self, self._run.opening.protocol
-        if (wider := admitting(protocol, begun_by([row[1:3]]))) is not protocol:
-            (monitor := copy(self))._start(replace(self.transcript, protocol=wider))
+        monitor = self._admitting(begun_by([row[1:3]]))
         findings = monitor._make(monitor._move(*row), keep=keep)
         if keep and monitor is not self:
             vars(self).update(vars(monitor))
         return findings
+
+    def _admitting(self, games: Iterable[str]) -> "Monitor":
+        """The first `begin` of a game brings its checks, so a copy hears the earlier moves again."""
+        monitor, protocol = self, self._run.opening.protocol
+        if (wider := admitting(protocol, games)) is not protocol:
+            (monitor := copy(self))._start(replace(self.transcript, protocol=wider))
+        return monitor
 
     def _move(
         self,
@@ -271,6 +334,11 @@ class Monitor:
     def result(self) -> Result:
         """Every check on the dialogue so far, as `check` gives it."""
         return judge(self._run.trace(), self._checks, agent=self._agent)
+
+    def _repr_html_(self) -> str:
+        from ..render.notebook import in_progress
+
+        return in_progress(self._run.trace(), self._agent, self.moves())
 
     def __repr__(self) -> str:
         return f"<Monitor: {counted(len(self._run.moves), 'move')}, {self.outcome}>"

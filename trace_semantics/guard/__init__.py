@@ -8,4 +8,10 @@
 | `listener`  | which moves a message adds to a run, and which it takes back         |
 | `choices`   | an agent's legal acts, and the offers that would pass                |
 | `tools`     | its acts as definitions of tools                                     |
+| `lines`     | a move as a person types it                                          |
+| `position`  | the games in force, and the lines that may come next                 |
+| `forms`     | answers and forms, where a game cannot list its moves                |
+| `opponent`  | the program's side of a game against a person                        |
+| `bargainer` | how it negotiates by declared values                                 |
+| `secrets`   | what a player is not shown of the others                             |
 """

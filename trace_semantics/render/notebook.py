@@ -12,6 +12,7 @@ from ..dialogue import Result, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
 from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, whose_side
 from ..dialogue.result import CHECKS, checks_under, remarks
+from ..guard.secrets import has_secrets
 from ..syntax import InputError
 from ..syntax.wording import clipped, counted
 from ..viewing import Focus, drawings
@@ -56,7 +57,16 @@ def _brief(dialogue: Transcript | Trace) -> str:
     return f"<{type(dialogue).__name__} {transcript.id!r}: {about(transcript)}>"
 
 
-def _dialogue(dialogue: Transcript | Trace) -> str:
+def in_progress(trace: Trace, agent: str | None, lines: Sequence[str]) -> str:
+    """A monitor: its dialogue as one side may see it, and the moves that are open."""
+    rows = [(line,) for line in lines[:MOST_FINDINGS]]
+    if more := len(lines) - len(rows):
+        rows.append((f"and {more:,} more in .moves()",))
+    shown = [agent] if agent and has_secrets(trace, agent) else None
+    return _dialogue(trace, shown) + _table(("legal now",), rows, (0,))
+
+
+def _dialogue(dialogue: Transcript | Trace, agents: Sequence[str] | None = None) -> str:
     """The first and last moves, and the default view at the end."""
     trace = traced(dialogue)
     steps, half = trace.steps, MOST_MOVES // 2
@@ -74,10 +84,10 @@ def _dialogue(dialogue: Transcript | Trace) -> str:
     if hidden:
         rows.insert(half, ("…", f"{counted(hidden, 'move')} left out", "", "", ""))
     moves = _table(("time", "move", "words", "rests on", "illegal"), rows, (1, 2, 3, 4))
-    return _heading(trace) + moves + _picture(trace)
+    return _heading(trace) + moves + _picture(trace, agents or trace.protocol.agents)
 
 
-def _picture(trace: Trace) -> str:
+def _picture(trace: Trace, agents: Sequence[str]) -> str:
     """As an image, since Jupyter strips inline SVG from a notebook that it does not trust."""
     from base64 import b64encode
 
@@ -85,7 +95,7 @@ def _picture(trace: Trace) -> str:
 
     try:
         name, view = next(iter(drawings(trace).items()))
-        drawn = inline_svg(view.draw(trace, Focus(trace.transcript.end, trace.protocol.agents)))
+        drawn = inline_svg(view.draw(trace, Focus(trace.transcript.end, agents)))
     except InputError as error:
         return _paragraphs([f"No picture: {error}"])
     data = b64encode(drawn.encode()).decode()

@@ -1,0 +1,236 @@
+"""A person's game at the terminal: a loop over a monitor."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+import click
+
+import trace_semantics as api
+
+from ..dialogue import Move
+from ..dialogue.envelope import show_move
+from ..dialogue.legend import by_verdict
+from ..dialogue.result import CHECKS, checks_under
+from ..guard.lines import completed, is_form, speaker_in
+from ..guard.opponent import obstacle
+from ..guard.secrets import declarations_seen, stores_seen
+from ..syntax import InputError
+from ..syntax.wording import counted, listing
+from . import results, screen
+
+PAGE, FORMS, RECALLED = 15, 8, 20
+_PICK = re.compile(r"([0-9]{1,9})\.?(\s+--.*)?")
+_COMMANDS = {
+    "moves": "list the legal moves again",
+    "more": "list more of them",
+    "pass": "let the program move",
+    "undo": "take back your last move, and the replies to it",
+    "stores": "show what each agent is committed to",
+    "history": "show the moves so far",
+    "help": "show this",
+    "quit": "stop here, with the verdicts",
+}
+
+
+def _say(lines: Iterable[str] | str) -> None:
+    for line in [lines] if isinstance(lines, str) else lines:
+        click.echo(screen.safe(line))
+
+
+class Sitting:
+    def __init__(self, monitor: api.Monitor, player: str, seed: int) -> None:
+        self.monitor, self.player, self.seed = monitor, player, seed
+        self.others = [agent for agent in monitor.transcript.agents if agent != player]
+        self.numbered, self.forms, self.pages = list[str](), list[str](), 0
+        self.told, self.standing = "", monitor.outcome.summary
+        self.automatic = self.shared = self.over = False
+
+    def run(self, save: Callable[[], None]) -> None:
+        """Until the person leaves. The game is saved before each wait for a line."""
+        self._open()
+        while True:
+            save()
+            if (text := self._read()) is None or (command := self._command(text)) == "quit":
+                break
+            try:
+                if command:
+                    getattr(self, f"_{command}")()
+                elif self.over:
+                    break
+                elif text and not text.startswith("#"):
+                    self._move(text)
+            except InputError as error:
+                screen.error(error)
+        if not self.over:
+            self._verdicts("Stopped here")
+
+    def _read(self) -> str | None:
+        prompt = screen.safe(f"{self.player}> ")
+        try:
+            text = input(prompt).strip().lstrip("\ufeff")
+        except (EOFError, RuntimeError):  # the latter if there is no standard input at all
+            click.echo()
+            return None
+        if not sys.stdin.isatty():
+            _say(text)
+        return text
+
+    def _command(self, text: str) -> str | None:
+        """An act of the same name comes first, and then the command takes a slash."""
+        word = text.lower().removeprefix("/")
+        word = {"?": "help", "exit": "quit"}.get(word, word)
+        acts = self.monitor.transcript.protocol.language.acts
+        return word if word in _COMMANDS and text.lower() not in acts else None
+
+    def _spelt(self, command: str) -> str:
+        return command if self._command(command) else f"/{command}"
+
+    def _open(self) -> None:
+        transcript = self.monitor.transcript
+        _say(f"{transcript.id}: you are {self.player}, under {transcript.protocol.name}.")
+        _say(f"  {line}" for line in declarations_seen(transcript.protocol.language, self.player))
+        _say(f"Type a move or its number. Commands: {', '.join(map(self._spelt, _COMMANDS))}.")
+        self._cast()
+        moves = transcript.moves
+        _say([f"  ({counted(len(moves) - RECALLED, 'earlier move')})"] * (len(moves) > RECALLED))
+        self._show(moves[-RECALLED:])
+        waits = moves[-1].speaker == self.player if moves else transcript.agents[0] != self.player
+        self._go_on(reply=waits or not self.monitor.moves())
+
+    def _cast(self) -> None:
+        """Say who plays the others, whenever that changes."""
+        games, others = self.monitor._position().games, listing(self.others, most=6)
+        reasons = [obstacle(game, self.player) for game in games]
+        self.automatic, self.shared = not all(reasons), any(reasons)
+        played = (g.trace.protocol.name for g, why in zip(games, reasons, strict=True) if not why)
+        text = f"The program plays {others}."
+        if self.shared:
+            text = f"The program plays {others} only in {listing(played)}. " * self.automatic
+            text += f"People play {'both' if len(self.others) == 1 else 'all'} sides, since "
+            text += f"{next(filter(None, reasons))}. Start a line with its speaker, as in "
+            text += f"`{self.others[0]}: …`; one with none is {self.player}'s."
+        _say([text] * (text != self.told))
+        self.told = text
+
+    def _move(self, text: str) -> None:
+        if pick := _PICK.fullmatch(text):
+            if not 1 <= int(pick[1]) <= len(self.numbered):
+                hint = f"`{self._spelt('moves')}` lists them"
+                raise InputError(f"no move has the number {pick[1]}", hint=hint)
+            text = self.numbered[int(pick[1]) - 1] + (pick[2] or "")
+        language, count = self.monitor.transcript.protocol.language, self._count()
+        speaker = speaker_in(completed(text, language, self.player), language)
+        if speaker in self.others and not self.shared:
+            raise InputError(f"the program plays {speaker}, and you are {self.player}")
+        findings = self.monitor.play(text)
+        self._show(self.monitor.transcript.moves[count:])
+        _say(f"    note: {f.message} [{f.check}]" for f in findings if f.verdict == "fails")
+        self._go_on(reply=speaker == self.player)
+
+    def _count(self) -> int:
+        return len(self.monitor.transcript.moves)
+
+    def _go_on(self, *, reply: bool) -> None:
+        self._cast()
+        count = self._count()
+        if reply and self.automatic:
+            try:
+                self.monitor.reply(seed=self.seed)
+            except InputError as error:  # a limit on its work
+                _say(f"The program cannot move, since {error.message}. Type the others' moves too.")
+                self.shared = True
+            self._show(self.monitor.transcript.moves[count:])
+        own = self.monitor.moves()
+        theirs = [
+            line for a in self.others if self.shared or not own for line in self.monitor.moves(a)
+        ]
+        self.over, summary = not (own or theirs), self.monitor.outcome.summary
+        if self.over:
+            self.numbered, self.forms = [], []
+            self._verdicts("The game is over")
+            _say(f"Press Enter to leave, or `{self._spelt('undo')}` to try another way.")
+            return
+        if reply and self.automatic and count == self._count():
+            _say(f"No move from {listing(self.others, 'or', most=6)}.")
+            self.shared |= not own  # or else nobody could go on
+        _say([f"If it stops here: {summary}."] * (summary not in (self.standing, "still open")))
+        self.standing = summary
+        spoke = any(move.speaker == self.player for move in self.monitor.transcript.moves[-1:])
+        lines = ([*theirs, *own] if spoke else [*own, *theirs]) if self.shared else own
+        self.numbered = [line for line in lines if not is_form(line)]
+        self.forms = list(filter(is_form, lines))
+        self._moves()
+
+    def _show(self, moves: Iterable[Move]) -> None:
+        language = self.monitor.transcript.protocol.language
+        for move in moves:
+            words = " ".join(move.words.split())
+            joint = " " if move.act in ("say", "end") else "  -- "
+            _say(f"t={move.time}  {show_move(move, language)}{words and joint + words}")
+
+    def _verdicts(self, lead: str) -> None:
+        """On the player's own side, since the others' would give their values away."""
+        result = self.monitor.result()
+        checks = checks_under(result.trace.protocol, CHECKS.plugged_in(), self.player)
+        asks, groups = {check.name: check.question for check in checks}, by_verdict(result.details)
+        _say(["", f"{lead}: {result.outcome}.", f"Verdicts on {self.player}:"])
+        for verdict in ("fails", "unknown", "holds"):
+            for check in groups.get(verdict, ()):
+                _say(f"  {verdict:<7}  {check.name}: {asks.get(check.name, '')}")
+                _say(f"{'':13}{finding.message}" for finding in check.findings[:3])
+        _say(["  nothing to judge"] * groups.keys().isdisjoint(("fails", "unknown", "holds")))
+
+    # The commands
+
+    def _moves(self) -> None:
+        self.pages = 0
+        self._more()
+
+    def _more(self) -> None:
+        first, forms = self.pages * PAGE, self.forms[self.pages * FORMS :][:FORMS]
+        page, self.pages = self.numbered[first : first + PAGE], self.pages + 1
+        _say(f"{number:>4}  {line}" for number, line in enumerate(page, first + 1))
+        _say(f"{'or' if self.numbered else 'type':>4}  {line}" for line in forms)
+        if left := len(self.numbered[first + PAGE :]) + len(self.forms[self.pages * FORMS :]):
+            _say(f"      and {left:,} more: type `{self._spelt('more')}`")
+        elif not (page or forms):
+            _say("There are no more moves." if first or self.over else "You have no move; pass.")
+
+    def _pass(self) -> None:
+        if not self.automatic:
+            raise InputError("people play every side here", hint=f"type `{self.others[0]}: MOVE`")
+        self._go_on(reply=True)
+
+    def _undo(self) -> None:
+        if not (lines := self.monitor.undo()):
+            raise InputError("you have made no move to take back")
+        _say(f"Took back {line}" for line in reversed(lines))
+        self._go_on(reply=False)
+
+    def _stores(self) -> None:
+        trace = self.monitor._position().run.trace()
+        results.stores(trace, stores_seen(self.monitor.stores(), self.player))
+
+    def _history(self) -> None:
+        self._show(self.monitor.transcript.moves)
+
+    def _help(self) -> None:
+        language = self.monitor.transcript.protocol.language
+        _say(["Type a listed move's number, or a line as in a transcript, with or without"])
+        _say([f"`{self.player}:`. Fill in each … yourself. Words may follow ` -- `."])
+        _say(["`[2] MOVE` replies to the move at t=2."] * ("target" in language.envelope))
+        _say(["`-> NAME MOVE` says it to one agent."] * ("listener" in language.envelope))
+        _say(["`begin PROTOCOL` starts a game within this one, and `resume` returns."])
+        _say([f"Acts: {', '.join(language.acts)}", ""])
+        screen.pairs({self._spelt(name): text for name, text in _COMMANDS.items()})
+
+
+def prepare_input() -> None:
+    """Bytes that are no text cannot end a game, and a terminal gets editing keys."""
+    if hasattr(sys.stdin, "reconfigure"):
+        sys.stdin.reconfigure(errors="replace")
+    if sys.stdin and sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401
