@@ -243,7 +243,7 @@ class Monitor:
         return findings
 
     def _admitting(self, games: Iterable[str]) -> "Monitor":
-        """The first `begin` of a game brings its checks, so a copy hears the earlier moves again."""
+        """The first `begin` of a game brings its checks, so a copy hears the moves again."""
         monitor, protocol = self, self._run.opening.protocol
         if (wider := admitting(protocol, games)) is not protocol:
             (monitor := copy(self))._start(replace(self.transcript, protocol=wider))

@@ -51,7 +51,8 @@ def play(
     transcript = api.load(path, **reading)
     screen.warnings(transcript)
     if player is not None:
-        return _sit(transcript, player, output, seed)
+        _sit(transcript, player, output, seed)
+        return
     played = api.play(transcript, seed=seed, depth=depth)
     lines = map(screen.safe, api.dumps(played).split("\n"))
     click.echo("\n".join(lines).encode(errors="backslashreplace"), nl=False)

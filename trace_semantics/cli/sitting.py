@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -39,12 +40,21 @@ def _say(lines: Iterable[str] | str) -> None:
         click.echo(screen.safe(line))
 
 
+def _few_first(lines: list[str]) -> list[str]:
+    """So that `accept` is not lost behind a hundred proposals."""
+    kinds = {line: line.partition(": ")[2].partition(" ")[0] for line in lines}
+    counts = Counter(kinds.values())
+    return sorted(lines, key=lambda line: counts[kinds[line]] > PAGE // 2)
+
+
 class Sitting:
     def __init__(self, monitor: api.Monitor, player: str, seed: int) -> None:
         self.monitor, self.player, self.seed = monitor, player, seed
         self.others = [agent for agent in monitor.transcript.agents if agent != player]
         self.numbered, self.forms, self.pages = list[str](), list[str](), 0
-        self.told, self.standing = "", monitor.outcome.summary
+        self.told, self.standing = list[str](), monitor.outcome.summary
+        self.by_hand = dict[str, str]()
+        """The games in which people play every side, and why."""
         self.automatic = self.shared = self.over = False
 
     def run(self, save: Callable[[], None]) -> None:
@@ -98,21 +108,28 @@ class Sitting:
         self._show(moves[-RECALLED:])
         waits = moves[-1].speaker == self.player if moves else transcript.agents[0] != self.player
         self._go_on(reply=waits or not self.monitor.moves())
+        if self.over and len(moves) == self._count():
+            _say("No move can follow those in the file; remove some to start earlier.")
 
     def _cast(self) -> None:
-        """Say who plays the others, whenever that changes."""
-        games, others = self.monitor._position().games, listing(self.others, most=6)
-        reasons = [obstacle(game, self.player) for game in games]
-        self.automatic, self.shared = not all(reasons), any(reasons)
-        played = (g.trace.protocol.name for g, why in zip(games, reasons, strict=True) if not why)
-        text = f"The program plays {others}."
-        if self.shared:
-            text = f"The program plays {others} only in {listing(played)}. " * self.automatic
-            text += f"People play {'both' if len(self.others) == 1 else 'all'} sides, since "
-            text += f"{next(filter(None, reasons))}. Start a line with its speaker, as in "
-            text += f"`{self.others[0]}: …`; one with none is {self.player}'s."
-        _say([text] * (text != self.told))
-        self.told = text
+        """Say who plays the others. The program never takes over a game that people have begun."""
+        games = {game.trace.protocol.name: game for game in self.monitor._position().games}
+        for name, game in games.items():
+            if why := obstacle(game, self.player):
+                self.by_hand.setdefault(name, why)
+        played = [name for name in games if name not in self.by_hand]
+        reasons = [self.by_hand[name] for name in games if name in self.by_hand]
+        self.automatic, self.shared = bool(played), bool(reasons)
+        others = listing(self.others, most=6)
+        lines = [f"The program plays {others}."]
+        if reasons:
+            lines = [f"The program plays {others} only in {listing(played)}."] * self.automatic + [
+                f"People play {'both' if len(self.others) == 1 else 'all'} sides: {reasons[0]}.",
+                f"Start a line with its speaker, as in `{self.others[0]}: …`. "
+                f"A line with none is {self.player}'s.",
+            ]
+        _say(lines if lines != self.told else ())
+        self.told = lines
 
     def _move(self, text: str) -> None:
         if pick := _PICK.fullmatch(text):
@@ -150,16 +167,17 @@ class Sitting:
         if self.over:
             self.numbered, self.forms = [], []
             self._verdicts("The game is over")
-            _say(f"Press Enter to leave, or `{self._spelt('undo')}` to try another way.")
+            _say(f"Press Enter to leave, or type `{self._spelt('undo')}` to try another way.")
             return
         if reply and self.automatic and count == self._count():
             _say(f"No move from {listing(self.others, 'or', most=6)}.")
             self.shared |= not own  # or else nobody could go on
-        _say([f"If it stops here: {summary}."] * (summary not in (self.standing, "still open")))
+        if summary != self.standing and self.monitor.outcome.status != "open":
+            _say(f"If you quit now: {summary}.")
         self.standing = summary
         spoke = any(move.speaker == self.player for move in self.monitor.transcript.moves[-1:])
         lines = ([*theirs, *own] if spoke else [*own, *theirs]) if self.shared else own
-        self.numbered = [line for line in lines if not is_form(line)]
+        self.numbered = _few_first([line for line in lines if not is_form(line)])
         self.forms = list(filter(is_form, lines))
         self._moves()
 

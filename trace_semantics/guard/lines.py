@@ -65,7 +65,7 @@ def refusal(breaches: Sequence[Breach], glossary: Glossary) -> InputError:
 
 
 def move_in(line: str, language: Language, previous: int) -> Move:
-    scanner = Scanner(line)
+    scanner = Scanner(line, "move", previous + 1)
     envelope = read_envelope(scanner, language, frozenset())
     if (speaker := envelope.speaker) is not None and speaker not in language.agents:
         hint = suggestion(speaker, language.agents)
