@@ -67,7 +67,7 @@ def test_every_protocol_can_be_played_through_a_pipe(name):
 
 
 def test_a_lawful_transcript_can_be_typed_line_by_line():
-    for name in ("detour", "paul-and-olga-ppd", "street-party", "cellar"):
+    for name in ("detour", "paul-and-olga", "street-party", "cellar"):
         whole = ts.load(ROOT / "dialogues" / f"{name}.dlg")
         monitor = ts.Monitor(ts.dumps(replace(whole, moves=())))
         for move in whole.moves:
@@ -122,7 +122,10 @@ def test_the_program_takes_part_in_auctions(protocol, player):
     text = SALE.format(protocol, 100).replace("seller, buyer", "seller, buyer, rival")
     text += "utility rival: 1000 - price\nno-deal rival: 920\n"
     opening = {"dutch": 75, "english": 50, "bids": 50}[protocol]
-    typed = f"propose {{price: {opening}}}\n" * (player == "seller") + "pass\n" * 8
+    prices = (opening, 75) if protocol == "english" else (opening,)
+    typed = (
+        "".join(f"propose {{price: {p}}}\n" for p in prices if player == "seller") + "pass\n" * 8
+    )
     sit(text, player, typed)
     result = ts.check(ts.load("game-played.dlg"))
     assert result.checks["legal"] == "holds"
@@ -148,6 +151,9 @@ def test_the_others_secrets_are_kept():
     assert "41.25" not in done.output
     assert done.output.count("  private\n") == 2
     assert "the program plays seller" in done.output
+    assert (
+        "no-backtrack" not in sit(HAGGLE, "buyer", "propose {price: 9}\npropose {price: 2}").output
+    )
     beliefs = "protocol: discussion\nagents: a, b\nbelieves a: mine\nbelieves b: hidden\n"
     output = sit(beliefs, "a", "claim p\nbegin discussion\nstores\n").output
     assert "People play both sides" in output
@@ -157,9 +163,11 @@ def test_the_others_secrets_are_kept():
 
 def test_a_command_yields_to_an_act_or_an_agent():
     rules = (ROOT / "trace_semantics/deliberation/norms").rglob("kok.protocol")
-    Path("mine.protocol").write_text(next(rules).read_text().replace("skip", "quit"))
-    text = 'protocol: "mine.protocol"\nagents: undo, help\nactions: a\n'
-    done = sit(text, "undo", "undo: propose a\nquit\n/quit\nsay late\n", "-o", "new/game.dlg")
+    Path("mine.protocol").write_text(next(rules).read_text().replace("inform", "quit"))
+    text = 'protocol: "mine.protocol"\nagents: undo, help\nactions: a\nsentences: s\n'
+    typed = "undo: propose a\nquit\nquit s\n/quit\nsay late\n"
+    done = sit(text, "undo", typed, "-o", "new/game.dlg")
+    assert done.exit_code == 0, done.output
     assert [act for who, act in saved("new/game.dlg") if who == "undo"] == ["propose", "quit"]
     assert "/quit" in done.output
 

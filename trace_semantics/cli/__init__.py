@@ -3,7 +3,8 @@
 `results` sets out verdicts and stores.
 `commands` has the table of commands, with `check`, `stores` and `draw`; each of the others is
 imported when it runs. `options` has the flags that they share, `screen` the printing, `gate`
-what came of `--require`, `signals` the stopping, and `sitting` the loop of `play --as`.
+what came of `--require`, `signals` the stopping, `sitting` the loop of `play --as`, and
+`keyboard` its input.
 """
 
 import atexit

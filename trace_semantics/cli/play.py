@@ -63,7 +63,8 @@ def play(
 
 
 def _sit(transcript: api.Transcript, player: str, output: str | None, seed: int) -> None:
-    from .sitting import Sitting, prepare_input
+    from . import keyboard
+    from .sitting import Sitting
 
     monitor = api.Monitor(transcript, agent=player)
     sitting = Sitting(monitor, monitor._agent_named(None), seed)
@@ -73,7 +74,7 @@ def _sit(transcript: api.Transcript, player: str, output: str | None, seed: int)
         with writing(file) as stream:
             stream.write(write(monitor.transcript, file.parent))
 
-    prepare_input()
+    keyboard.prepare()
     try:
         click.echo(screen.safe(f"The game is kept in {file}."))
         sitting.run(save)

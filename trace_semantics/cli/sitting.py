@@ -1,10 +1,8 @@
 """A person's game at the terminal: a loop over a monitor."""
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 
 import click
 
@@ -16,10 +14,10 @@ from ..dialogue.legend import by_verdict
 from ..dialogue.result import CHECKS, checks_under
 from ..guard.lines import completed, is_form, speaker_in
 from ..guard.opponent import obstacle
-from ..guard.secrets import declarations_seen, stores_seen
+from ..guard.secrets import REVEALING, declarations_seen, stores_seen
 from ..syntax import InputError
 from ..syntax.wording import counted, listing
-from . import results, screen
+from . import keyboard, results, screen
 
 PAGE, FORMS, RECALLED = 15, 8, 20
 _PICK = re.compile(r"([0-9]{1,9})\.?(\s+--.*)?")
@@ -62,7 +60,9 @@ class Sitting:
         self._open()
         while True:
             save()
-            if (text := self._read()) is None or (command := self._command(text)) == "quit":
+            if (text := keyboard.line(f"{self.player}> ")) is None or (
+                command := self._command(text)
+            ) == "quit":
                 break
             try:
                 if command:
@@ -75,17 +75,6 @@ class Sitting:
                 screen.error(error)
         if not self.over:
             self._verdicts("Stopped here")
-
-    def _read(self) -> str | None:
-        prompt = screen.safe(f"{self.player}> ")
-        try:
-            text = input(prompt).strip().lstrip("\ufeff")
-        except (EOFError, RuntimeError):  # the latter if there is no standard input at all
-            click.echo()
-            return None
-        if not sys.stdin.isatty():
-            _say(text)
-        return text
 
     def _command(self, text: str) -> str | None:
         """An act of the same name comes first, and then the command takes a slash."""
@@ -143,7 +132,8 @@ class Sitting:
             raise InputError(f"the program plays {speaker}, and you are {self.player}")
         findings = self.monitor.play(text)
         self._show(self.monitor.transcript.moves[count:])
-        _say(f"    note: {f.message} [{f.check}]" for f in findings if f.verdict == "fails")
+        faults = (f for f in findings if f.verdict == "fails" and f.check not in REVEALING)
+        _say(f"    note: {fault.message} [{fault.check}]" for fault in faults)
         self._go_on(reply=speaker == self.player)
 
     def _count(self) -> int:
@@ -192,7 +182,8 @@ class Sitting:
         """On the player's own side, since the others' would give their values away."""
         result = self.monitor.result()
         checks = checks_under(result.trace.protocol, CHECKS.plugged_in(), self.player)
-        asks, groups = {check.name: check.question for check in checks}, by_verdict(result.details)
+        asks = {check.name: check.question for check in checks}
+        groups = by_verdict(check for check in result.details if check.name not in REVEALING)
         _say(["", f"{lead}: {result.outcome}.", f"Verdicts on {self.player}:"])
         for verdict in ("fails", "unknown", "holds"):
             for check in groups.get(verdict, ()):
@@ -243,12 +234,3 @@ class Sitting:
         _say(["`begin PROTOCOL` starts a game within this one, and `resume` returns."])
         _say([f"Acts: {', '.join(language.acts)}", ""])
         screen.pairs({self._spelt(name): text for name, text in _COMMANDS.items()})
-
-
-def prepare_input() -> None:
-    """Bytes that are no text cannot end a game, and a terminal gets editing keys."""
-    if hasattr(sys.stdin, "reconfigure"):
-        sys.stdin.reconfigure(errors="replace")
-    if sys.stdin and sys.stdin.isatty():
-        with suppress(ImportError):
-            import readline  # noqa: F401

@@ -13,6 +13,8 @@ from math import prod
 from random import Random
 from typing import Any, cast
 
+from ..deals.games.auctions import English
+from ..deals.games.bids import Bids
 from ..deals.games.candidates import in_earnest, repertoire
 from ..deals.games.general import General
 from ..deals.proposal import ND, Domain, Proposal, Range, Stamped, Terms, Value, size, values
@@ -22,7 +24,7 @@ from ..dialogue.envelope import show_move
 from ..syntax import InputError
 from ..syntax.numbers import simplest
 
-CONCESSIONS, MOST_WEIGHED, _STEPS = 6, 500, 100
+CONCESSIONS, MOST_WEIGHED, _RISES, _STEPS = 6, 500, 20, 100
 
 
 def has_values(game: General, agent: str) -> bool:
@@ -53,6 +55,9 @@ def wishes(
     rest = good[max(min(len(made), len(good)), len(good) * len(made) // (CONCESSIONS + 1)) :]
     fresh = (p for p in (*rest, *reversed(good)) if p not in made and earnest("propose", p))
     going = len(made) <= CONCESSIONS or not allowed(line("propose", made[-1]))
+    if isinstance(game, English):  # the price starts low, and rises while there are rivals
+        fresh = (p for p in good[::-1][len(made) * (len(good) // _RISES + 1) :])
+        going = not made or len(state.bids) > 1
     plan = next((p for p in fresh if allowed(line("propose", p))), None) if going else None
     answered = max((move.time for move in own), default=0)
     for offer in sorted(offers, key=lambda offer: best_first(offer.proposal)):
@@ -64,7 +69,7 @@ def wishes(
             if supported and offer.time < answered:
                 return
             yield line("accept", offer.proposal)
-    leads = game.name == "bids" and state.table and state.table.agent == agent
+    leads = isinstance(game, Bids) and state.table and state.table.agent == agent
     if plan is not None and not leads:
         yield line("propose", plan)
     if news := [offer for offer in offers if offer.time > answered]:
@@ -99,7 +104,7 @@ def _proposals(trace: Trace, game: General, chance: Random) -> Sequence[Proposal
     if prod(map(len, grids)) <= MOST_WEIGHED:
         rows = list(product(*grids))
     else:
-        ends = [(grid[0], grid[-1]) for grid in grids]
+        ends: list[Sequence[Value]] = [(grid[0], grid[-1]) for grid in grids]
         rows = [tuple(map(chance.choice, each)) for each in [ends, grids] * (MOST_WEIGHED // 2)]
     return [Terms(zip(issues, row, strict=True)) for row in dict.fromkeys(rows)]
 
@@ -109,4 +114,7 @@ def _grid(domain: Domain) -> Sequence[Value]:
         return values(domain)
     width = Fraction(domain.high - domain.low)
     steps = (width * step / _STEPS for step in range(_STEPS + 1))
-    return [simplest(domain.low + (step if domain.continuous else step // 1)) for step in steps]
+    return [
+        simplest(Fraction(domain.low) + (step if domain.continuous else step // 1))
+        for step in steps
+    ]

@@ -61,13 +61,14 @@ def _answers(trace: Trace, agent: str) -> Iterator[Suggestion]:
     """The usual replies about each formula that is at hand, the latest first."""
     protocol, name = trace.protocol, trace.protocol.language.quoted(agent)
     about = list[tuple[str, Sequence[str], Formula]]()
+    forms: Sequence[str]
     for step in reversed(trace.steps[-RECENT:]):
         move = step.move
         head = f"{name} [{move.time}]" if "target" in protocol.language.envelope else name
         replies = _TO_QUESTIONS if move.act in ("why", "question") else _TO_STATEMENTS
         if move.act not in ("concede", "retract") and not step.breaches:
-            way = (name, _TO_OWN) if move.speaker == agent else (head, replies)
-            about += [(*way, formula) for formula in _formulas(trace, step)]
+            who, forms = (name, _TO_OWN) if move.speaker == agent else (head, replies)
+            about += [(who, forms, formula) for formula in _formulas(trace, step)]
     for holder, formula, *_ in protocol.family.commitments.initial(protocol.game):
         about.append((name, _TO_OWN if holder == agent else _TO_STATEMENTS, formula))
     for head, forms, formula in about:

@@ -5,6 +5,8 @@ from typing import Any
 
 from ..dialogue import Language, Trace
 
+REVEALING = ("no-backtrack",)
+"""The checks that judge one side by the values of another."""
 _PRIVATE = frozenset(("private", "beliefs", "rules", "derived", "constructs"))
 
 

@@ -62,13 +62,19 @@ def in_progress(trace: Trace, agent: str | None, lines: Sequence[str]) -> str:
     rows = [(line,) for line in lines[:MOST_FINDINGS]]
     if more := len(lines) - len(rows):
         rows.append((f"and {more:,} more in .moves()",))
-    shown = [agent] if agent and has_secrets(trace, agent) else None
-    return _dialogue(trace, shown) + _table(("legal now",), rows, (0,))
+    view, agents = None, None
+    if agent and has_secrets(trace, agent):  # its own stores, or else what everyone has said
+        view, agents = ("stores", [agent]) if "stores" in drawings(trace) else ("theories", None)
+    return _moves(trace) + _picture(trace, view, agents) + _table(("legal now",), rows, (0,))
 
 
-def _dialogue(dialogue: Transcript | Trace, agents: Sequence[str] | None = None) -> str:
+def _dialogue(dialogue: Transcript | Trace) -> str:
     """The first and last moves, and the default view at the end."""
     trace = traced(dialogue)
+    return _moves(trace) + _picture(trace)
+
+
+def _moves(trace: Trace) -> str:
     steps, half = trace.steps, MOST_MOVES // 2
     hidden = max(0, len(steps) - MOST_MOVES)
     rows = [
@@ -84,18 +90,21 @@ def _dialogue(dialogue: Transcript | Trace, agents: Sequence[str] | None = None)
     if hidden:
         rows.insert(half, ("…", f"{counted(hidden, 'move')} left out", "", "", ""))
     moves = _table(("time", "move", "words", "rests on", "illegal"), rows, (1, 2, 3, 4))
-    return _heading(trace) + moves + _picture(trace, agents or trace.protocol.agents)
+    return _heading(trace) + moves
 
 
-def _picture(trace: Trace, agents: Sequence[str]) -> str:
+def _picture(trace: Trace, name: str | None = None, agents: Sequence[str] | None = None) -> str:
     """As an image, since Jupyter strips inline SVG from a notebook that it does not trust."""
     from base64 import b64encode
 
     from .picture import inline_svg
 
     try:
-        name, view = next(iter(drawings(trace).items()))
-        drawn = inline_svg(view.draw(trace, Focus(trace.transcript.end, agents)))
+        views = drawings(trace)
+        view = views[name := name or next(iter(views))]
+        drawn = inline_svg(
+            view.draw(trace, Focus(trace.transcript.end, agents or trace.protocol.agents))
+        )
     except InputError as error:
         return _paragraphs([f"No picture: {error}"])
     data = b64encode(drawn.encode()).decode()
