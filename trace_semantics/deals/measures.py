@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..dialogue import Measure, Result, Trace
@@ -133,7 +133,10 @@ def share(result: Result, agent: str) -> Any:
 
 def _sum(numbers: Sequence[Number]) -> Number:
     """Of floats and numbers too large for one, too."""
-    return reduce(lambda total, number: difference(total, -number), numbers, 0)
+    total: Number = 0
+    for number in numbers:
+        total = difference(total, -number)
+    return total
 
 
 def welfare(result: Result) -> Any:

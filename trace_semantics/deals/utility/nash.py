@@ -124,8 +124,8 @@ def _edges(start: Gains, lines: Sequence[Line]) -> Iterator[tuple[Gains, Line]]:
 def _peaks(start: Gains, line: Line, budget: Budget) -> list[Gains]:
     """The best points of a line on which nobody loses. The product has one peak there."""
     budget.spend(10 * len(start))
-    start = tuple(map(Fraction, start))
-    zeros = [(Fraction(-g) / s, s) for g, s in zip(start, line.slopes, strict=True) if s]
+    start = tuple(Fraction(gain) for gain in start)
+    zeros = [(Fraction(-g) / Fraction(s), s) for g, s in zip(start, line.slopes, strict=True) if s]
     low = max(0, *(zero for zero, slope in zeros if slope > 0))
     high = min(Fraction(_length(line)), *(zero for zero, slope in zeros if slope < 0))
     if low > high or any(g < 0 for g, s in zip(start, line.slopes, strict=True) if not s):
