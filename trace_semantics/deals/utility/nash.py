@@ -126,13 +126,13 @@ def _peaks(start: Gains, line: Line, budget: Budget) -> list[Gains]:
     budget.spend(10 * len(start))
     start = tuple(Fraction(gain) for gain in start)
     zeros = [(Fraction(-g) / Fraction(s), s) for g, s in zip(start, line.slopes, strict=True) if s]
-    low = max(0, *(zero for zero, slope in zeros if slope > 0))
-    high = min(Fraction(_length(line)), *(zero for zero, slope in zeros if slope < 0))
+    low = max([Fraction(0), *(zero for zero, slope in zeros if slope > 0)])
+    high = min([Fraction(_length(line)), *(zero for zero, slope in zeros if slope < 0)])
     if low > high or any(g < 0 for g, s in zip(start, line.slopes, strict=True) if not s):
         return []
     if low < high and any(not g and not s for g, s in zip(start, line.slopes, strict=True)):
         return _level(start, line, low, high, budget)
-    peak = _peak([zero for zero, _ in zeros], Fraction(low), Fraction(high), budget)
+    peak = _peak([zero for zero, _ in zeros], low, high, budget)
     if line.domain.continuous:
         return [_moved(start, line, peak)]
     return [_moved(start, line, step) for step in {math.floor(peak), math.ceil(peak)}]
