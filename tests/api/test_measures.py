@@ -9,6 +9,7 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics import plugins
+from trace_semantics.corpus.records import SUMMED
 
 SETUP = """\
 agents: sam, bea
@@ -26,7 +27,7 @@ sam: say Too low.
 sam: propose {price: 56}
 """
 MODELS = "field sam.model: big\nfield bea.model: small\n"
-OF_AGENT = ("share", "first_offer", "conceded", "opponent_model")
+OF_AGENT = ("share", "first_offer", "worth_conceded", "opponent_model")
 OF_DIALOGUE = ("rounds", "welfare", "nash_distance")
 
 
@@ -64,7 +65,10 @@ def test_no_deal_and_no_ending(audited):
     assert cells(audited("bea: withdraw\n"), *OF_DIALOGUE) == [(2, 0, math.hypot(10, 10))]
     assert cells(audited(""), *OF_DIALOGUE) == [(2, None, None)]
     for moves in "", "bea: withdraw\n":
-        assert cells(audited(moves, per="agent"), "share", "conceded") == [(None, 14), (None, 0)]
+        assert cells(audited(moves, per="agent"), "share", "worth_conceded") == [
+            (None, 14),
+            (None, 0),
+        ]
 
 
 def test_walking_away_is_the_solution_if_every_deal_hurts(audited):
@@ -82,12 +86,12 @@ def test_an_unknown_value_leaves_cells_empty(audited):
 
 def test_delay_concedes_nothing(audited):
     rows = audited(setup=SETUP.replace("price - 40", "price - 40 - t"), per="agent")
-    assert cells(rows, "first_offer", "conceded")[0] == (29, 14)
+    assert cells(rows, "first_offer", "worth_conceded")[0] == (29, 14)
 
 
 def test_an_illegal_offer_has_a_worth_but_is_no_concession(audited):
     late = "bea: accept\nsam: propose {price: 41}\n"
-    assert cells(audited(late, per="agent"), "conceded")[0] == (14,)
+    assert cells(audited(late, per="agent"), "worth_conceded")[0] == (14,)
     assert cells(audited(late, per="move"), "legal", "sam.worth")[-1] == (False, 1)
 
 
@@ -200,9 +204,9 @@ def test_real_logs_against_every_outcome(shared, name):
             made = [s.move for s in trace.steps if s.move.act == "propose" and not s.breaches]
             offers = [Stamped(m.content, m.time) for m in made if m.speaker == agent]
             assert cell["share"] == (pytest.approx(cell["surplus"] / total) if total > 0 else None)
-            if cell["conceded"] is not None:
+            if cell["worth_conceded"] is not None:
                 first, last = (setup.private(agent).value(offers[k], 0) for k in (0, -1))
-                assert (cell["first_offer"], cell["conceded"]) == pytest.approx(
+                assert (cell["first_offer"], cell["worth_conceded"]) == pytest.approx(
                     (first, first - last)
                 )
         assert row["welfare"] == pytest.approx(sum(cell["utility"] for cell in own.values()))
@@ -236,3 +240,9 @@ def test_negmas_finds_the_same_solution(shared):
         reached = [row[f"{ufun.name.split('_')[-1]}.utility"] for ufun in ufuns]
         expected = min(math.dist(reached, point) for point in best)
         assert row["nash_distance"] == pytest.approx(expected, abs=1e-6), run.name
+
+
+def test_no_two_summed_measures_share_a_name(audited):
+    assert len({measure.name for measure in SUMMED}) == len(SUMMED)
+    rows = audited(protocol="latest-offer + discussion", per="agent")
+    assert cells(rows, "worth_conceded", "conceded")[0] == (14, 0)

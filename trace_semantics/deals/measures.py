@@ -190,7 +190,7 @@ LATER = (
     _shortfall("nash_distance", "distance to the Nash solution", nash_distance),
     Measure("share", "share of the surplus", share, "agent", "mean"),
     Measure("first_offer", "worth of the first offer", offers.first_offer, "agent", "mean"),
-    Measure("conceded", "worth conceded", offers.conceded, "agent", "mean"),
+    Measure("worth_conceded", "worth conceded", offers.conceded, "agent", "mean"),
 )
 """These yield their names to a log's fields, and to plug-ins."""
 MEASURES = (
