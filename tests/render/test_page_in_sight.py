@@ -190,6 +190,7 @@ def test_every_view_gives_the_time_and_is_legible_in_the_dark(look, dialogue):
       const sizes = words.map((w) => w.getAttribute('font-size') * w.getScreenCTM().a);
       views.push({
         heading: heading.textContent,
+        idle: one('.picture').textContent.includes('Unchanged since.'),
         smallest: Math.min(99, ...sizes) + (one('.plot') ? 1.1 : 0),
         ink: Math.min(255, ...words.map((w) => light(getComputedStyle(w).fill))),
         ground: Math.max(...all(grounds).map((each) => {
@@ -204,7 +205,7 @@ def test_every_view_gives_the_time_and_is_legible_in_the_dark(look, dialogue):
     views = look(dialogue, f"t={time}", asked)
     assert views
     for view in views:
-        assert re.findall(r"time (\d+)$", view["heading"]) == [time], view
+        assert view["heading"].endswith(f"time {time}") != view["idle"], view
         assert view["smallest"] >= 8.9 and view["ink"] > 160 and view["ground"] < 100, view
 
 

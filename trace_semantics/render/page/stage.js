@@ -31,7 +31,8 @@ function picture(animation, moment) {
   const previous = stale || frame.spans ? undefined : frames[at - 1];
   const notes = [
     frame.note,
-    stale && "In a dialogue this long, this view is redrawn only every few moves.",
+    // In a short dialogue, only a move of another game has no frame.
+    stale && (moment.long ? "In a dialogue this long, this view is redrawn only every few moves." : "Unchanged since."),
     frame.walk?.findLast(([since]) => since <= moment.time)?.[1] === "" && "The state at this time is not drawn.",
   ];
   const heading = make("h3", {}, frame.title, frame.spans && `${moment.time}`);

@@ -63,7 +63,7 @@ function stepper(article, go, link) {
     for (const tab of tabs) tab.setAttribute("aria-selected", tab.textContent === name);
     reveal(one(".tabs"), one(".tabs [aria-selected=true]"), ["left"]);
     reveal(one(".transcript"), lines[step], ["top"]);
-    const moment = { time: times[step], speaker: lines[step].dataset.speaker, evidence: new Set(cited(followed)) };
+    const moment = { time: times[step], speaker: lines[step].dataset.speaker, evidence: new Set(cited(followed)), long: last > 100 };
     if (name) stage(one(".picture"), animations[name], moment);
   }
 
