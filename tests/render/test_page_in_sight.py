@@ -210,11 +210,13 @@ def test_every_view_gives_the_time_and_is_legible_in_the_dark(look, dialogue):
 
 
 def test_a_wide_store_scrolls_and_keeps_its_text(look):
-    offers = "".join(f"a: prefer rather_long_name_{k} over least\n" for k in range(9))
+    names = [f"a_rather_long_name_{k}" for k in range(12)]
+    offers = "".join(f"b: propose {name}\n" for name in names)
+    offers += "".join(f"a: prefer {names[k]} over {names[k + 6]}\n" for k in range(6))
     asked = """const words = all('.panels .node text');
     return [Math.min(...words.map((w) => w.getAttribute('font-size') * w.getScreenCTM().a)),
       document.documentElement.scrollWidth <= innerWidth];"""
-    smallest, fits = look(ts.loads(f"agents: a, b\n{offers}"), "t=9", asked)
+    smallest, fits = look(ts.loads(f"agents: a, b\n{offers}"), "t=18", asked)
     assert smallest >= 12.5 and fits
 
 
