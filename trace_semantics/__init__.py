@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from .api.report import report
     from .api.semantics import Semantics, semantics
     from .api.synthesis import synthesise
+    from .api.tables import write_table
     from .api.theorems import Searched, search, theorems
     from .api.values import to_tikzcd
     from .corpus.audit import Audit, audit
@@ -97,6 +98,7 @@ __all__ = [
     "ties",
     "to_tikzcd",
     "views",
+    "write_table",
 ]
 
 # A name's module is imported at its first use, so that a command pays only for its own.
@@ -111,6 +113,7 @@ _HOMES = {
     "api.load": "build dumps load load_all loads",
     "api.monitor": "Monitor",
     "api.report": "report",
+    "api.tables": "write_table",
     "api.semantics": "Semantics semantics",
     "api.synthesis": "synthesise",
     "api.theorems": "Searched search theorems",

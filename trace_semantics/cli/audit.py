@@ -1,18 +1,23 @@
 """The command `audit`, and its summary as text."""
 
+import os
+import shutil
+import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, cast
 
 import click
 
 import trace_semantics as api
 
-from ..corpus.copies import is_audit_rows
+from ..corpus.copies import is_audit_rows, is_audit_table
 from ..corpus.gate import requirements
+from ..corpus.layouts import Section
 from ..corpus.legend import explained
 from ..corpus.rows import delimiter
 from ..corpus.walking import require_spared
-from ..corpus.wording import Section, headline, notices
+from ..corpus.wording import headline, notices
 from ..formats.options import Options
 from ..syntax import InputError, Place
 from ..syntax.wording import width
@@ -22,6 +27,7 @@ from . import gate, options, screen
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FILE", help="Write the rows: .csv, .tsv or .jsonl.")
+@click.option("--table", metavar="FILE", help="Write the table of groups: .tex, .md or .csv.")
 @click.option(
     "--per",
     type=click.Choice(["dialogue", "agent"]),
@@ -53,17 +59,22 @@ def audit(
     if output:
         delimiter(output)
         require_spared(output, paths, cast(Options, how), is_audit_rows)
+    if table := how.pop("table"):
+        _require_table(table, output, paths, cast(Options, how))
     with screen.progress("dialogues") as progress:
         found = api.audit(paths, progress=progress, **how)
     if output:
         found.write(output)
+    if table:
+        api.write_table(found, table)
     summary, held = found.summary, found._gate(asked)
     if as_json:
         screen.json(summary | ({"require": [s.to_json() for s in held.standings]} if asked else {}))
     else:
         click.echo(headline(summary))
-        for section in explained(found):
-            click.echo("\n" + "\n".join(_table(section)))
+        room = shutil.get_terminal_size((100, 24)).columns
+        for section in explained(found, room=room):
+            click.echo("\n" + "\n".join(_table(section, room if "by" in summary else None)))
         for kind, text in notices(summary):
             screen.notice(kind, text)
     require_readable(found)
@@ -79,8 +90,29 @@ def require_readable(found: api.Audit) -> None:
         raise InputError("no dialogue here could be read", Place(", ".join(found.paths)))
 
 
-def _table(section: Section) -> Iterator[str]:
-    rows = [[screen.safe(cell) for cell in row] for row in (section.headings, *section.rows)]
+def _require_table(table: str, output: str | None, paths: Sequence[str], how: Options) -> None:
+    from ..render.groups import table_format
+
+    table_format(table)
+    require_spared(table, paths, how, is_audit_table)
+    if output and os.path.realpath(output) == os.path.realpath(table):
+        raise InputError("--table and -o name the same file", Place(table), "choose another name")
+
+
+def _folded(rows: list[list[str]], room: int) -> Iterator[list[str]]:
+    """With the text of the last column broken into lines that fit."""
+    used = sum(max(map(width, column)) + 2 for column in list(zip(*rows, strict=True))[:-1])
+    for *cells, text in rows:
+        first, *more = textwrap.wrap(text, max(24, room - used), break_on_hyphens=False) or [""]
+        yield [*cells, first]
+        yield from ([""] * len(cells) + [line] for line in more)
+
+
+def _table(section: Section, room: int | None = None) -> Iterator[str]:
+    head = list(zip_longest(*(heading.split("\n") for heading in section.headings), fillvalue=""))
+    rows = [[screen.safe(cell) for cell in row] for row in (*head, *section.rows)]
+    if room and len(section.headings) - 1 in section.textual:
+        rows = list(_folded(rows, room))
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     for number, row in enumerate(rows):
         gaps = (" " * (w - width(cell)) for cell, w in zip(row, widths, strict=True))
@@ -88,4 +120,4 @@ def _table(section: Section) -> Iterator[str]:
             cell + gap if k in section.textual else gap + cell
             for k, (cell, gap) in enumerate(zip(row, gaps, strict=True))
         )
-        yield click.style("  ".join(cells).rstrip(), bold=not number or None)
+        yield click.style("  ".join(cells).rstrip(), bold=number < len(head) or None)

@@ -2,6 +2,8 @@
 
 `walking` finds the files and `discovery` their dialogues, leaving out our own `copies`. `workers`
 checks them in batches on `pools` of `processes` or a `cluster`, and `records` keeps a row of each.
-An `Audit` holds the rows: `rows` writes them, `summary` and `intervals` sum them up, and `wording`
-sets that out as tables, which `legend` explains. `gate` holds dialogues to required rates.
+An `Audit` holds the rows: `rows` writes them, and `summary` sums them up in a `tally` for each
+group, with `intervals` and the tests of `statistics`. `wording` sets the whole out as tables;
+`groups` is the table of groups by measures, and `layouts` its text. `legend` explains them all.
+`gate` holds dialogues to required rates.
 """

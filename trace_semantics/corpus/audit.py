@@ -67,7 +67,7 @@ class Audit:
     def summary(self) -> dict[str, Any]:
         """What `tracesem audit --json` prints."""
         job = self._job
-        return summary(self._records(), self._per, self._by, self.paths, job.measures, job.agent)
+        return summary(self._records, self._per, self._by, self.paths, job.measures, job.agent)
 
     def _gate(self, asked: Sequence[Requirement]) -> Gate:
         gate = Gate(asked)

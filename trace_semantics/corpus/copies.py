@@ -32,6 +32,12 @@ def is_audit_rows(source: Source) -> bool:
     return source.suffix in _TABLES and ours.is_audit_rows(source)
 
 
+def is_audit_table(source: Source) -> bool:
+    from ..formats.table import ours
+
+    return source.suffix == ".csv" and ours.is_audit_table(source)
+
+
 def is_converted(source: Source) -> bool:
     if source.suffix == ".dlg":
         return _origin(source) is not None
@@ -76,6 +82,8 @@ def originals(
             yield file
         elif is_audit_rows(source := file.source()):
             skips["the rows of an audit"].append(path)
+        elif is_audit_table(source):
+            skips["the table of an audit"].append(path)
         elif is_converted(source):
             own = dict(marked(file))
             copies = frozenset(id for id, marks in own.items() if marks & known())

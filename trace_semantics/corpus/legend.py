@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from heapq import nlargest
 
 from ..deals.measures import LOSSES
 from ..dialogue import Family, Protocol
@@ -10,8 +11,14 @@ from ..dialogue.legend import NOTHING, VERDICTS
 from ..formats.embedding import admitting
 from ..formats.protocols import PROTOCOLS, protocol_named
 from .audit import Audit
-from .wording import Figures, Section, sections
+from .groups import Figures, Table, table
+from .layouts import Section, fitted, notes, verdict
+from .records import Record, badness
+from .summary import LISTED, entry
+from .wording import sections, worst
 
+_PAGE = 200
+"""The room for the table of groups, in characters, where it can be scrolled."""
 _HEADINGS = {
     "holds": "of those that the check could decide, how many passed",
     "unknown": VERDICTS["unknown"],
@@ -25,9 +32,74 @@ _VALUES = {
 }
 
 
-def explained(audit: Audit, *, with_worst: bool = True) -> list[Section]:
-    """The summary's tables, and then their legend."""
-    summary, broken = audit.summary, _broken(audit)
+def explained(audit: Audit, *, with_worst: bool = True, room: int | None = None) -> list[Section]:
+    """The summary's tables, and then their legend.
+
+    In a terminal, which has only so much `room`, the table of groups stands in for the others.
+    """
+    summary, (rules, asks) = audit.summary, _meanings(audit)
+    tables, legend = sections(summary, audit._job.measures, rules), list(_legend(summary, asks))
+    bad = [worst(_worst(audit), one_side="agent" in summary)] if with_worst else []
+    if "by" not in summary:
+        return [section for section in (*tables, *bad, *legend) if section.rows]
+    groups = table(summary, audit._job.measures)
+    shown, omitted = fitted(groups, room or _PAGE)
+    words = _table_legend(groups, rules, asks) | omitted
+    if "intervals" in omitted or "not shown" in omitted:
+        del words["[a, b]"]
+    if room:
+        tables, legend = [], []
+        words |= {LOSSES[n]: _VALUES[n] for n in LOSSES if any(s.rows for s in bad)}
+    said = Section(("do they differ?",), [(verdict(groups),)])
+    key = Section(("legend of groups" if legend else "legend", ""), list(words.items()), (0, 1))
+    return [section for section in (*shown, said, *tables, *bad, key, *legend) if section.rows]
+
+
+def table_legend(audit: Audit, groups: Table) -> dict[str, str]:
+    return _table_legend(groups, *_meanings(audit))
+
+
+def _table_legend(
+    groups: Table, rules: Mapping[str, str], asks: Mapping[str, str]
+) -> dict[str, str]:
+    words = dict(notes(groups))
+    for (section, name), heading, meaning in groups.columns:
+        if section == "checks" and asks.get(name):
+            meaning = f"yes to: {asks[name]}"
+        elif section == "rules" and name in rules:
+            meaning = f"broke the rule: {rules[name]}"
+        words[heading] = f"mean {meaning}" if section == "means" else meaning
+    return words
+
+
+def _worst(audit: Audit) -> list[Figures]:
+    """Walking away can lose more than any deal does, so half of the places are kept for deals."""
+
+    def is_deal(record: Record) -> bool:
+        return record.dialogue.head.get("outcome") == "deal"
+
+    kept: dict[bool, list[tuple[int, Record]]] = {True: [], False: []}
+    for place, record in enumerate(audit._records()):
+        if badness(record):
+            (some := kept[is_deal(record)]).append((place, record))
+            if len(some) > 10 * LISTED:
+                some[:] = nlargest(LISTED, some, key=_rank)
+    deals = nlargest(LISTED, kept[True], key=_rank)
+    reserved, others = deals[: LISTED // 2], deals[LISTED // 2 :] + kept[False]
+    chosen = reserved + nlargest(LISTED - len(reserved), others, key=_rank)
+    return [
+        entry(record) | {"outcome": record.dialogue.head["outcome"]}
+        for _, record in sorted(chosen, key=_rank, reverse=True)
+    ]
+
+
+def _rank(placed: tuple[int, Record]) -> tuple[tuple[float, ...], int]:
+    return badness(placed[1]), -placed[0]
+
+
+def _meanings(audit: Audit) -> tuple[dict[str, str], dict[str, str]]:
+    """What each rule that was broken says, and what each check asks."""
+    broken = _broken(audit)
     families = {name: _family(audit, name) for name in broken}
     # Two families may use one code for different rules.
     meanings = defaultdict[str, dict[str, None]](dict)
@@ -37,9 +109,8 @@ def explained(audit: Audit, *, with_worst: bool = True) -> list[Section]:
         for code, meaning in glossary.meanings(spelt.get(c, c) for c in codes).items():
             meanings[code.replace(" ", "-")][meaning] = None
     rules = {code: "; or ".join(texts) for code, texts in meanings.items()}
-    tables = sections(summary, audit._job.measures, rules, with_worst=with_worst)
     checks = (LEGAL, *(c for each in families.values() for c in each.checks), *audit._job.checks)
-    return [*tables, *_legend(summary, {c.name: c.question for c in checks})]
+    return rules, {c.name: c.question for c in checks}
 
 
 def _broken(audit: Audit) -> dict[str, set[str]]:
@@ -64,7 +135,6 @@ def _legend(summary: Figures, asks: Mapping[str, str]) -> Iterator[Section]:
     if questions := [(name, asks[name]) for name in checks if asks.get(name)]:
         yield Section(("check", "asks"), questions, (0, 1))
         tallies = (summary["per_dialogue"], summary.get("per_agent", {}))
-        groups = summary.get("by", {}).get("groups", ())
-        means = {name for each in (*tallies, *groups) for name in each.get("means", ())}
+        means = {name for each in tallies for name in each.get("means", ())}
         words = _HEADINGS | {LOSSES.get(n, n): text for n, text in _VALUES.items() if n in means}
         yield Section(("legend", ""), list(words.items()), (0, 1))

@@ -1,7 +1,7 @@
 """An audit in figures: for the whole corpus, and for each group."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from heapq import heappush, heappushpop
@@ -13,64 +13,11 @@ from ..dialogue import Measure
 from ..dialogue.result import JSON_FORMAT
 from ..formats.source import Source
 from ..syntax import InputError, suggestion
-from .intervals import Mean, rate
-from .records import SUMMED, Part, Record, badness
+from .groups import columns
+from .records import SUMMED, Part, Record, Row, badness
+from .tally import Group, Tally
 
 LISTED = 10
-
-
-class Tally:
-    def __init__(self, measures: Sequence[Measure]) -> None:
-        self.least = {m.name: m.least for m in measures if m.summary == "mean"}
-        self.outcomes, self.rules = Counter[str](), Counter[str]()
-        self.verdicts = Counter[tuple[tuple[tuple[str, Any], ...], str]]()
-        self.answers = {m.name: Counter[bool | None]() for m in measures if m.summary == "rate"}
-        self.means = defaultdict[str, Mean](Mean)
-        self.parties = Counter[str]()
-
-    def add(self, part: Part) -> None:
-        head, verdicts, values, _, _ = part
-        self.outcomes[head["outcome"]] += 1
-        self.verdicts[tuple(verdicts.items()), values["vacuous"]] += 1
-        for name, answers in self.answers.items():
-            answers[values.get(name)] += 1
-        if values.get("outvoted") is not None and verdicts.get("rational") in ("holds", "fails"):
-            how = "outvoted" if values["outvoted"] else "chosen"
-            self.parties[how if verdicts["rational"] == "fails" else "good"] += 1
-        for rule in values["rules"].split():
-            self.rules[rule] += 1
-        for name in self.least:
-            if isinstance(value := values.get(name), int | float):
-                self.means[name].add(value)
-
-    def _checks(self) -> dict[str, Any]:
-        """A rate is of the rows on which the check was decided, and had something to judge."""
-        counts = defaultdict[str, Counter[str]](Counter)
-        for (verdicts, vacuous), count in self.verdicts.items():
-            for name, verdict in verdicts:
-                counts[name]["vacuous" if name in vacuous.split() else verdict] += count
-        return {
-            name: rate(n["holds"], n["holds"] + n["fails"])
-            | {verdict: n[verdict] for verdict in ("fails", "unknown", "vacuous")}
-            for name, n in counts.items()
-            if any(n)
-        }
-
-    def to_json(self) -> dict[str, Any]:
-        total = self.outcomes.total()
-        rates = {name: rate(n[True], n[True] + n[False]) for name, n in self.answers.items()}
-        bad = {how: rate(self.parties[how], self.parties.total()) for how in ("chosen", "outvoted")}
-        return {
-            "rows": total,
-            "outcomes": {name: rate(count, total) for name, count in self.outcomes.most_common()},
-            "checks": self._checks(),
-            "rules": {name: rate(count, total) for name, count in self.rules.most_common()},
-            "means": {
-                n: self.means[n].to_json(low) for n, low in self.least.items() if n in self.means
-            },
-            **{name: found for name, found in rates.items() if found["of"]},
-            **({"bad_deals": bad} if self.parties else {}),
-        }
 
 
 class Split:
@@ -80,9 +27,7 @@ class Split:
         self, fields: Sequence[str], roots: Sequence[str], tally: Callable[[], Tally]
     ) -> None:
         self.fields, self.top = fields, os.path.commonpath(list(map(os.path.abspath, roots)))
-        self.tallies = {
-            per: defaultdict[tuple[str, ...], Tally](tally) for per in ("dialogue", "agent")
-        }
+        self.tallies = {per: defaultdict[Group, Tally](tally) for per in ("dialogue", "agent")}
         self.named = {per: {"folder"} for per in self.tallies}
         self.personal = False
 
@@ -92,22 +37,38 @@ class Split:
         inside = Path(self.top) in folder.parents
         return folder.relative_to(self.top).as_posix() if inside else folder.name
 
-    def add(self, record: Record) -> None:
+    def _rows(self, record: Record) -> list[Row]:
+        """The dialogue's, and then each agent's."""
         folder = {"folder": self._folder(record.source)} if "folder" in self.fields else {}
-        whole, *own = (folder | row for per in self.tallies for row in record.rows(per))
-        for per, rows in ("dialogue", [whole]), ("agent", own):
-            for part, row in zip(record.parts(per), rows, strict=True):
-                cells = whole | row
-                key = tuple("" if cells.get(f) is None else str(cells[f]) for f in self.fields)
-                self.tallies[per][key].add(part)
-                self.named[per].update(name for name, value in row.items() if value is not None)
+        return [folder | row for per in self.tallies for row in record.rows(per)]
+
+    def _grouped(self, record: Record, rows: Sequence[Row], per: str) -> dict[Group, list[Part]]:
+        """An agent has its dialogue's measures too, except a loss, which may be another's."""
+        whole, *own = rows
+        shared = {name: v for name, v in record.dialogue.values.items() if name != "loss"}
+        groups: dict[Group, list[Part]] = {}
+        for part, row in zip(record.parts(per), own if per == "agent" else [whole], strict=True):
+            cells = whole | row
+            key = tuple("" if cells.get(f) is None else str(cells[f]) for f in self.fields)
+            groups.setdefault(key, []).append(part._replace(values=shared | part.values))
+        return groups
+
+    def add(self, record: Record) -> None:
+        whole, *own = rows = self._rows(record)
+        for per, named in ("dialogue", [whole]), ("agent", own):
+            for group, parts in self._grouped(record, rows, per).items():
+                self.tallies[per][group].add(*parts)
+            self.named[per].update(n for row in named for n, v in row.items() if v is not None)
         self.personal |= any(
             row.get(f) is not None and f"{row.get('agent')}.{f}" in whole
             for row in own
             for f in self.fields
         )
 
-    def to_json(self, per: str) -> dict[str, Any]:
+    def to_json(self, per: str, again: Iterable[Record], own: Sequence[Measure]) -> dict[str, Any]:
+        """The tests go through the records `again`, now that the groups' means are known."""
+        from .statistics.groups import differences
+
         known = self.named["dialogue"] | self.named["agent"]
         for field in self.fields:
             if field not in known:
@@ -116,10 +77,12 @@ class Split:
         if self.personal or not self.named["dialogue"].issuperset(self.fields):
             per = "agent"
         groups = [{"values": list(k), **t.to_json()} for k, t in sorted(self.tallies[per].items())]
-        return {"fields": list(self.fields), "per": per, "groups": groups}
+        dialogues = (self._grouped(r, self._rows(r), per) for r in again if not r.missed)
+        tests = differences(columns(groups, own, self.fields), self.tallies[per], dialogues)
+        return {"fields": list(self.fields), "per": per, "groups": groups, "tests": tests}
 
 
-def _entry(record: Record) -> dict[str, Any]:
+def entry(record: Record) -> dict[str, Any]:
     _, verdicts, values, _, _ = record.dialogue
     fails = [name for name, verdict in verdicts.items() if verdict == "fails"]
     lost = {name: values.get(name) for name in LOSSES}
@@ -133,7 +96,7 @@ def _told(text: str, listed: Sequence[str]) -> bool:
 
 
 def summary(
-    records: Iterable[Record],
+    records: Callable[[], Iterable[Record]],
     per: str,
     by: Sequence[str],
     roots: Sequence[str],
@@ -147,7 +110,7 @@ def summary(
     worst: list[tuple[tuple[float, ...], int, Record]] = []
     lacking: list[str] = []
     counts |= {} if agent is None else {"without_agent": 0}
-    for record in records:
+    for record in records():
         part = record.dialogue
         counts["dialogues"] += 1
         if record.missed == "without_agent":
@@ -164,8 +127,8 @@ def summary(
         counts["talk"] += part.head["talk"]
         counts["unread"] += part.values.get("unread", 0)
         dialogues.add(part)
-        for each in record.agents if per == "agent" else ():
-            agents.add(each)
+        if per == "agent" and record.agents:
+            agents.add(*record.agents)
         if by:
             split.add(record)
         if bad := badness(record):
@@ -177,8 +140,8 @@ def summary(
         **({} if agent is None else {"agent": agent, "without_agent_ids": lacking}),
         "per_dialogue": dialogues.to_json(),
         **({"per_agent": agents.to_json()} if per == "agent" else {}),
-        **({"by": split.to_json(per)} if by and dialogues.outcomes else {}),
-        "worst": [_entry(record) for *_, record in sorted(worst, reverse=True)],
+        **({"by": split.to_json(per, records(), own)} if by and dialogues.rows else {}),
+        "worst": [entry(record) for *_, record in sorted(worst, reverse=True)],
         "errors": notes["error"],
         "warnings": notes["warnings"],
     }

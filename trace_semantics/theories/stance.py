@@ -43,7 +43,7 @@ def named(term: Formula) -> str:
 
 def spoken(term: Formula) -> str:
     """A term within a sentence of ours, where a curly quotation mark needs no backslash."""
-    return re.sub(r"(\\\\)|\\([‘’“”])", r"\1\2", str(term))  # noqa: RUF001
+    return re.sub(r"(\\\\)|\\([‘’“”])", r"\1\2", str(term))
 
 
 def is_rule(part: Formula) -> bool:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from ...syntax import InputError
@@ -27,6 +28,16 @@ def is_audit_rows(source: Source) -> bool:
             return _is_audited(list(row))
         failures = True
     return failures
+
+
+def is_audit_table(source: Source) -> bool:
+    """Its groups' sizes are followed by a measure, with the ends of its interval."""
+    header = _header(source) or []
+    return any(
+        size in ("agents", "dialogues")
+        and header[k + 2 : k + 5] == [f"{name}_{end}" for end in ("low", "high", "of")]
+        for k, (size, name) in enumerate(pairwise(header))
+    )
 
 
 def is_converted(source: Source) -> bool:
