@@ -1,8 +1,7 @@
 """The table of groups as text: either way round, and in the fullest form that fits a width."""
 
 import re
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -60,17 +59,21 @@ def _names(line: Line) -> list[str]:
     return [re.sub(r"[\r\n]+", " ", value) or "(none)" for value in line.values] or ["all"]
 
 
+def _wrapped(name: str, most: int) -> str:
+    """Broken only after a space, hyphen, slash or underscore."""
+    lines = [""]
+    for piece in re.split(r"(?<=[-_/ ])", name):
+        if lines[-1] and width(lines[-1] + piece) > most:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines)
+
+
 def across(table: Table, intervals: str = "beside", wrap: int | None = None) -> Section:
     """A column for each group. `intervals` are `beside` the figures, `beneath` them, or `none`."""
 
     def heading(line: Line) -> str:
-        wrapped = (
-            textwrap.wrap(name.replace("-", "-\t"), wrap + 1, tabsize=1, break_long_words=False)
-            if wrap and "- " not in name
-            else [name]
-            for name in _names(line)
-        )
-        return "\n".join(p.replace("- ", "-") if wrap else p for each in wrapped for p in each)
+        return "\n".join(_wrapped(name, wrap) if wrap else name for name in _names(line))
 
     tests = ["p", "effect"] if table.tests else []
     blank, show = [""] * len(tests), _both if intervals == "beside" else _value
@@ -136,9 +139,8 @@ def _part(table: Table, room: int, rest: str) -> tuple[list[Section], dict[str, 
             break
         count -= 1
     hidden = {"measure": len(table.columns) - count, "group": len(table.lines) - len(lines)}
-    missing = listing(
-        ["intervals", *(counted(n, f"more {what}") for what, n in hidden.items() if n)]
-    )
+    more = [counted(n, f"more {what}") for what, n in hidden.items() if n]
+    missing = listing(["intervals", *more])
     return [section], {"not shown": f"{missing}: {rest}"}
 
 
@@ -154,17 +156,24 @@ def verdict(table: Table) -> str:
     return "Nothing was tested: the groups are too few, too small, or all alike."
 
 
+def _which(columns: Sequence[Column], kinds: Mapping[str, Sequence[Column]]) -> str:
+    """The measures that had one test, by their kind unless others of that kind had another."""
+    is_rate = columns[0].is_rate
+    if sum(others[0].is_rate == is_rate for others in kinds.values()) > 1:
+        return listing(column.name for column in columns)
+    return "rates" if is_rate else "means"
+
+
 def notes(table: Table) -> Iterator[tuple[str, str]]:
     """How to read the figures and the tests."""
     yield "[a, b]", "the 95% interval" + ", clustered by dialogue" * (table.per == "agent")
     tests = [test for test in table.tests.values() if test["test"]]
-    kinds: dict[str, list[str]] = {}
+    kinds: dict[str, list[Column]] = {}
     for column in table.columns:
         if name := table.tests.get(column.name, {}).get("test"):
-            kind = column.name if "exact" in name else "rates" if column.is_rate else "means"
-            kinds.setdefault(name, []).append(kind)
+            kinds.setdefault(name, []).append(column)
     if tests:
-        used = "; ".join(f"{name} for {listing(dict.fromkeys(of))}" for name, of in kinds.items())
+        used = "; ".join(f"{name} for {_which(of, kinds)}" for name, of in kinds.items())
         used += "; clustered by dialogue" * (table.per == "agent")
         yield "p", f"{used}; Holm-adjusted for {counted(len(tests), 'test')}"
     effects = {test["effect"]["name"] for test in tests}

@@ -63,6 +63,8 @@ def _table_legend(
     groups: Table, rules: Mapping[str, str], asks: Mapping[str, str]
 ) -> dict[str, str]:
     words = dict(notes(groups))
+    if groups.per == "agent" and any(column.key[0] == "checks" for column in groups.columns):
+        words["checks"] = "each is asked of the agent's own side alone"
     for (section, name), heading, meaning in groups.columns:
         if section == "checks" and asks.get(name):
             meaning = f"yes to: {asks[name]}"

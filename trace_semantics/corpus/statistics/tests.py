@@ -1,12 +1,12 @@
 """Whether groups differ, when rows of one dialogue may depend on each other.
 
-Each test weighs the differences between the groups' means by their covariance, which is summed
-by dialogue. With one row in each dialogue, it is the textbook test of its name.
+Each test weighs the differences between the groups' means against their covariance, summed by
+dialogue. With one row in each dialogue, it is the textbook test of its name.
 
 >>> apart = np.zeros((2, 2))
 >>> test = pearson(np.array([30, 10]), np.array([40, 40]), apart)
->>> test.statistic, test.df
-(20.0, (1,))
+>>> round(test.statistic, 6), test.df
+(20.0, (1.0,))
 >>> holm([0.01, 0.04, 0.03])
 [0.03, 0.06, 0.06]
 """
@@ -44,17 +44,28 @@ def _wald(means: Array, covariance: Array) -> tuple[float, int] | None:
 
 
 def pearson(counts: Array, rows: Array, shared: Array) -> Test | None:
-    """Pearson's chi-squared; McNemar's where each dialogue has one row of each of two groups.
+    """Pearson's chi-squared, with Rao and Scott's second-order correction if rows share dialogues.
+    That is McNemar's test where each dialogue has one row of each of two groups.
 
     `shared[g, h]` sums, over two different rows of a dialogue, one in g and one in h, the product
-    of their distances from the overall rate.
+    of their distances from the overall rate. It is noisy for rare answers, so is never inverted.
     """
     rate = counts.sum() / rows.sum()
-    covariance = (np.diag(rows * rate * (1 - rate)) + shared) / np.outer(rows, rows)
-    if (found := _wald(counts / rows, covariance)) is None:
-        return None
-    distance, free = round(found[0], 12), found[1]
-    return Test("Pearson's chi-squared", float(special.chdtrc(free, distance)), distance, (free,))
+    errors, weights = np.sqrt(rows * rate * (1 - rate)), np.sqrt(rows / rows.sum())
+    distance = float(np.sum(((counts - rows * rate) / errors) ** 2))
+    if np.abs(shared).max() < _ROUNDING * rows.sum():
+        name, free = "Pearson's chi-squared", len(rows) - 1.0
+    else:
+        centring = np.eye(len(rows)) - np.outer(weights, weights)
+        covariance = np.eye(len(rows)) + shared / np.outer(errors, errors)
+        effects = np.linalg.eigvalsh(centring @ covariance @ centring).clip(0)
+        name, free = "Rao-Scott chi-squared", 1.0
+        if effects.sum() > _ROUNDING:
+            free = float(effects.sum() ** 2 / (effects @ effects))
+            distance *= free / float(effects.sum())
+        elif distance > _ROUNDING:
+            return None
+    return Test(name, float(special.chdtrc(free, distance)), distance, (free,))
 
 
 def fisher(counts: Array, rows: Array) -> Test:

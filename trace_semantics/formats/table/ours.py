@@ -16,6 +16,7 @@ _HEADS = (
     ["id", "source", "agent", "role", "model", "outcome"],
 )
 """How an audit's row starts, for a dialogue and for an agent."""
+_OF_MOVE = ["id", "source", "time", "speaker", "role", "model", "act", "move", "words", "derived"]
 _NONE_READ = (["id", "source", "outcome", "warnings", "error"], [*_HEADS[0], "error"])
 
 
@@ -32,7 +33,9 @@ def is_audit_rows(source: Source) -> bool:
 
 def is_audit_table(source: Source) -> bool:
     """Its groups' sizes are followed by a measure, with the ends of its interval."""
-    header = _header(source) or []
+    header = []
+    with suppress(InputError):
+        header = _cells(source.head.partition("\n")[0].strip())
     return any(
         size in ("agents", "dialogues")
         and header[k + 2 : k + 5] == [f"{name}_{end}" for end in ("low", "high", "of")]
@@ -49,6 +52,8 @@ def is_converted(source: Source) -> bool:
 
 
 def _is_audited(names: list[str]) -> bool:
+    if names[: len(_OF_MOVE)] == _OF_MOVE:
+        return True
     return {"vacuous", "rules"} <= {*names} and any(names[: len(head)] == head for head in _HEADS)
 
 
@@ -58,8 +63,12 @@ def _header(source: Source) -> list[str]:
         if not source.is_json:
             header = source.head.partition("\n")[0]
             if header.startswith(("id", '"id"', "dialogue", '"dialogue"')):
-                return [cell.strip('"') for cell in re.split("[,;\t]", header)]
+                return _cells(header)
     return []
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip('"') for cell in re.split("[,;\t]", line)]
 
 
 def _objects(source: Source) -> Iterator[dict[str, Any]]:
