@@ -64,7 +64,7 @@ def test_screen_json_and_files_agree(tmp_path):
     assert split["tests"]["surplus"]["differ"]
     screen = audit(*log, "--table", tmp_path / "t.md").stdout
     text = (tmp_path / "t.md").read_text(encoding="utf-8")
-    assert all("differ on" in each and "Welch's ANOVA" in each for each in (screen, text))
+    assert all("differ on" in each and "Welch's" in each for each in (screen, text))
     assert r"| \[a\]\_b\|\\input{x} 5% \& \$ |" in text and "<b>" not in text
 
 

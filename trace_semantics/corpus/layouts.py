@@ -22,11 +22,11 @@ class Section(NamedTuple):
 
 def _figure(value: float, column: Column) -> str:
     if column.is_rate:  # only all and none are shown as 100 and 0
-        near = 0 < value < 0.01 or 0.99 < value < 1
+        near = 0 < value <= 0.005 or 0.995 <= value < 1
         return f"{min(max(100 * value, 0.1), 99.9):.1f}" if near else f"{100 * value:.0f}"
     if 100 <= abs(value) < 1e9:
         return f"{value:,.0f}"
-    return f"{value:.2g}" if abs(value) < 1 else f"{value:.3g}"
+    return f"{value:#.{2 if abs(value) < 1 else 3}g}".rstrip(".") if value else "0"
 
 
 def _value(cell: Cell | None, column: Column) -> str:

@@ -39,8 +39,11 @@ def _tabular(section: Section) -> Iterator[str]:
         yield _tex_row([escape("".join(stack[k : k + 1])) for stack in stacks])
     yield r"\midrule"
     for name, *cells in section.rows:
-        small = "" if name else r"\scriptsize"
-        yield _tex_row([escape(name), *(small + " " * bool(small) + _tex_figure(c) for c in cells)])
+        figures = [_tex_figure(cell) for cell in cells]
+        if not name:  # intervals, tucked under their figures
+            yield r"\noalign{\vskip-2pt}"
+            figures = [rf"\scriptsize {figure}" for figure in figures]
+        yield _tex_row([escape(name), *figures])
     yield from (r"\bottomrule", r"\end{tabular}}", _FIT)
 
 
@@ -59,7 +62,7 @@ def _latex(table: Table, legend: Legend) -> str:
     text = "\n".join(body)
     macros = [definition for name, definition in MACROS.items() if name in text]
     needs = r"% Needs \usepackage{booktabs,graphicx}. \input it, in a table environment or not."
-    start = r"\par\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"
+    start = r"\par\smallskip\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"
     return "\n".join([needs, start, *macros, text, r"\par\endgroup", ""])
 
 
