@@ -1,9 +1,10 @@
 """Nash's bargaining solution: the outcome with the greatest product of gains over no deal.
 
-A price of 50 would split this surplus evenly, so a price of 53 is 3 off for each side:
+A price of 50 splits this surplus evenly:
 
 >>> import trace_semantics as ts
 >>> setup = ts.loads('''
+... agents: seller, buyer
 ... issue price: 0..1000
 ... utility seller: price - 40
 ... utility buyer: 60 - price
@@ -123,15 +124,15 @@ def _edges(start: Gains, lines: Sequence[Line]) -> Iterator[tuple[Gains, Line]]:
 def _peaks(start: Gains, line: Line, budget: Budget) -> list[Gains]:
     """The best points of a line on which nobody loses. The product has one peak there."""
     budget.spend(10 * len(start))
-    start = tuple(map(Fraction, start))
-    zeros = [(Fraction(-g) / s, s) for g, s in zip(start, line.slopes, strict=True) if s]
-    low = max(0, *(zero for zero, slope in zeros if slope > 0))
-    high = min(Fraction(_length(line)), *(zero for zero, slope in zeros if slope < 0))
+    start = tuple(Fraction(gain) for gain in start)
+    zeros = [(Fraction(-g) / Fraction(s), s) for g, s in zip(start, line.slopes, strict=True) if s]
+    low = max([Fraction(0), *(zero for zero, slope in zeros if slope > 0)])
+    high = min([Fraction(_length(line)), *(zero for zero, slope in zeros if slope < 0)])
     if low > high or any(g < 0 for g, s in zip(start, line.slopes, strict=True) if not s):
         return []
     if low < high and any(not g and not s for g, s in zip(start, line.slopes, strict=True)):
         return _level(start, line, low, high, budget)
-    peak = _peak([zero for zero, _ in zeros], Fraction(low), Fraction(high), budget)
+    peak = _peak([zero for zero, _ in zeros], low, high, budget)
     if line.domain.continuous:
         return [_moved(start, line, peak)]
     return [_moved(start, line, step) for step in {math.floor(peak), math.ceil(peak)}]
