@@ -108,8 +108,8 @@ def _cell(group: Figures, key: Key) -> Cell | None:
 
 def table(summary: Figures, own: Sequence[Measure] = ()) -> Table:
     per = "agent" if "per_agent" in summary else "dialogue"
-    whole = {"fields": [], "per": per, "groups": [{"values": [], **summary[f"per_{per}"]}]}
-    split = summary.get("by", whole)
+    whole: Figures = {"fields": [], "per": per, "groups": [{"values": [], **summary[f"per_{per}"]}]}
+    split: Figures = summary.get("by", whole)
     found = columns(split["groups"], own, split["fields"])
     lines = [
         Line(group["values"], group["rows"], [_cell(group, column.key) for column in found])

@@ -130,7 +130,7 @@ def _part(table: Table, room: int, rest: str) -> tuple[list[Section], dict[str, 
     most = max(8, room * 2 // 3 // len(table.fields))
     lines = [
         line._replace(values=[clipped(value, most) for value in line.values])
-        for line in sorted(largest, key=lambda line: line.values)
+        for line in sorted(largest, key=lambda line: tuple(line.values))
     ]
     count = len(table.columns)
     while True:

@@ -49,7 +49,7 @@ def _tabular(section: Section) -> Iterator[str]:
 
 def _latex(table: Table, legend: Legend) -> str:
     """A page is taller than it is wide, so measures run down it. The last band has the tests."""
-    body = []
+    body: list[str] = []
     for start in range(0, len(table.lines), _BAND):
         tests = table.tests if start + _BAND >= len(table.lines) else {}
         band = table._replace(lines=table.lines[start : start + _BAND], tests=tests)
@@ -62,8 +62,8 @@ def _latex(table: Table, legend: Legend) -> str:
     text = "\n".join(body)
     macros = [definition for name, definition in MACROS.items() if name in text]
     needs = r"% Needs \usepackage{booktabs,graphicx}. \input it, in a table environment or not."
-    start = r"\par\smallskip\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"
-    return "\n".join([needs, start, *macros, text, r"\par\endgroup", ""])
+    opening = r"\par\smallskip\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"
+    return "\n".join([needs, opening, *macros, text, r"\par\endgroup", ""])
 
 
 def _stopped(text: str) -> str:

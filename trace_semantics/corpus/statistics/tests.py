@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special
+from scipy import special  # type: ignore[import-untyped]
 
 Array = NDArray[Any]
 _ROUNDING = 1e-10
@@ -70,7 +70,8 @@ def pearson(counts: Array, rows: Array, shared: Array) -> Test | None:
 
 def fisher(counts: Array, rows: Array) -> Test:
     """For two groups of independent rows, however few."""
-    from scipy.stats import fisher_exact  # slow to import, and seldom needed
+    # Slow to import, and seldom needed.
+    from scipy.stats import fisher_exact  # type: ignore[import-untyped]
 
     return Test("Fisher's exact test", float(fisher_exact([counts, rows - counts]).pvalue))
 
