@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special  # type: ignore[import-untyped]
+from scipy import special  # type: ignore[import-untyped, unused-ignore]
 
 Array = NDArray[Any]
 _ROUNDING = 1e-10
@@ -71,7 +71,7 @@ def pearson(counts: Array, rows: Array, shared: Array) -> Test | None:
 def fisher(counts: Array, rows: Array) -> Test:
     """For two groups of independent rows, however few."""
     # Slow to import, and seldom needed.
-    from scipy.stats import fisher_exact  # type: ignore[import-untyped]
+    from scipy.stats import fisher_exact  # type: ignore[import-untyped, unused-ignore]
 
     return Test("Fisher's exact test", float(fisher_exact([counts, rows - counts]).pvalue))
 
