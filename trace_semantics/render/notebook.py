@@ -12,6 +12,7 @@ from ..dialogue import Result, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
 from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, whose_side
 from ..dialogue.result import CHECKS, checks_under, remarks
+from ..guard.secrets import has_secrets
 from ..syntax import InputError
 from ..syntax.wording import clipped, counted
 from ..viewing import Focus, drawings
@@ -56,9 +57,24 @@ def _brief(dialogue: Transcript | Trace) -> str:
     return f"<{type(dialogue).__name__} {transcript.id!r}: {about(transcript)}>"
 
 
+def in_progress(trace: Trace, agent: str | None, lines: Sequence[str]) -> str:
+    """A monitor: its dialogue as one side may see it, and the moves that are open."""
+    rows = [(line,) for line in lines[:MOST_FINDINGS]]
+    if more := len(lines) - len(rows):
+        rows.append((f"and {more:,} more in .moves()",))
+    view, agents = None, None
+    if agent and has_secrets(trace, agent):  # its own stores, or else what everyone has said
+        view, agents = ("stores", [agent]) if "stores" in drawings(trace) else ("theories", None)
+    return _moves(trace) + _picture(trace, view, agents) + _table(("legal now",), rows, (0,))
+
+
 def _dialogue(dialogue: Transcript | Trace) -> str:
     """The first and last moves, and the default view at the end."""
     trace = traced(dialogue)
+    return _moves(trace) + _picture(trace)
+
+
+def _moves(trace: Trace) -> str:
     steps, half = trace.steps, MOST_MOVES // 2
     hidden = max(0, len(steps) - MOST_MOVES)
     rows = [
@@ -74,18 +90,21 @@ def _dialogue(dialogue: Transcript | Trace) -> str:
     if hidden:
         rows.insert(half, ("…", f"{counted(hidden, 'move')} left out", "", "", ""))
     moves = _table(("time", "move", "words", "rests on", "illegal"), rows, (1, 2, 3, 4))
-    return _heading(trace) + moves + _picture(trace)
+    return _heading(trace) + moves
 
 
-def _picture(trace: Trace) -> str:
+def _picture(trace: Trace, name: str | None = None, agents: Sequence[str] | None = None) -> str:
     """As an image, since Jupyter strips inline SVG from a notebook that it does not trust."""
     from base64 import b64encode
 
     from .picture import inline_svg
 
     try:
-        name, view = next(iter(drawings(trace).items()))
-        drawn = inline_svg(view.draw(trace, Focus(trace.transcript.end, trace.protocol.agents)))
+        views = drawings(trace)
+        view = views[name := name or next(iter(views))]
+        drawn = inline_svg(
+            view.draw(trace, Focus(trace.transcript.end, agents or trace.protocol.agents))
+        )
     except InputError as error:
         return _paragraphs([f"No picture: {error}"])
     data = b64encode(drawn.encode()).decode()
