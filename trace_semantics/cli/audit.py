@@ -7,12 +7,13 @@ import click
 
 import trace_semantics as api
 
+from ..corpus.baseline import wording as against
 from ..corpus.copies import is_audit_rows
 from ..corpus.gate import requirements
 from ..corpus.legend import explained
 from ..corpus.rows import delimiter
 from ..corpus.walking import require_spared
-from ..corpus.wording import Section, headline, notices
+from ..corpus.wording import Figures, Section, headline, notices
 from ..formats.options import Options
 from ..syntax import InputError, Place
 from ..syntax.wording import width
@@ -32,6 +33,15 @@ from . import gate, options, screen
 @options.side
 @options.require
 @options.by
+@click.option(
+    "--baseline", multiple=True, metavar="PATH", help="Say what changed since these dialogues."
+)
+@click.option(
+    "--pair",
+    multiple=True,
+    metavar="FIELD",
+    help="Pair with the baseline by this field, not by id.",
+)
 @options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Check on this Dask cluster.")
 @options.json
@@ -50,9 +60,10 @@ def audit(
     asked = requirements(require)
     if require and not asked:
         raise InputError("--require names nothing", hint="name a check, deal, all or strict")
+    how["baseline"] = (old := how["baseline"]) or None
     if output:
         delimiter(output)
-        require_spared(output, paths, cast(Options, how), is_audit_rows)
+        require_spared(output, [*paths, *old], cast(Options, how), is_audit_rows)
     with screen.progress("dialogues") as progress:
         found = api.audit(paths, progress=progress, **how)
     if output:
@@ -66,12 +77,22 @@ def audit(
             click.echo("\n" + "\n".join(_table(section)))
         for kind, text in notices(summary):
             screen.notice(kind, text)
+        if old:
+            _compared(summary)
     require_readable(found)
     if asked and not as_json:
         click.echo()
     gate.tell(held.standings, how["agent"], with_met=not as_json)
     if not held.met:
         raise SystemExit(1)
+
+
+def _compared(summary: Figures) -> None:
+    click.echo("\n" + screen.safe(against.headline(summary)))
+    for section in against.sections(summary):
+        click.echo("\n" + "\n".join(_table(section)))
+    for kind, text in against.notices(summary):
+        screen.notice(kind, text)
 
 
 def require_readable(found: api.Audit) -> None:

@@ -4,4 +4,5 @@
 checks them in batches on `pools` of `processes` or a `cluster`, and `records` keeps a row of each.
 An `Audit` holds the rows: `rows` writes them, `summary` and `intervals` sum them up, and `wording`
 sets that out as tables, which `legend` explains. `gate` holds dialogues to required rates.
+`baseline` compares an audit with an earlier one.
 """

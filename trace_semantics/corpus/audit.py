@@ -3,7 +3,7 @@
 import pickle
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from heapq import nlargest
 from io import BytesIO
 from itertools import tee
@@ -13,13 +13,15 @@ from typing import Any, Literal, Unpack
 from ..dialogue import Check, Measure, Transcript
 from ..dialogue.result import CHECKS
 from ..formats.options import Options, PathLike, held, reading
-from ..syntax import InputError, suggestion
+from ..syntax import InputError, Place, suggestion
+from .baseline.comparison import comparison
+from .baseline.pairing import Corpus, require_fields
 from .copies import is_audit_rows
 from .discovery import Ids, entries, no_dialogues
 from .gate import Gate, Requirement
 from .records import MEASURES, Record, Row, badness
 from .rows import write_rows
-from .summary import summary
+from .summary import Split, Tally, summary
 from .walking import Paths, require_spared, roots
 from .workers import Job, batches
 
@@ -27,14 +29,25 @@ from .workers import Job, batches
 class Audit:
     """The rows of a corpus, in the order of its files. Iterate over it as often as you like."""
 
-    def __init__(self, job: Job, per: str, by: Sequence[str]) -> None:
-        self._job, self._per, self._by = job, per, by
+    def __init__(
+        self,
+        job: Job,
+        per: str,
+        by: Sequence[str],
+        old: "Audit | None" = None,
+        pair: Sequence[str] = (),
+    ) -> None:
+        self._job, self._per, self._by, self._old, self._pair = job, per, by, old, pair
         self._file, self._ends, self._ids = TemporaryFile(), [0], Ids()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def __reduce__(self) -> tuple[Any, ...]:
         self._file.seek(0)
-        return type(self), (self._job, self._per, self._by), self._file.read()
+        return (
+            type(self),
+            (self._job, self._per, self._by, self._old, self._pair),
+            self._file.read(),
+        )
 
     def __setstate__(self, stored: bytes) -> None:
         # Added afresh, since the ids' hashes do not carry to another process.
@@ -67,7 +80,41 @@ class Audit:
     def summary(self) -> dict[str, Any]:
         """What `tracesem audit --json` prints."""
         job = self._job
-        return summary(self._records(), self._per, self._by, self.paths, job.measures, job.agent)
+        found = summary(self._records(), self._per, self._by, self.paths, job.measures, job.agent)
+        if self._old is None:
+            return found
+        splits = [Split(self._by, each.paths, partial(Tally, ())) for each in (self, self._old)]
+        groups = [partial(each.groups, found["by"]["per"]) for each in splits if "by" in found]
+        return found | comparison(
+            self._corpus(), self._old._corpus(), self._pair, job.measures, groups
+        )
+
+    def _corpus(self) -> Corpus:
+        return Corpus(
+            lambda: zip((r.id for r in self._stored()), self._records(), strict=True), self.paths
+        )
+
+    def _fill(
+        self, jobs: int, scheduler: str | None, progress: Callable[[int], object] | None
+    ) -> None:
+        for records in batches(self._job, jobs, scheduler):
+            self._add(records)
+            if progress:
+                progress(len(self._ids.hashes) + len(self._old._ids.hashes if self._old else ()))
+        if not self._ids.hashes:
+            raise no_dialogues(self._job.roots)
+
+    def _require_baseline(self, pair: Sequence[str]) -> None:
+        """It is read first, so that a slip in it costs no reading of the other side."""
+        if all(record.missed for record in self._stored()):
+            first, agent = next(self._stored()), self._job.agent
+            lacking = any(record.others is not None for record in self._stored())
+            what = f"has the agent {agent}" if lacking else "could be read"
+            hint = None if lacking else first.dialogue.notes["error"]
+            raise InputError(
+                f"no dialogue of the baseline {what}", Place(", ".join(self.paths)), hint
+            )
+        require_fields(self._corpus(), pair, "of the baseline")
 
     def _gate(self, asked: Sequence[Requirement]) -> Gate:
         gate = Gate(asked)
@@ -114,7 +161,8 @@ class Audit:
 
     def write(self, path: PathLike) -> None:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""
-        require_spared(path, self._job.roots, self._job.options, is_audit_rows)
+        read = [*self._job.roots, *(self._old._job.roots if self._old else ())]
+        require_spared(path, read, self._job.options, is_audit_rows)
         write_rows(self._records, self._per, path)
 
 
@@ -129,12 +177,15 @@ def audit(
     checks: Check | Iterable[Check] = (),
     measures: Measure | Iterable[Measure] = (),
     agent: str | None = None,
+    baseline: Paths | None = None,
+    pair: str | Iterable[str] = (),
     **options: Unpack[Options],
 ) -> Audit:
     """Check every dialogue. One that cannot be read gets an `error`, and costs no other row.
 
     `checks` and `measures` are your own, and each adds a column. With `agent`, only that side is
-    judged, and a dialogue without it gets an `error` too.
+    judged, and a dialogue without it gets an `error` too. With `baseline`, which is read in the
+    same way, the summary says what changed; dialogues are paired by id, or by the fields `pair`.
     """
     if per not in ("dialogue", "agent"):
         raise InputError(f"rows are per dialogue or per agent, not per {per}")
@@ -142,17 +193,25 @@ def audit(
         raise InputError("there has to be at least one job")
     if agent is not None and not isinstance(agent, str):
         raise InputError(f"agent is one name, not {type(agent).__name__}")
+    keys = list(dict.fromkeys([pair] if isinstance(pair, str) else pair))
+    if keys and baseline is None:
+        raise InputError("there is no baseline to pair with", hint="name one with --baseline")
+    if isinstance(baseline, Audit):
+        raise InputError("a baseline is read with the new dialogues", hint="pass its paths")
     options = held(options)
     fields = [by] if isinstance(by, str) else list(by)
     own = CHECKS.plugged_in(checks), MEASURES.plugged_in(measures)
-    job = Job(roots(paths), options, reading(options), per == "agent" or bool(fields), *own, agent)
-    found = Audit(job, per, fields)
-    for records in batches(job, jobs, scheduler):
-        found._add(records)
-        if progress:
-            progress(len(found._ids.hashes))
-    if not found._ids.hashes:
-        raise no_dialogues(job.roots)
+    with_agents = per == "agent" or bool(fields) or baseline is not None
+    job = Job(roots(paths), options, reading(options), with_agents, *own, agent)
+    old, keys = None, [] if keys == ["id"] else keys
+    if baseline is not None:
+        old = Audit(job._replace(roots=roots(baseline)), per, ())
+        old._fill(jobs, scheduler, progress)
+        old._require_baseline(keys)
+    found = Audit(job, per, fields, old, keys)
+    found._fill(jobs, scheduler, progress)
     if agent is not None:
         found._require_agent(agent)
+    if keys and not all(record.missed for record in found._stored()):
+        require_fields(found._corpus(), keys, "here")
     return found

@@ -14,18 +14,17 @@ from ...syntax import InputError, suggestion
 from ..records import Record
 
 _BY_PLACE = """
-CREATE INDEX keys ON runs (key, side);
-CREATE TABLE lone AS SELECT rowid AS run, side, place FROM runs
-    WHERE key IN (SELECT key FROM runs GROUP BY key HAVING min(side) = max(side));
-UPDATE runs SET key = place WHERE rowid IN (SELECT run FROM lone WHERE place IN
-    (SELECT place FROM lone GROUP BY place HAVING count(*) = 2 AND sum(side) = 1));
+CREATE TABLE lone (run INTEGER PRIMARY KEY, place);
+INSERT INTO lone SELECT rowid, place || row_number() OVER (PARTITION BY side, place ORDER BY rowid)
+    FROM runs WHERE key IN (SELECT key FROM runs GROUP BY key HAVING min(side) = max(side));
+UPDATE runs SET key = (SELECT place FROM lone WHERE run = runs.rowid)
+    WHERE rowid IN (SELECT run FROM lone);
 """
-"""Two dialogues that no id pairs are a pair if they alone lie at the same place."""
+"""Dialogues that no id pairs are paired by their place, and in order where it is shared."""
 _IN_ORDER = """
-SELECT first, side, record FROM runs
-    JOIN (SELECT key, min(rowid) AS first FROM runs GROUP BY key) USING (key)
-    ORDER BY first, runs.rowid
+SELECT min(rowid) OVER (PARTITION BY key) AS first, rowid FROM runs ORDER BY first, rowid
 """
+_RUN = "SELECT side, record FROM runs WHERE rowid = ?"
 
 
 class Corpus(NamedTuple):
@@ -91,10 +90,12 @@ def matches(new: Corpus, old: Corpus, fields: Sequence[str]) -> Iterator[Match]:
     with closing(sqlite3.connect("")) as disk:
         disk.execute("CREATE TABLE runs (side, key, place, record)")
         disk.executemany("INSERT INTO runs VALUES (?, ?, ?, ?)", runs())
+        disk.execute("CREATE INDEX keys ON runs (key, side)")
         disk.executescript("" if fields else _BY_PLACE)
         for _, rows in groupby(disk.execute(_IN_ORDER), itemgetter(0)):
             sides: tuple[list[Record], list[Record]] = [], []
-            for _, side, stored in rows:
+            for _, run in rows:
+                side, stored = disk.execute(_RUN, [run]).fetchone()
                 sides[side].append(pickle.loads(stored))
             first = (sides[0] or sides[1])[0]
             key = _key(first, fields) if fields else [first.id]

@@ -25,7 +25,11 @@ def _of_part(part: Part, measures: Collection[str]) -> dict[str, Any]:
     vacuous = values["vacuous"].split()
     return {
         "deal": head["outcome"] == "deal",
-        **{n: v == "holds" for n, v in verdicts.items() if v in ("holds", "fails") and n not in vacuous},
+        **{
+            n: v == "holds"
+            for n, v in verdicts.items()
+            if v in ("holds", "fails") and n not in vacuous
+        },
         **{name: values.get(name) for name in measures},
         "moves": head.get("moves"),
     }
