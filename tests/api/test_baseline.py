@@ -183,8 +183,11 @@ def test_options_hold_for_both_sides_and_the_gate_for_the_new(sides, run):
     new, old = sides([40], [0])
     assert run("audit", new, "--baseline", old, "--require", "deal").exit_code == 0
     assert run("audit", old, "--baseline", new, "--require", "deal").exit_code == 1
-    found, _ = compared(new, new, protocol="bop")
-    assert found["deal"]["old"] == found["deal"]["new"] != compared(new, new)[0]["deal"]["new"]
+    for side in new, old:
+        (side / "s0.dlg").unlink()
+        (side / "log.csv").write_text("who,act,content\nann,offer,x\nbob,fine,x\n")
+    found, _ = compared(new, old, columns=["speaker=who"], acts=["offer=propose,fine=accept"])
+    assert found["deal"]["old"] == found["deal"]["new"] == 1
 
 
 def test_a_comparison_survives_pickling(sides):
