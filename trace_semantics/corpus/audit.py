@@ -18,6 +18,7 @@ from .baseline.comparison import comparison
 from .baseline.pairing import Corpus, require_fields
 from .copies import is_audit_rows
 from .discovery import Ids, entries, no_dialogues
+from .frames import frame
 from .gate import Gate, Requirement
 from .records import MEASURES, Record, Row, badness
 from .rows import write_rows
@@ -70,8 +71,17 @@ class Audit:
         ids = self._ids.distinct(record[:2] for record in again)
         return (r if r.id == id else r._replace(id=id) for r, id in zip(records, ids, strict=True))
 
+    @property
+    def _rows_per(self) -> str:
+        """Moves have rows, but it is their dialogues that are summed up."""
+        return "move" if self._job.with_moves else self._per
+
     def __iter__(self) -> Iterator[Row]:
-        return (row for record in self._records() for row in record.rows(self._per))
+        return (row for record in self._records() for row in record.rows(self._rows_per))
+
+    def to_frame(self) -> Any:
+        """The rows as a pandas `DataFrame`, with the columns that `write` gives them."""
+        return frame(self._records, self._rows_per)
 
     def __repr__(self) -> str:
         return f"<Audit of {len(self._ids.hashes):,} dialogues>"
@@ -163,13 +173,13 @@ class Audit:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""
         read = [*self._job.roots, *(self._old._job.roots if self._old else ())]
         require_spared(path, read, self._job.options, is_audit_rows)
-        write_rows(self._records, self._per, path)
+        write_rows(self._records, self._rows_per, path)
 
 
 def audit(
     paths: Paths,
     *,
-    per: Literal["dialogue", "agent"] = "dialogue",
+    per: Literal["dialogue", "agent", "move"] = "dialogue",
     by: str | Iterable[str] = (),
     jobs: int = 1,
     scheduler: str | None = None,
@@ -187,8 +197,8 @@ def audit(
     judged, and a dialogue without it gets an `error` too. With `baseline`, which is read in the
     same way, the summary says what changed; dialogues are paired by id, or by the fields `pair`.
     """
-    if per not in ("dialogue", "agent"):
-        raise InputError(f"rows are per dialogue or per agent, not per {per}")
+    if per not in ("dialogue", "agent", "move"):
+        raise InputError(f"rows are per dialogue, per agent or per move, not per {per}")
     if jobs < 1:
         raise InputError("there has to be at least one job")
     if agent is not None and not isinstance(agent, str):
@@ -202,13 +212,13 @@ def audit(
     fields = [by] if isinstance(by, str) else list(by)
     own = CHECKS.plugged_in(checks), MEASURES.plugged_in(measures)
     with_agents = per == "agent" or bool(fields) or baseline is not None
-    job = Job(roots(paths), options, reading(options), with_agents, *own, agent)
+    job = Job(roots(paths), options, reading(options), with_agents, *own, agent, per == "move")
     old, keys = None, [] if keys == ["id"] else keys
     if baseline is not None:
-        old = Audit(job._replace(roots=roots(baseline)), per, ())
+        old = Audit(job._replace(roots=roots(baseline), with_moves=False), "dialogue", ())
         old._fill(jobs, scheduler, progress)
         old._require_baseline(keys)
-    found = Audit(job, per, fields, old, keys)
+    found = Audit(job, "dialogue" if job.with_moves else per, fields, old, keys)
     found._fill(jobs, scheduler, progress)
     if agent is not None:
         found._require_agent(agent)
