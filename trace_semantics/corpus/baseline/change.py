@@ -9,7 +9,7 @@
 """
 
 from dataclasses import dataclass, field
-from math import isfinite, sqrt
+from math import inf, isfinite, sqrt
 from typing import Any
 
 from ..intervals import Mean
@@ -39,7 +39,7 @@ class Change:
     def _deviation(self) -> float:
         """Of the differences. What rounding alone leaves is none."""
         spread = sqrt(self.differences.squares / (self.differences.count - 1))
-        return spread if spread > 1e-12 * abs(self.differences.mean) else 0.0
+        return spread if spread > 1e-9 * abs(self.differences.mean) else 0.0
 
     def _tested(self) -> tuple[str, float, float, float]:
         """The test, its two-sided p, and the ends of the 95% interval."""
@@ -66,7 +66,7 @@ class Change:
         )
         if n:
             # Rises and falls that cancel leave a trace of rounding in a running mean.
-            mean = 0.0 if self.new == self.old else mean
+            mean = 0.0 if abs(mean) < 1e-14 * sqrt(self.differences.squares / n) < inf else mean
             found |= {"difference": mean, "old": self.old / n, "new": self.new / n}
         if n > 1 and isfinite(self.differences.squares):
             test, p, low, high = self._tested()

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from math import fsum, isclose
+from math import fsum
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -79,7 +79,8 @@ def contrasts(new: Scores, old: Scores) -> Iterator[tuple[str, tuple[float, floa
             sides = [{a: side[a] for a in sides[0] if a in sides[1]} for side in sides]
         if all(sides):
             now, was = (_mean(side.values()) for side in sides)
-            yield name, (now, now if isclose(now, was, rel_tol=1e-14) else was)
+            rounding = 1e-14 * max(abs(value) for side in sides for value in side.values())
+            yield name, (now, now if abs(now - was) <= rounding else was)
         else:
             yield name, None
 
