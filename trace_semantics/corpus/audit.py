@@ -120,7 +120,7 @@ class Audit:
             first, agent = next(self._stored()), self._job.agent
             lacking = any(record.others is not None for record in self._stored())
             what = f"has the agent {agent}" if lacking else "could be read"
-            hint = None if lacking else first.dialogue.notes["error"]
+            hint = "" if lacking else first.dialogue.notes["error"]
             raise InputError(
                 f"no dialogue of the baseline {what}", Place(", ".join(self.paths)), hint
             )
