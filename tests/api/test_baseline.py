@@ -170,6 +170,7 @@ def test_slips_are_named(sides, run):
         (["--baseline", old, "--pair", "senario"], "did you mean scenario"),
         (["--pair", "scenario"], "no baseline"),
         (["--baseline", rows, "-o", rows], "would overwrite"),
+        (["--baseline", rows, "--table", rows], "would overwrite"),
         (["--baseline", rows, "--agent", "buyer"], "no dialogue of the baseline has the agent"),
         (["--baseline", broken], "no dialogue of the baseline could be read"),
     ]:
@@ -188,6 +189,22 @@ def test_options_hold_for_both_sides_and_the_gate_for_the_new(sides, run):
         (side / "log.csv").write_text("who,act,content\nann,offer,x\nbob,fine,x\n")
     found, _ = compared(new, old, columns=["speaker=who"], acts=["offer=propose,fine=accept"])
     assert found["deal"]["old"] == found["deal"]["new"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [
+        ("t.csv", "surplus,3.0,"),
+        ("t.md", "| surplus | 2 | 15 | 18 | +3 |"),
+        ("t.tex", "surplus & 2 &"),
+    ],
+)
+def test_the_table_is_of_changes_and_no_dialogue(sides, run, name, row):
+    new, old = sides([44, 48], [40, 40])
+    for _ in range(2):
+        assert run("audit", new, "--baseline", old, "--table", new / name).exit_code == 0
+    assert row in (new / name).read_text(encoding="utf-8")
+    assert "unpaired" not in run("audit", new, "--baseline", old).output
 
 
 def test_a_comparison_survives_pickling(sides):

@@ -22,8 +22,9 @@ from .frames import frame
 from .gate import Gate, Requirement
 from .records import MEASURES, Record, Row, badness
 from .rows import write_rows
-from .summary import Split, Tally, summary
-from .walking import Paths, require_spared, roots
+from .summary import Split, summary
+from .tally import Tally
+from .walking import Paths, Root, require_spared, roots
 from .workers import Job, batches
 
 
@@ -90,7 +91,7 @@ class Audit:
     def summary(self) -> dict[str, Any]:
         """What `tracesem audit --json` prints."""
         job = self._job
-        found = summary(self._records(), self._per, self._by, self.paths, job.measures, job.agent)
+        found = summary(self._records, self._per, self._by, self.paths, job.measures, job.agent)
         if self._old is None:
             return found
         splits = [Split(self._by, each.paths, partial(Tally, ())) for each in (self, self._old)]
@@ -163,6 +164,11 @@ class Audit:
         """The files and folders that were read."""
         return tuple(map(str, self._job.roots))
 
+    @property
+    def _read(self) -> Sequence[Root]:
+        """All that no output may overwrite, the baseline included."""
+        return [*self._job.roots, *(self._old._job.roots if self._old else ())]
+
     def transcripts(self, ids: Iterable[str]) -> list[Transcript]:
         """The dialogues with these ids, in the order of the files, which are read again."""
         wanted = {ids} if isinstance(ids, str) else set(ids)
@@ -171,8 +177,7 @@ class Audit:
 
     def write(self, path: PathLike) -> None:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""
-        read = [*self._job.roots, *(self._old._job.roots if self._old else ())]
-        require_spared(path, read, self._job.options, is_audit_rows)
+        require_spared(path, self._read, self._job.options, is_audit_rows)
         write_rows(self._records, self._rows_per, path)
 
 

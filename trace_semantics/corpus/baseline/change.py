@@ -38,14 +38,14 @@ class Change:
 
     def _deviation(self) -> float:
         """Of the differences. What rounding alone leaves is none."""
-        spread = sqrt(self.differences.squares / (self.differences.count - 1))
+        spread = sqrt(self.differences.squares / (self.differences.of - 1))
         return spread if spread > 1e-9 * abs(self.differences.mean) else 0.0
 
     def _tested(self) -> tuple[str, float, float, float]:
         """The test, its two-sided p, and the ends of the 95% interval."""
         from scipy import stats  # type: ignore[import-untyped, unused-ignore]
 
-        n, mean, moved = self.differences.count, self.differences.mean, self.up + self.down
+        n, mean, moved = self.differences.of, self.differences.mean, self.up + self.down
         if self.rate and self.binary:
             # Bonett and Price's interval, which has some width even if no pair changed.
             up, down = (self.up + 1) / (n + 2), (self.down + 1) / (n + 2)
@@ -60,7 +60,7 @@ class Change:
         return test, p, middle - half, middle + half
 
     def to_json(self) -> dict[str, Any]:
-        n, mean = self.differences.count, self.differences.mean
+        n, mean = self.differences.of, self.differences.mean
         found: dict[str, Any] = dict.fromkeys(
             ("difference", "low", "high", "p", "test", "effect_size", "old", "new")
         )

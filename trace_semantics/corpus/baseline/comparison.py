@@ -9,6 +9,7 @@ from typing import Any
 from ...dialogue import Measure
 from ..records import SUMMED, Record
 from ..summary import LISTED
+from ..tally import Group
 from .change import Change
 from .pairing import Corpus, Match, matches
 from .scores import Scores, contrasts, failing, is_rate, of_agents, of_dialogue, scores
@@ -16,7 +17,6 @@ from .scores import Scores, contrasts, failing, is_rate, of_agents, of_dialogue,
 MAX_LISTED = 1000
 _BETTER = {"deal": 1, "surplus": 1, "loss": -1}
 """The measures that can get worse, and which way is better."""
-Group = tuple[str, ...]
 Grouping = Callable[[Record], Mapping[str | None, Group]]
 """The group of a dialogue, under `None`, or that of each of its agents."""
 Values = Mapping[str, tuple[float, float]]

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ...syntax.wording import counted, listing
+from ..groups import Figures
+from ..layouts import MAX_GROUPS, Section
 from ..summary import LISTED
-from ..wording import MAX_GROUPS, Figures, Section, _number
+from ..wording import _number
 from .change import MCNEMAR, SIGN, T_TEST
 
 _HEADINGS = ("pairs", "old", "new", "change", "95% interval", "p", "effect", "test")
@@ -19,7 +21,8 @@ _LEGEND = {
     "pairs": "those with a value on both sides; the agents of a dialogue count as one, averaged",
     "old, new": "the mean over those pairs; for deal or a check, how often it was reached or held",
     "change": "new less old; for a rate, in percentage points",
-    "p": "how often chance alone gives so large a change; of many measures, some get a small p",
+    "95% interval": "the range that chance leaves open for the true change",
+    "p": "how often chance alone gives so large a change; not adjusted for the number of measures",
     "effect": "the change over its spread between pairs (Cohen's dz): 0.2 is small, 0.8 large",
 }
 _TESTS = {
@@ -101,6 +104,11 @@ def headline(summary: Figures) -> str:
     )
 
 
+def legend(tables: Sequence[Section]) -> dict[str, str]:
+    used = {row[-1] for table in tables for row in table.rows}
+    return _LEGEND | {test: text for test, text in _TESTS.items() if test in used} if used else {}
+
+
 def sections(summary: Figures) -> list[Section]:
     pairing = summary["pairing"]
     worse = [(entry["id"], _setback(entry)) for entry in pairing["worse"]]
@@ -109,9 +117,7 @@ def sections(summary: Figures) -> list[Section]:
     for side, entries in pairing["unpaired"].items():
         rows = [(entry["id"], _WHY[entry["why"]]) for entry in entries]
         found += [_listed((f"unpaired, {side}", "why"), rows, pairing["unpaired_count"][side])]
-    used = {row[-1] for section in found[:2] for row in section.rows}
-    words = _LEGEND | {test: text for test, text in _TESTS.items() if test in used}
-    found += [Section(("legend", ""), list(words.items()), (0, 1))] * bool(used)
+    found += [Section(("legend", ""), list(legend(found[:2]).items()), (0, 1))]
     return [section for section in found if section.rows]
 
 
