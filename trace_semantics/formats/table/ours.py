@@ -60,8 +60,7 @@ def _header(source: Source) -> list[str]:
     with suppress(InputError):
         if not source.is_json:
             header = source.head.partition("\n")[0]
-            if header.startswith(("id", '"id"', "dialogue", '"dialogue"')):
-                return [cell.strip('"') for cell in re.split("[,;\t]", header)]
+            return [cell.strip('"') for cell in re.split("[,;\t]", header)]
     return []
 
 
