@@ -1,7 +1,7 @@
 """The functions behind the commands, each a few lines over the layers below.
 
 `trace_semantics` exports them: `load` and `convert` read and write, `check` and `monitor` judge,
-`inspect` and `report` show, and `explore`, `compare`, `synthesis` and `theorems` search.
+`inspect`, `report` and `tables` show, and `explore`, `compare`, `synthesis` and `theorems` search.
 `semantics` gives a dialogue's meaning as a value, `equivalence` compares two, and `values` draws
 the mathematics by itself.
 """

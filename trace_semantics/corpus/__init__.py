@@ -6,5 +6,6 @@ with the `measures` that any dialogue has. `frames` gives rows to pandas.
 An `Audit` holds the rows: `rows` writes them, and `summary` sums them up in a `tally` for each
 group, with `intervals` and the tests of `statistics`. `wording` sets the whole out as tables;
 `groups` is the table of groups by measures, and `layouts` its text. `legend` explains them all.
-`gate` holds dialogues to required rates. `baseline` compares an audit with an earlier one.
+`gate` holds dialogues to required rates.
+`baseline` compares an audit with an earlier one.
 """

@@ -68,7 +68,8 @@ def _candidates(groups: Sequence[Figures], measures: Sequence[Measure]) -> Itera
     for name in names[:1] if len(names) == 2 else names:  # of two, each tells the other
         yield Column(("outcomes", name), name, f"the outcome was {name}")
     means = every("means")
-    for name, title in {m.name: m.title for m in measures}.items():
+    agents_first = sorted(measures, key=lambda measure: measure.per != "agent")
+    for name, title in {m.name: m.title for m in agents_first}.items():
         if name in means:
             yield Column(("means", name), name, title)
     for measure in measures:

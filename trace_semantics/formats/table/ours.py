@@ -33,7 +33,9 @@ def is_audit_rows(source: Source) -> bool:
 
 def is_audit_table(source: Source) -> bool:
     """Its groups' sizes are followed by a measure, with its interval; or it is of changes."""
-    header = _header(source) or []
+    header = []
+    with suppress(InputError):
+        header = _cells(source.head.partition("\n")[0].strip())
     return header[:5] == ["measure", "difference", "low", "high", "p"] or any(
         size in ("agents", "dialogues")
         and header[k + 2 : k + 5] == [f"{name}_{end}" for end in ("low", "high", "of")]
@@ -60,8 +62,13 @@ def _header(source: Source) -> list[str]:
     with suppress(InputError):
         if not source.is_json:
             header = source.head.partition("\n")[0]
-            return [cell.strip('"') for cell in re.split("[,;\t]", header)]
+            if header.startswith(("id", '"id"', "dialogue", '"dialogue"')):
+                return _cells(header)
     return []
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip('"') for cell in re.split("[,;\t]", line)]
 
 
 def _objects(source: Source) -> Iterator[dict[str, Any]]:
