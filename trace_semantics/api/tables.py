@@ -7,6 +7,7 @@ from ..corpus.legend import table_legend
 from ..corpus.walking import require_spared
 from ..formats.options import PathLike
 from ..formats.output import writing
+from ..render.changes import changes_text
 from ..render.groups import table_format
 from ..syntax import InputError
 
@@ -16,9 +17,13 @@ def write_table(audit: Audit, path: PathLike) -> None:
     if not isinstance(audit, Audit):
         raise InputError(f"a table is made from an Audit, not from {type(audit).__name__}")
     text_of = table_format(path)
-    require_spared(path, audit._job.roots, audit._job.options, is_audit_table)
+    require_spared(path, audit._read, audit._job.options, is_audit_table)
     if not audit.summary["per_dialogue"]["rows"]:
         raise InputError("no dialogue here could be read, so there is no table to write")
-    found = table(audit.summary, audit._job.measures)
+    if "baseline" in audit.summary and "by" not in audit.summary:
+        text = changes_text(audit.summary, path)
+    else:
+        found = table(audit.summary, audit._job.measures)
+        text = text_of(found, table_legend(audit, found))
     with writing(path) as file:
-        file.write(text_of(found, table_legend(audit, found)))
+        file.write(text)

@@ -7,4 +7,5 @@ An `Audit` holds the rows: `rows` writes them, and `summary` sums them up in a `
 group, with `intervals` and the tests of `statistics`. `wording` sets the whole out as tables;
 `groups` is the table of groups by measures, and `layouts` its text. `legend` explains them all.
 `gate` holds dialogues to required rates.
+`baseline` compares an audit with an earlier one.
 """

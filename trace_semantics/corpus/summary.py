@@ -53,6 +53,11 @@ class Split:
             groups.setdefault(key, []).append(part._replace(values=shared | part.values))
         return groups
 
+    def groups(self, per: str, record: Record) -> dict[str | None, Group]:
+        """The group of a dialogue, under `None`, or that of each of its agents."""
+        found = self._grouped(record, self._rows(record), per).items()
+        return {p.head["agent"] if per == "agent" else None: k for k, parts in found for p in parts}
+
     def add(self, record: Record) -> None:
         whole, *own = rows = self._rows(record)
         for per, named in ("dialogue", [whole]), ("agent", own):
