@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 from ...syntax import InputError
@@ -30,6 +31,18 @@ def is_audit_rows(source: Source) -> bool:
     return failures
 
 
+def is_audit_table(source: Source) -> bool:
+    """Its groups' sizes are followed by a measure, with its interval; or it is of changes."""
+    header = []
+    with suppress(InputError):
+        header = _cells(source.head.partition("\n")[0].strip())
+    return header[:5] == ["measure", "difference", "low", "high", "p"] or any(
+        size in ("agents", "dialogues")
+        and header[k + 2 : k + 5] == [f"{name}_{end}" for end in ("low", "high", "of")]
+        for k, (size, name) in enumerate(pairwise(header))
+    )
+
+
 def is_converted(source: Source) -> bool:
     first = next(_objects(source), {})
     return (
@@ -50,8 +63,12 @@ def _header(source: Source) -> list[str]:
         if not source.is_json:
             header = source.head.partition("\n")[0]
             if header.startswith(("id", '"id"', "dialogue", '"dialogue"')):
-                return [cell.strip('"') for cell in re.split("[,;\t]", header)]
+                return _cells(header)
     return []
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip('"') for cell in re.split("[,;\t]", line)]
 
 
 def _objects(source: Source) -> Iterator[dict[str, Any]]:
