@@ -11,7 +11,7 @@ from .breach import Breach
 from .finding import Outcome
 from .keeping import keeping
 from .protocol import Protocol
-from .transcript import Move, Transcript
+from .transcript import Embedded, Move, Transcript
 
 T = TypeVar("T")
 _TIME = attrgetter("move.time")
@@ -111,8 +111,19 @@ class Replay:
 
 
 def late_entries(moves: Iterable[Move]) -> set[str]:
-    """Those who say `enter`, and so were absent at the start."""
-    return {str(move.speaker) for move in moves if move.act == "enter" and move.content is None}
+    """Those who say `enter`, and so were absent at the start.
+
+    One who enters an embedded game is absent from that alone, and has its time on a line in front.
+    """
+    found, begun = set[str](), list[int]()
+    for move in moves:
+        if move.act == "enter" and move.content is None:
+            found.add(str(move.speaker))
+        elif move.act == "enter" and type(move.content) is Embedded:
+            found.add(f"{begun[-1] if begun else move.time}\n{move.speaker}")
+        elif move.act in ("begin", "resume"):
+            begun = [*begun, move.time] if move.act == "begin" else begun[:-1]
+    return found
 
 
 def replay(transcript: Transcript) -> Trace:
