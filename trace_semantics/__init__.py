@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .api.convert import convert
     from .api.equivalence import Equivalence
     from .api.explore import Exploration, explore, play
+    from .api.figures import plot
     from .api.inspect import belief_theory, changes, draw, stores, views
     from .api.load import build, dumps, load, load_all, loads
     from .api.monitor import Monitor
@@ -83,6 +84,7 @@ __all__ = [
     "loads",
     "persistence",
     "play",
+    "plot",
     "preferences",
     "private_store",
     "public_store",
@@ -107,6 +109,7 @@ _HOMES = {
     "api.convert": "convert",
     "api.equivalence": "Equivalence",
     "api.explore": "Exploration explore play",
+    "api.figures": "plot",
     "api.inspect": "belief_theory changes draw stores views",
     "api.load": "build dumps load load_all loads",
     "api.monitor": "Monitor",

@@ -16,7 +16,7 @@ from ..corpus.wording import Section, headline, notices
 from ..formats.options import Options
 from ..syntax import InputError, Place
 from ..syntax.wording import width
-from . import gate, options, screen
+from . import figures, gate, options, screen
 
 
 @click.command()
@@ -29,6 +29,7 @@ from . import gate, options, screen
     show_default=True,
     help="A row for each dialogue, for each agent in each, or for each move.",
 )
+@figures.option
 @options.side
 @options.require
 @options.by
@@ -37,7 +38,12 @@ from . import gate, options, screen
 @options.json
 @options.reading
 def audit(
-    paths: Sequence[str], output: str | None, require: Sequence[str], as_json: bool, **how: Any
+    paths: Sequence[str],
+    output: str | None,
+    plots: Sequence[tuple[str, str]],
+    require: Sequence[str],
+    as_json: bool,
+    **how: Any,
 ) -> None:
     """Check a corpus, and sum it up.
 
@@ -53,6 +59,8 @@ def audit(
     if output:
         delimiter(output)
         require_spared(output, paths, cast(Options, how), is_audit_rows)
+    for _, path in plots:
+        require_spared(path, paths, cast(Options, how))
     with screen.progress("dialogues") as progress:
         found = api.audit(paths, progress=progress, **how)
     if output:
@@ -67,6 +75,8 @@ def audit(
         for kind, text in notices(summary):
             screen.notice(kind, text)
     require_readable(found)
+    for name, path in plots:
+        api.plot(found, name, path)
     if asked and not as_json:
         click.echo()
     gate.tell(held.standings, how["agent"], with_met=not as_json)

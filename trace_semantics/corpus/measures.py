@@ -15,14 +15,14 @@ def rounds(result: Result) -> int:
     return count
 
 
-def _model(transcript: Transcript, agent: str) -> str:
+def model(transcript: Transcript, agent: str) -> str:
     return transcript.fields.get(f"{agent}.model", transcript.fields.get("model", ""))
 
 
 def opponent_model(result: Result, agent: str) -> str | None:
     """The models of the other agents, each once, in alphabetical order."""
     transcript = result.trace.transcript
-    models = {_model(transcript, other) for other in transcript.agents if other != agent}
+    models = {model(transcript, other) for other in transcript.agents if other != agent}
     return ", ".join(sorted(models - {""})) or None
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..deals import measures as of_deals
 from ..deals.measures import LOSSES
-from ..deals.offers import curve, worths
+from ..deals.offers import worths
 from ..dialogue import Check, Judgement, Measure, Protocol, Result, Transcript, replay
 from ..dialogue.registry import Registry
 from ..dialogue.result import NoSuchAgent, checks_under, judge, require_agent
@@ -17,6 +17,7 @@ from ..syntax import InputError
 from ..syntax.errors import RunError
 from .measures import MEASURES as OF_ANY
 from .measures import opponent_model
+from .sides import Side, sides
 
 Row = dict[str, Any]
 
@@ -50,8 +51,7 @@ class Record(NamedTuple):
     protocol: str = ""
     """Its name, and then those of any embedded games, with commas between."""
     moves: tuple[Part, ...] = ()
-    curves: tuple[tuple[float | None, ...], ...] = ()
-    """For each of `agents`, what its offers were worth to it, in order; `None` if not known."""
+    sides: tuple[Side, ...] = ()
 
     @property
     def missed(self) -> str | None:
@@ -112,7 +112,7 @@ def record(
             agents,
             protocol=_games(trace.protocol),
             moves=_moves(result) if with_moves else (),
-            curves=tuple(curve(trace, part.head["agent"]) for part in agents),
+            sides=sides(result),
         )
     except NoSuchAgent as error:
         return failure(entry.id, entry.source, error)._replace(others=transcript.agents)

@@ -122,7 +122,7 @@ def _concessions(sheet: Paper, found: Concessions) -> None:
     sheet.down += 1.8 + 0.36
     sheet.note(
         f"Means{' with 95% intervals' * banded} (agents in brackets). 0 is no deal, and 100% the",
-        "most that any offer would have won or lost the agent. One that stops keeps its last offer.",
+        "largest gain or loss in an agent's offers and ending. One that stops keeps its last offer.",
         f"Left out: {counted(found.flat, 'agent')} with nothing at stake." * bool(found.flat),
         cut,
     )
@@ -219,7 +219,7 @@ def _outcomes(sheet: Paper, found: Outcomes) -> None:
     sheet.down += 2 + 0.36
     sheet.note(
         f"Gains from deals, in bins with area by count (largest: {most:,}){', and means' * meant}.",
-        "0 is no deal, and 100% the most that any offer would have won or lost either side.",
+        "0 is no deal, and 100% the largest gain or loss in a side's own offers or the deal.",
         cut,
     )
 
