@@ -1,5 +1,6 @@
 """What each figure shows of an audit. Records stream through, and only sums are kept."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from itertools import accumulate
@@ -13,8 +14,10 @@ from .sides import Side
 from .summary import Split, Tally
 
 ALL = "all"
-_POINTS, _BINS, _PANELS = 13, 10, 12
-"""At most: points on a curve, bins from no gain to the greatest, and kinds of rate."""
+_POINTS, _BINS, _PANELS = 13, 32, 12
+"""At most: points on a curve, bins along an axis, and kinds of rate."""
+_DOUBLINGS = 5
+"""Deals that are further apart in size cannot be read off one axis."""
 Member = tuple[str, Side]
 """An agent, after the name of its group."""
 
@@ -67,15 +70,17 @@ def rates(audit: Audit) -> Figure:
     return Rates(sizes, {title: panel for title, panel in known.items() if panel})
 
 
+def _quantile(counts: Counter[int], fraction: float) -> int:
+    values, enough = sorted(counts), fraction * counts.total()
+    below = accumulate(counts[value] for value in values)
+    return next(value for value, sofar in zip(values, below, strict=True) if sofar >= enough)
+
+
 def _horizon(audit: Audit) -> int:
     """The most offers that nineteen agents in twenty made, lest a few long talks fill the axis."""
     sides = (side for _, members in _members(audit) for _, side in members)
-    counts = sorted(Counter(len(side.offers) for side in sides if side.offers).items())
-    if not counts:
-        return 0
-    below = list(accumulate(count for _, count in counts))
-    most = next(n for (n, _), sofar in zip(counts, below, strict=True) if sofar >= 0.95 * below[-1])
-    return max(most, min(counts[-1][0], 3))
+    counts = Counter(len(side.offers) for side in sides if side.offers)
+    return max(_quantile(counts, 0.95), min(max(counts), 3)) if counts else 0
 
 
 def concessions(audit: Audit) -> Figure:
@@ -83,10 +88,12 @@ def concessions(audit: Audit) -> Figure:
     if not (last := _horizon(audit)):
         return Nothing("no agent made an offer whose worth to it, and that of no deal, are known")
     offers = sorted({1 + round(k * (last - 1) / (_POINTS - 1)) for k in range(_POINTS)})
-    means, flat = defaultdict[str, list[Mean]](lambda: [Mean() for _ in offers]), 0
+    means = defaultdict[str, list[Mean]](lambda: [Mean() for _ in offers])
+    flat, again = 0, Mean()
     for _, members in _members(audit):
         for group, side in members:
             if side.offers and (stake := side.stake):
+                again.add(len(side.offers) > 1)
                 for count, mean in zip(offers, means[group], strict=True):
                     mean.add(side.offers[min(count, len(side.offers)) - 1] / stake)
             elif side.offers:
@@ -94,14 +101,14 @@ def concessions(audit: Audit) -> Figure:
     if not means:
         return Nothing("every offer was worth just as much as no deal to its maker")
     curves = {n: [_estimate(mean.to_json(), "mean") for mean in means[n]] for n in sorted(means)}
-    return Concessions(offers, curves, flat)
+    return Concessions(offers, curves, flat, again.mean)
 
 
 def matchups(audit: Audit) -> Figure:
     """Of models; or if the log names none, of the groups that agents are split into."""
     named = any(side.model for record in audit._stored() for side in record.sides)
     if not named and not _of_agents(audit):
-        return Nothing("no agent has a `model` field, and --by names no other field of agents")
+        return Nothing("no agent has a model, and --by names no other field of agents")
     ending = next(iter(audit.summary["per_dialogue"]["outcomes"]))
     shares, endings = (defaultdict[tuple[str, str], Mean](Mean) for _ in range(2))
     for record, members in _members(audit):
@@ -130,18 +137,34 @@ def _deals(audit: Audit) -> Iterator[tuple[str, Side, Side]]:
                 yield group, side, known[side is known[0]]
 
 
+def _step(audit: Audit) -> float | None:
+    """A round width for bins in the log's units, unless its games differ too much in scale."""
+    sizes, low, high = Counter[int](), 0.0, 0.0
+    for _, *two in _deals(audit):
+        gains = [side.surplus or 0 for side in two]
+        low, high = min(low, *gains), max(high, *gains)
+        sizes.update([math.frexp(max(map(abs, gains)))[1]] * any(gains))
+    if not sizes:
+        return 1
+    if max(sizes) - _quantile(sizes, 0.1) > _DOUBLINGS or not 1e-3 < high - low < 1e15:
+        return None
+    unit = 10.0 ** math.floor(math.log10(least := (high - low) / _BINS))
+    return next(unit * k for k in (1, 2, 5, 10) if unit * k >= least or k == 10)
+
+
 def outcomes(audit: Audit) -> Figure:
-    """Both gains of a deal are put on one scale, which keeps their ratio."""
+    """Where gains have to be scaled, both of a deal get one scale, which keeps their ratio."""
     endings = {
         name: {status: found["count"] for status, found in group["outcomes"].items()}
         for name, group in _tallies(audit).items()
     }
     bins, names = Counter[tuple[float, float]](), set[tuple[str, str]]()
     means = defaultdict[str, tuple[Mean, Mean]](lambda: (Mean(), Mean()))
+    step = (own := _step(audit)) or 0.1
     for group, one, other in _deals(audit):
-        stake = max(one.stake, other.stake) or 1
+        stake = 1 if own else max(one.stake, other.stake) or 1
         x, y = ((side.surplus or 0) / stake for side in (one, other))
-        bins[round(x * _BINS) / _BINS, round(y * _BINS) / _BINS] += 1
+        bins[(x / step + 0.5) // 1 * step, (y / step + 0.5) // 1 * step] += 1
         means[group][0].add(x)
         means[group][1].add(y)
         if len(names) < 2:
@@ -150,7 +173,8 @@ def outcomes(audit: Audit) -> Figure:
     if not _of_agents(audit) and audit._job.agent is None:
         unnamed = ("the agent first by name", "the other agent")
     centres = {name: (x.mean, y.mean) for name, (x, y) in sorted(means.items())}
-    return Outcomes(endings, names.pop() if len(names) == 1 else unnamed, bins, centres)
+    sides = names.pop() if len(names) == 1 else unnamed
+    return Outcomes(endings, sides, bins, centres, step, scaled=not own)
 
 
 FIGURES: Mapping[str, Callable[[Audit], Figure]] = {

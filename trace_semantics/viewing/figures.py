@@ -27,11 +27,13 @@ class Rates(NamedTuple):
 
 
 class Concessions(NamedTuple):
-    """Each group's mean after so many `offers`. `flat` agents had nothing at stake."""
+    """Each group's mean after so many `offers`. `flat` agents had nothing at stake, and the
+    fraction `again` of the others made more than one offer."""
 
     offers: Sequence[int]
     curves: Mapping[str, Sequence[Estimate]]
     flat: int
+    again: float
 
 
 class Matchups(NamedTuple):
@@ -43,12 +45,18 @@ class Matchups(NamedTuple):
 
 
 class Outcomes(NamedTuple):
-    """How each group's rows ended; and the two sides' gains from deals, in bins and as means."""
+    """How each group's rows ended; and the two sides' gains from deals, in bins and as means.
+
+    A bin is `step` wide. `scaled` gains are fractions of each deal's stake, and others are in the
+    log's units.
+    """
 
     endings: Mapping[str, Mapping[str, int]]
     sides: tuple[str, str]
     bins: Mapping[tuple[float, float], int]
     means: Mapping[str, tuple[float, float]]
+    step: float
+    scaled: bool
 
 
 Figure = Nothing | Rates | Concessions | Matchups | Outcomes

@@ -11,7 +11,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter, ScalarFormatter
 
 from ...syntax.wording import counted
 from ...viewing.figures import Concessions, Figure, Matchups, Nothing, Outcomes, Rates
@@ -75,9 +75,9 @@ def _rates(sheet: Paper, rates: Rates) -> None:
     titles = list(panels)
     for start in range(0, len(titles), across):
         row = titles[start : start + across]
-        heads = [sheet.lettering.wrapped(t.replace("-", "- "), width + 0.14) for t in row]
+        heads = [sheet.lettering.wrapped(title, width + 0.14) for title in row]
         for k, head in enumerate(heads):
-            sheet.write(left + k * (width + gap) + width / 2, head.replace("- ", "-"), ha="center")
+            sheet.write(left + k * (width + gap) + width / 2, head, ha="center")
         sheet.down += LINE * (1 + max(head.count("\n") for head in heads))
         for k, title in enumerate(row):
             axes = sheet.axes(left + k * (width + gap), width, height)
@@ -123,6 +123,7 @@ def _concessions(sheet: Paper, found: Concessions) -> None:
     sheet.note(
         f"Means{' with 95% intervals' * banded} (agents in brackets). 0 is no deal, and 100% the",
         "largest gain or loss in an agent's offers and ending. One that stops keeps its last offer.",
+        f"Only {found.again:.0%} made a second." * (found.again < 0.25),
         f"Left out: {counted(found.flat, 'agent')} with nothing at stake." * bool(found.flat),
         cut,
     )
@@ -202,24 +203,32 @@ def _outcomes(sheet: Paper, found: Outcomes) -> None:
     if meant:
         sheet.key([Line2D([], [], **look) for look in looks[: len(found.means)]], list(found.means))
     axes, most = sheet.axes(0.8, 2, 2), max(found.bins.values())
-    areas = [110 * count / most for count in found.bins.values()]
     xs, ys = zip(*found.bins, strict=True)
+    low, high = min(0, *xs, *ys), max(found.step, *xs, *ys)
+    ends = low - (high - low) / 14, high + (high - low) / 14
+    widest = min(12, 1.5 * 2 * 72 * found.step / (ends[1] - ends[0]))
+    areas = [widest**2 * count / most for count in found.bins.values()]
     axes.scatter(xs, ys, areas, "#cccccc", edgecolors="#888888", linewidths=0.4)
     for mean, look in zip(found.means.values() if meant else (), looks, strict=False):
         axes.plot(*mean, **look)
-    ends = min(0, *xs, *ys) - 0.1, 1.1
     for axis, line, side in zip(
         (axes.xaxis, axes.yaxis), (axes.axvline, axes.axhline), found.sides, strict=True
     ):
-        axis.set_ticks([tick for tick in (-1, -0.5, 0, 0.5, 1) if tick >= ends[0]])
-        axis.set_major_formatter(PercentFormatter(1))
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(PercentFormatter(1) if found.scaled else EngFormatter(sep=""))
+        if not found.scaled and high - low < 1000:
+            axis.set_major_formatter(ScalarFormatter())
         axis.set_label_text(f"gain to {sheet.lettering.fitted(side, 1.5)}")
         line(0, color="black", linewidth=0.6, zorder=0.9)
     axes.set(xlim=ends, ylim=ends)
     sheet.down += 2 + 0.36
     sheet.note(
-        f"Gains from deals, in bins with area by count (largest: {most:,}){', and means' * meant}.",
-        "0 is no deal, and 100% the largest gain or loss in a side's own offers or the deal.",
+        f"Deals' gains over no deal: bins with area by count (at most {most:,})"
+        f"{', and means' * meant}.",
+        "The games differ in scale, so 100% is each one's largest gain or loss to a side, "
+        "from its own offers or the deal."
+        if found.scaled
+        else "Units are the log's own.",
         cut,
     )
 

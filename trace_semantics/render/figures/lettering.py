@@ -1,5 +1,6 @@
 """Users' text on a figure: in fonts that have its letters, and no wider than its place."""
 
+import re
 import unicodedata
 import warnings
 from collections import Counter
@@ -77,9 +78,9 @@ class Lettering:
 
     def wrapped(self, text: str, inches: float) -> str:
         lines: list[str] = []
-        for word in self._spelt(text).split():
-            if lines and self.inches(f"{lines[-1]} {word}") <= inches:
-                lines[-1] += f" {word}"
+        for word in re.split(r"(?= )|(?<=\w-)(?=\w)", self._spelt(text)):
+            if lines and self.inches(lines[-1] + word) <= inches:
+                lines[-1] += word
             else:
                 lines.append(self.fitted(word, inches))
         return "\n".join(lines)
