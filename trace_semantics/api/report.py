@@ -1,9 +1,9 @@
 """A page to step through one dialogue, two side by side, or the worst of a corpus."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import shlex
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from ..corpus.audit import Audit
 from ..deals.measures import LOSSES
@@ -12,6 +12,7 @@ from ..dialogue.result import CHECKS, require_agent
 from ..formats.options import PathLike
 from ..formats.output import replacing
 from ..syntax import InputError
+from ..viewing.figures import Nothing
 
 
 def report(
@@ -62,33 +63,39 @@ def page_path(path: PathLike) -> None:
 
 def _corpus_page(audit: Audit, top: int) -> bytes:
     """Sound dialogues fill any of the `top` places that failing ones leave."""
+    from ..corpus.figures import FIGURES, figure
     from ..corpus.legend import explained
     from ..corpus.wording import headline, notices
+    from ..render.figures.drawing import inline
     from ..render.page.html import Corpus, page
+    from ..render.page.listing import listing
     from ..render.page.story import MOST_MOVES, story
 
-    summary, rows = audit.summary, audit.ranked()
+    summary, records = audit.summary, audit._ranked()
     checks = list(summary["per_dialogue"]["checks"])
     own = [measure.name for measure in audit._job.measures]
-    wanted = ("id", "outcome", "moves", *checks, "rules", *LOSSES, *own, "error")
-    columns = [name for name in wanted if any(row.get(name) not in (None, "") for row in rows)]
+    columns, rows = listing(records, checks, [*LOSSES, *own])
+    figures = {name: figure(audit, name) for name in FIGURES}
     corpus = Corpus(
         headline(summary),
         explained(audit, with_worst=False),
         [f"{kind}: {text}" for kind, text in notices(summary)],
         columns,
         checks,
-        [[_cell(row, name) for name in columns] for row in rows],
+        rows,
+        {name: inline(each) for name, each in figures.items() if not isinstance(each, Nothing)},
+        _command(audit),
     )
-    fitting = [row["id"] for row in rows if row.get("moves", math.inf) <= MOST_MOVES]
+    fitting = [r.id for r in records if r.dialogue.head.get("moves", math.inf) <= MOST_MOVES]
     opened = map(traced, audit.transcripts(fitting[:top]))
     stories = [story(trace, audit._job.checks, audit._job.agent) for trace in opened]
     names = [Path(path).resolve().name for path in audit.paths[:3]]
     return page(", ".join(names) + ", …" * (len(audit.paths) > 3), stories, corpus)
 
 
-def _cell(row: Mapping[str, Any], name: str) -> Any:
-    """A check with nothing to judge is not shown as passed, and JSON has no infinity."""
-    if (value := row.get(name)) == "holds" and name in row["vacuous"].split():
-        return "vacuous"
-    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+def _command(audit: Audit) -> str:
+    """With the paths as they were given, unless they are many or were no files."""
+    roots, agent = audit._job.roots, audit._job.agent
+    named = len(roots) <= 10 and all(isinstance(root, str) for root in roots)
+    side = f" --agent {shlex.quote(agent)}" if agent else ""
+    return f"tracesem report {shlex.join(audit.paths) if named else 'PATH…'}{side}"

@@ -108,8 +108,10 @@ class Audit:
 
     def ranked(self) -> list[Row]:
         """A row for every dialogue: those of `worst`, and then the others in their order."""
-        records = sorted(self._records(), key=badness, reverse=True)
-        return [record.rows("dialogue")[0] for record in records]
+        return [record.rows("dialogue")[0] for record in self._ranked()]
+
+    def _ranked(self) -> list[Record]:
+        return sorted(self._records(), key=badness, reverse=True)
 
     @property
     def paths(self) -> Sequence[str]:

@@ -22,11 +22,13 @@ const address = (() => {
     // An `href` to here with some keys changed. Null, "" and false take a key away.
     link: (changes) => `#${changed(changes)}`,
     // The same, at once, with no entry in the history and no call to the watchers.
-    set(changes) {
+    set(changes, { atOnce = false } = {}) {
       keys = changed(changes);
       // Browsers refuse a flood of changes to the address, as when a key is held down.
       clearTimeout(saving);
-      saving = setTimeout(() => history.replaceState(null, "", `#${keys}`), 60);
+      const save = () => history.replaceState(null, "", `#${keys}`);
+      saving = setTimeout(save, 60);
+      if (atOnce) try { save(); } catch { /* the timer tries again */ }
     },
     // Calls `show` now, and whenever a link, the history or the reader changes the address.
     watch(show) {

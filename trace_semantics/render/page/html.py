@@ -63,6 +63,10 @@ class Corpus(NamedTuple):
     columns: Sequence[str]
     checks: Sequence[str]
     rows: Sequence[Sequence[Any]]
+    figures: Mapping[str, str]
+    """SVG elements, by name."""
+    command: str
+    """What writes a page of one of its dialogues, given an `--id`."""
 
 
 def packed(value: Any) -> str:
