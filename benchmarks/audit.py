@@ -119,4 +119,15 @@ def chats(scratch: Path) -> Iterator[Figure]:
         yield Figure(what, large / small, "×", f"{large:.0f} MB against {small:.0f} MB", most=1.5)
 
 
-BENCHMARKS = (corpora, corpus, chats)
+def plots(scratch: Path) -> Iterator[Figure]:
+    names = ("rates", "concessions", "matchups", "outcomes")
+    flags = ("--by", "role", *(f"--plot={name}={scratch / name}.pdf" for name in names))
+    small, large = (
+        peak_megabytes(*TRACESEM, "audit", *_table(scratch, count), *flags)
+        for count in (10_000, 100_000)
+    )
+    what = "Peak memory for four figures of 100,000 dialogues over 10,000"
+    yield Figure(what, large / small, "×", f"{large:.0f} MB against {small:.0f} MB", most=1.5)
+
+
+BENCHMARKS = (corpora, corpus, chats, plots)
