@@ -92,22 +92,14 @@ class Split:
         inside = Path(self.top) in folder.parents
         return folder.relative_to(self.top).as_posix() if inside else folder.name
 
-    def groups(self, per: str, record: Record) -> dict[str | None, tuple[str, ...]]:
-        """The group of a dialogue, under `None`, or that of each of its agents."""
-        folder = {"folder": self._folder(record.source)} if "folder" in self.fields else {}
-        whole = folder | record.rows("dialogue")[0]
-        rows = {row.get("agent"): row for row in record.rows(per)} if per == "agent" else {None: {}}
-        return {who: self._key(whole | row) for who, row in rows.items()}
-
-    def _key(self, cells: dict[str, Any]) -> tuple[str, ...]:
-        return tuple("" if cells.get(f) is None else str(cells[f]) for f in self.fields)
-
     def add(self, record: Record) -> None:
         folder = {"folder": self._folder(record.source)} if "folder" in self.fields else {}
         whole, *own = (folder | row for per in self.tallies for row in record.rows(per))
         for per, rows in ("dialogue", [whole]), ("agent", own):
             for part, row in zip(record.parts(per), rows, strict=True):
-                self.tallies[per][self._key(whole | row)].add(part)
+                cells = whole | row
+                key = tuple("" if cells.get(f) is None else str(cells[f]) for f in self.fields)
+                self.tallies[per][key].add(part)
                 self.named[per].update(name for name, value in row.items() if value is not None)
         self.personal |= any(
             row.get(f) is not None and f"{row.get('agent')}.{f}" in whole
