@@ -8,10 +8,11 @@ from typing import Any
 
 from ..viewing.figures import Concessions, Estimate, Figure, Matchups, Nothing, Outcomes, Rates
 from .audit import Audit
-from .intervals import Mean, rate
+from .intervals import Mean, Rate
 from .records import Record
 from .sides import Side
-from .summary import Split, Tally
+from .summary import Split
+from .tally import Tally
 
 ALL = "all"
 _POINTS, _BINS, _PANELS = 13, 32, 12
@@ -55,9 +56,8 @@ def rates(audit: Audit) -> Figure:
     """The commonest ending, and the checks: those that some dialogue fails, if any does."""
     whole, groups = audit.summary["per_dialogue"], _tallies(audit)
     ending = "deal" if "deal" in whole["outcomes"] else next(iter(whole["outcomes"]))
-    panels = {
-        ending: {n: g["outcomes"].get(ending) or rate(0, g["rows"]) for n, g in groups.items()}
-    }
+    never = {n: Rate(0, g["rows"], g["dialogues"]).to_json() for n, g in groups.items()}
+    panels = {ending: {n: g["outcomes"].get(ending, never[n]) for n, g in groups.items()}}
     decided = [name for name, found in whole["checks"].items() if found["of"]]
     failed = [name for name in decided if whole["checks"][name]["fails"]]
     for check in (failed or decided)[: _PANELS - 1]:
@@ -91,13 +91,16 @@ def concessions(audit: Audit) -> Figure:
     means = defaultdict[str, list[Mean]](lambda: [Mean() for _ in offers])
     flat, again = 0, Mean()
     for _, members in _members(audit):
+        together = defaultdict[str, list[list[float]]](list)
         for group, side in members:
             if side.offers and (stake := side.stake):
-                again.add(len(side.offers) > 1)
-                for count, mean in zip(offers, means[group], strict=True):
-                    mean.add(side.offers[min(count, len(side.offers)) - 1] / stake)
+                again.add((made := len(side.offers)) > 1)
+                together[group].append([side.offers[min(k, made) - 1] / stake for k in offers])
             elif side.offers:
                 flat += 1
+        for group, gains in together.items():
+            for mean, *values in zip(means[group], *gains, strict=True):
+                mean.add(*values)
     if not means:
         return Nothing("every offer was worth just as much as no deal to its maker")
     curves = {n: [_estimate(mean.to_json(), "mean") for mean in means[n]] for n in sorted(means)}
@@ -122,7 +125,7 @@ def matchups(audit: Audit) -> Figure:
                     shares[pair].add(side.share)
     if not endings:
         return Nothing("no dialogue sets two agents against each other")
-    cells = {pair: Estimate(m.mean, m.count) for pair, m in sorted((shares or endings).items())}
+    cells = {pair: Estimate(m.mean, m.of) for pair, m in sorted((shares or endings).items())}
     title = "Mean share of the surplus" if shares else f"Rate of “{ending}”"
     return Matchups(title, "model" if named else _name(audit._by), cells)
 
