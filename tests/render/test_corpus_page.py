@@ -43,13 +43,15 @@ def test_filters_find_fields_and_deals_and_survive_a_reload(show, audit):
     opened = show(audit, top=1)
     rows = [row for row in audit if "gpt-4" in (row["seller.model"], row["buyer.model"])]
     opened.fill("[name=text]", "price: 48")
-    expect(opened.locator(IDS)).to_have_text([r["id"] for r in audit.ranked() if r["deal"] == {"price": 48}])
+    expect(opened.locator(IDS)).to_have_text(
+        [r["id"] for r in audit.ranked() if r["deal"] == {"price": 48}]
+    )
     opened.fill("[name=text]", "GPT-4")
     expect(opened.locator(IDS)).to_have_count(len(rows))
     opened.select_option("[name=check]", "rational")
-    opened.select_option("[name=verdict]", "holds")
+    opened.select_option("[name=verdict]", "fails")
     opened.dblclick("#rows [data-name=id] button")
-    kept = [row["id"] for row in reversed(rows) if row["rational"] == "holds"]
+    kept = [row["id"] for row in reversed(rows) if row["rational"] == "fails"]
     opened.reload()
     expect(opened.locator(IDS)).to_have_text(kept)
     expect(opened.locator("[name=text]")).to_have_value("GPT-4")
@@ -74,7 +76,9 @@ def test_an_id_past_the_top_shows_its_row_and_a_command_that_opens_it(show, tmp_
     (folder := tmp_path / "my logs").mkdir()
     for name in "dinner", "time-out", "it's":
         source = DIALOGUES / f"{name}.dlg"
-        (folder / source.name).write_text(source.read_text() if source.exists() else "a: say\nb: say")
+        (folder / source.name).write_text(
+            source.read_text() if source.exists() else "a: say\nb: say"
+        )
     opened = show(ts.audit("my logs"), "id=it%27s&verdict=fails", top=1)
     expect(opened.locator(IDS)).to_have_text(["it's"])
     expect(opened.locator(IDS)).to_be_in_viewport()
@@ -89,7 +93,10 @@ def test_an_id_past_the_top_shows_its_row_and_a_command_that_opens_it(show, tmp_
 
 
 def test_rare_fields_share_a_column_and_are_still_found(show):
-    games = [replace(g, fields={f"f{k}-{n}": f"v{k}-{n}" for n in range(9)}) for k, g in enumerate(league("ab"))]
-    opened = show(ts.audit(games), "text=v5-8", top=0)
+    games = [
+        replace(g, fields={f"f{k}-{n}": f"v{k}-{n}" for n in range(9)})
+        for k, g in enumerate(league("ab"))
+    ]
+    opened = show(ts.audit(games), "text=v4-8", top=0)
     expect(opened.locator(IDS)).to_have_count(1)
-    expect(opened.locator("#rows td").last).to_contain_text("f5-8: v5-8")
+    expect(opened.locator("#rows td").last).to_contain_text("f4-8: v4-8")

@@ -38,7 +38,12 @@ def sale(seller, buyer, prices=(90, 50, 70, 60), scale=1, end="accept"):
 
 def league(names):
     return [
-        sale(name, names[(k + step) % len(names)], (90, 50, 70 - step, 30 + k % 9 * 4 + 9 * step), end=end)
+        sale(
+            name,
+            names[(k + step) % len(names)],
+            (90, 50, 70 - step, 30 + k % 9 * 4 + 9 * step),
+            end=end,
+        )
         for k, name in enumerate(names)
         for step, end in ((0, "accept"), (1, "accept"), (2, "withdraw"))
     ]

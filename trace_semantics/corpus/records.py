@@ -112,7 +112,7 @@ def record(
             agents,
             protocol=_games(trace.protocol),
             moves=_moves(result) if with_moves else (),
-            sides=sides(result),
+            sides=sides(result, with_agents),
         )
     except NoSuchAgent as error:
         return failure(entry.id, entry.source, error)._replace(others=transcript.agents)

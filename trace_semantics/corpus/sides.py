@@ -30,9 +30,13 @@ def _finite(number: Any) -> float | None:
         return None
 
 
-def sides(result: Result) -> tuple[Side, ...]:
+def sides(result: Result, grouped: bool) -> tuple[Side, ...]:
+    """Shares are slow, and are drawn only of agents that have models or may be `grouped`."""
     trace = result.trace
+    models = {agent: model(trace.transcript, agent) for agent in trace.transcript.agents}
     ours = {measure.name: measure.value for measure in trace.protocol.family.measures}
+    if not grouped and not any(models.values()):
+        ours.pop("share", None)
 
     def side(agent: str) -> Side:
         floor, surplus, share = (
@@ -43,6 +47,6 @@ def sides(result: Result) -> tuple[Side, ...]:
         if floor is not None:
             worths = (worth for worth in curve(trace, agent) if worth is not None)
             gains = tuple(worth - floor for worth in worths if math.isfinite(worth - floor))
-        return Side(agent, model(trace.transcript, agent), surplus, share, gains)
+        return Side(agent, models[agent], surplus, share, gains)
 
-    return tuple(map(side, trace.transcript.agents))
+    return tuple(map(side, models))

@@ -50,7 +50,9 @@ class Lettering:
 
     def inches(self, text: str) -> float:
         with warnings.catch_warnings(action="ignore"):
-            return float(text_to_path.get_text_width_height_descent(text, self._font, False)[0]) / 72
+            return (
+                float(text_to_path.get_text_width_height_descent(text, self._font, False)[0]) / 72
+            )
 
     def fitted(self, text: str, inches: float) -> str:
         """Without its middle if need be, since names tend to differ at their ends."""
