@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..dialogue import Measure, Result, Trace
@@ -133,7 +133,10 @@ def share(result: Result, agent: str) -> Any:
 
 def _sum(numbers: Sequence[Number]) -> Number:
     """Of floats and numbers too large for one, too."""
-    return reduce(lambda total, number: difference(total, -number), numbers, 0)
+    total: Number = 0
+    for number in numbers:
+        total = difference(total, -number)
+    return total
 
 
 def welfare(result: Result) -> Any:
@@ -187,7 +190,7 @@ LATER = (
     _shortfall("nash_distance", "distance to the Nash solution", nash_distance),
     Measure("share", "share of the surplus", share, "agent", "mean"),
     Measure("first_offer", "worth of the first offer", offers.first_offer, "agent", "mean"),
-    Measure("conceded", "worth conceded", offers.conceded, "agent", "mean"),
+    Measure("worth_conceded", "worth conceded", offers.conceded, "agent", "mean"),
 )
 """These yield their names to a log's fields, and to plug-ins."""
 MEASURES = (
