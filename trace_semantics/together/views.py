@@ -8,7 +8,7 @@ from typing import cast
 from ..dialogue import Trace, replay
 from ..viewing import Drawing, Focus, Frame, View
 from ..viewing.commitments import COMMITMENTS
-from ..viewing.frames import MOST_FRAMES
+from ..viewing.frames import MOST_FRAMES, Cited
 from .game import Part, Together
 from .language import OUTER
 from .overheard import among
@@ -25,7 +25,7 @@ def views(game: Together) -> Mapping[str, Drawing]:
                 draw.__doc__ = drawing.purpose + f" Of the embedded {name}." * (name != OUTER)
                 frames = partial(_frames, drawing, name, place)
                 label = view if view not in found else f"{part.name}-{view}"
-                found.setdefault(label, drawing._replace(draw=draw, frames=frames))
+                found.setdefault(label, drawing._replace(draw=draw, frames=None, citing=frames))
     return found
 
 
@@ -52,11 +52,11 @@ def _draw(drawing: Drawing, name: str, place: int, trace: Trace, focus: Focus) -
     return drawing.draw(own, focus)
 
 
-def _frames(drawing: Drawing, name: str, place: int, trace: Trace) -> Iterator[Frame]:
+def _frames(drawing: Drawing, name: str, place: int, trace: Trace, cited: Cited) -> Iterator[Frame]:
     """Of many episodes, evenly spaced ones. One that is interrupted by another gives way to it."""
     played = _played(trace, name, place)
     if name == OUTER:
-        yield from drawing.over_time(_shown(drawing, trace, played[0]))
+        yield from drawing.over_time(_shown(drawing, trace, played[0]), cited)
         return
     played = played[:: -(-len(played) // (MOST_FRAMES // 4)) or 1]
     for k, part in enumerate(played):
