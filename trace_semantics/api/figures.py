@@ -38,8 +38,8 @@ def plot(audit: Audit, name: str, path: PathLike) -> None:
 def figure_form(name: str, path: PathLike) -> str:
     """The file's format. All that can be refused before a long audit is refused here."""
     if name not in FIGURES:
-        hint = f"there are {listing(FIGURES)}"
-        raise InputError(f"there is no figure {name}", hint=suggestion(str(name), FIGURES) or hint)
+        near = suggestion(str(name), FIGURES) or f"there are {listing(FIGURES)}"
+        raise InputError(f"there is no figure {name}", hint=near)
     place, file = Place(os.fspath(path)), Path(path)
     if (form := file.suffix.lower()[1:]) not in _FORMS:
         hint = "LaTeX includes a .pdf as it is" if form in ("pgf", "tex", "eps") else None

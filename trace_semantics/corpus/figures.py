@@ -41,10 +41,11 @@ def _members(audit: Audit) -> Iterator[tuple[Record, list[Member]]]:
     """Each dialogue that was judged, with the agents that were."""
     split = Split(audit._by, audit.paths, lambda: Tally(()))
     per = "agent" if _of_agents(audit) else "dialogue"
+    whole: dict[str | None, tuple[str, ...]] = {None: (ALL,)}
     for record in audit._records():
         if not record.missed:
             judged = [side for side in record.sides if audit._job.agent in (None, side.agent)]
-            groups = split.groups(per, record) if audit._by else {None: (ALL,)}
+            groups = split.groups(per, record) if audit._by else whole
             yield record, [(_name(groups.get(s.agent) or groups[None]), s) for s in judged]
 
 

@@ -122,7 +122,8 @@ def _concessions(sheet: Paper, found: Concessions) -> None:
     sheet.down += 1.8 + 0.36
     sheet.note(
         f"Means{' with 95% intervals' * banded} (agents in brackets). 0 is no deal, and 100% the",
-        "largest gain or loss in an agent's offers and ending. One that stops keeps its last offer.",
+        "largest gain or loss in an agent's offers and ending.",
+        "One that stops keeps its last offer.",
         f"Only {found.again:.0%} made a second." * (found.again < 0.25),
         f"Left out: {counted(found.flat, 'agent')} with nothing at stake." * bool(found.flat),
         cut,
@@ -199,7 +200,8 @@ def _outcomes(sheet: Paper, found: Outcomes) -> None:
         sheet.note(cut, "No deal between two agents has known gains, so only endings are drawn.")
         return
     meant = len(found.means) <= len(_LOOKS)
-    looks = [look | {"linestyle": "", "ms": 5.5, "mec": "white", "mew": 0.5} for look in _LOOKS]
+    point: dict[str, Any] = {"linestyle": "", "ms": 5.5, "mec": "white", "mew": 0.5}
+    looks = [look | point for look in _LOOKS]
     if meant:
         sheet.key([Line2D([], [], **look) for look in looks[: len(found.means)]], list(found.means))
     axes, most = sheet.axes(0.8, 2, 2), max(found.bins.values())
