@@ -11,8 +11,10 @@ import click
 
 import trace_semantics as api
 
+from ..corpus.baseline import wording as against
 from ..corpus.copies import is_audit_rows, is_audit_table
 from ..corpus.gate import requirements
+from ..corpus.groups import Figures
 from ..corpus.layouts import Section
 from ..corpus.legend import explained
 from ..corpus.rows import delimiter
@@ -27,7 +29,9 @@ from . import gate, options, screen
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FILE", help="Write the rows: .csv, .tsv or .jsonl.")
-@click.option("--table", metavar="FILE", help="Write the table of groups: .tex, .md or .csv.")
+@click.option(
+    "--table", metavar="FILE", help="Write the table of groups, or of changes: .tex, .md or .csv."
+)
 @click.option(
     "--per",
     type=click.Choice(["dialogue", "agent", "move"]),
@@ -38,6 +42,15 @@ from . import gate, options, screen
 @options.side
 @options.require
 @options.by
+@click.option(
+    "--baseline", multiple=True, metavar="PATH", help="Say what changed since these dialogues."
+)
+@click.option(
+    "--pair",
+    multiple=True,
+    metavar="FIELD",
+    help="Pair with the baseline by this field, not by id.",
+)
 @options.jobs
 @click.option("--scheduler", metavar="ADDRESS", help="Check on this Dask cluster.")
 @options.json
@@ -56,11 +69,12 @@ def audit(
     asked = requirements(require)
     if require and not asked:
         raise InputError("--require names nothing", hint="name a check, deal, all or strict")
+    how["baseline"] = (old := how["baseline"]) or None
     if output:
         delimiter(output)
-        require_spared(output, paths, cast(Options, how), is_audit_rows)
+        require_spared(output, [*paths, *old], cast(Options, how), is_audit_rows)
     if table := how.pop("table"):
-        _require_table(table, output, paths, cast(Options, how))
+        _require_table(table, output, [*paths, *old], cast(Options, how))
     with screen.progress("dialogues") as progress:
         found = api.audit(paths, progress=progress, **how)
     if output:
@@ -77,12 +91,22 @@ def audit(
             click.echo("\n" + "\n".join(_table(section, room if "by" in summary else None)))
         for kind, text in notices(summary):
             screen.notice(kind, text)
+        if old:
+            _compared(summary, room)
     require_readable(found)
     if asked and not as_json:
         click.echo()
     gate.tell(held.standings, how["agent"], with_met=not as_json)
     if not held.met:
         raise SystemExit(1)
+
+
+def _compared(summary: Figures, room: int) -> None:
+    click.echo("\n" + screen.safe(against.headline(summary)))
+    for section in against.sections(summary):
+        click.echo("\n" + "\n".join(_table(section, room)))
+    for kind, text in against.notices(summary):
+        screen.notice(kind, text)
 
 
 def require_readable(found: api.Audit) -> None:

@@ -49,13 +49,21 @@ def _tabular(section: Section) -> Iterator[str]:
 
 def _latex(table: Table, legend: Legend) -> str:
     """A page is taller than it is wide, so measures run down it. The last band has the tests."""
+<<<<<<< HEAD
     body: list[str] = []
+=======
+    bands = []
+>>>>>>> baseline
     for start in range(0, len(table.lines), _BAND):
         tests = table.tests if start + _BAND >= len(table.lines) else {}
         band = table._replace(lines=table.lines[start : start + _BAND], tests=tests)
-        body += _tabular(across(band, "beside" if len(table.lines) < 3 else "beneath", 10))
-    body += [r"\scriptsize\raggedright\noindent"]
-    body += [escape(verdict(table))] if table.tests else []
+        bands.append(across(band, "beside" if len(table.lines) < 3 else "beneath", 10))
+    return latex_of(bands, [verdict(table)] if table.tests else [], legend)
+
+
+def latex_of(sections: Sequence[Section], remarks: Sequence[str], legend: Legend) -> str:
+    body = [line for section in sections for line in _tabular(section)]
+    body += [r"\scriptsize\raggedright\noindent", *map(escape, remarks)]
     body += [
         rf"\textbf{{{escape(term)}}}: {escape(_stopped(text))}" for term, text in legend.items()
     ]
@@ -77,11 +85,15 @@ def _plain(text: str) -> str:
 
 
 def _markdown(table: Table, legend: Legend) -> str:
-    headings, rows, textual = down(table)
+    return markdown_of(down(table), [verdict(table)] if table.tests else [], legend)
+
+
+def markdown_of(section: Section, remarks: Sequence[str], legend: Legend) -> str:
+    headings, rows, textual = section
     rule = [":--" if k in textual else "--:" for k in range(len(headings))]
     cells = [[_plain(c) if k in textual else c for k, c in enumerate(row)] for row in rows]
     lines = [f"| {' | '.join(row)} |" for row in (map(_plain, headings), rule, *cells)]
-    lines += ["", _plain(verdict(table))] if table.tests else []
+    lines += [line for remark in remarks for line in ("", _plain(remark))]
     lines += ["", *(f"- **{_plain(term)}**: {_plain(text)}" for term, text in legend.items())]
     return "\n".join([*lines, ""])
 

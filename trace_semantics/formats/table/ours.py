@@ -32,11 +32,11 @@ def is_audit_rows(source: Source) -> bool:
 
 
 def is_audit_table(source: Source) -> bool:
-    """Its groups' sizes are followed by a measure, with the ends of its interval."""
+    """Its groups' sizes are followed by a measure, with its interval; or it is of changes."""
     header = []
     with suppress(InputError):
         header = _cells(source.head.partition("\n")[0].strip())
-    return any(
+    return header[:5] == ["measure", "difference", "low", "high", "p"] or any(
         size in ("agents", "dialogues")
         and header[k + 2 : k + 5] == [f"{name}_{end}" for end in ("low", "high", "of")]
         for k, (size, name) in enumerate(pairwise(header))
