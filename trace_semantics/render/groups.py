@@ -49,11 +49,7 @@ def _tabular(section: Section) -> Iterator[str]:
 
 def _latex(table: Table, legend: Legend) -> str:
     """A page is taller than it is wide, so measures run down it. The last band has the tests."""
-<<<<<<< HEAD
-    body: list[str] = []
-=======
     bands = []
->>>>>>> baseline
     for start in range(0, len(table.lines), _BAND):
         tests = table.tests if start + _BAND >= len(table.lines) else {}
         band = table._replace(lines=table.lines[start : start + _BAND], tests=tests)
