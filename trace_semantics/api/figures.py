@@ -42,7 +42,7 @@ def figure_form(name: str, path: PathLike) -> str:
         raise InputError(f"there is no figure {name}", hint=near)
     place, file = Place(os.fspath(path)), Path(path)
     if (form := file.suffix.lower()[1:]) not in _FORMS:
-        hint = "LaTeX includes a .pdf as it is" if form in ("pgf", "tex", "eps") else None
+        hint = "LaTeX includes a .pdf as it is" if form in ("pgf", "tex", "eps") else ""
         raise InputError("a figure is written as .pdf, .svg or .png", place, hint)
     if os.path.isdir(file):
         raise InputError("cannot write this: it is a folder", place)

@@ -53,7 +53,7 @@ class Paper:
 
     def __init__(self, lettering: Lettering) -> None:
         self.figure, self.lettering, self.down = Figure(), lettering, EDGE
-        corner = ScaledTranslation(0, 1, self.figure.transFigure)
+        corner = ScaledTranslation(0, 1, self.figure.transFigure)  # type: ignore[arg-type]
         self._from_top = self.figure.dpi_scale_trans + corner
         self._boxes: dict[Axes, tuple[float, float, float, float]] = {}
 
