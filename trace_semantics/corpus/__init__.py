@@ -7,5 +7,6 @@ An `Audit` holds the rows: `rows` writes them, and `summary` sums them up in a `
 group, with `intervals` and the tests of `statistics`. `wording` sets the whole out as tables;
 `groups` is the table of groups by measures, and `layouts` its text. `legend` explains them all.
 `gate` holds dialogues to required rates.
+`figures` sums up what is drawn, from the `sides` that records keep.
 `baseline` compares an audit with an earlier one.
 """
