@@ -150,6 +150,7 @@ def test_markup_and_dollars_stay_text(display, tmp_path):
 
 def test_without_pygraphviz_the_text_remains(display, monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    monkeypatch.setenv("PATH", "")
     assert [*display(Category.generated("ab"))] == ["text/plain"]
     assert "No picture" in display(ts.loads(TRICKY))["text/html"]
     assert "truth order" in texts(display(FOUR)["image/svg+xml"])

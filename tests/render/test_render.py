@@ -65,6 +65,7 @@ def test_an_unknown_format_gets_a_suggestion():
 
 def test_only_dot_works_without_pygraphviz(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    monkeypatch.setenv("PATH", "")
     assert render(graph(pair()), "dot").startswith(b"digraph")
     for format in set(FORMATS) - {"dot"}:
         with pytest.raises(InputError, match=r"apt-get install libglib2\.0-0"):

@@ -1,9 +1,10 @@
-"""Laying out DOT with the Graphviz inside pygraphviz's wheel, never with a system `dot`."""
+"""Laying out DOT with the Graphviz inside pygraphviz's wheel, or failing that a system `dot`."""
 
 import json
 import math
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
@@ -27,14 +28,36 @@ def engine() -> Any:
     except ImportError as error:
         hint = f"on Debian or Ubuntu, apt-get install {DEBIAN_PACKAGES}; or draw to a .dot file"
         if isinstance(error, ModuleNotFoundError):
-            hint = f"pip install 'pygraphviz>=2', and {hint}"
-        message = f"SVG, PNG, PDF and TikZ need pygraphviz, which cannot be loaded: {error}"
+            hint = (
+                "put Graphviz's dot on the PATH, or pip install 'pygraphviz>=2' "
+                f"(not on Alpine or Windows on Arm) and, {hint}"
+            )
+        message = f"pictures need pygraphviz or Graphviz's dot, and neither was found ({error})"
         raise InputError(message, hint=hint) from None
     return pygraphviz
 
 
+def stand_in() -> str | None:
+    """The system's `dot` if pygraphviz cannot be loaded, and an error if there is neither."""
+    try:
+        engine()
+    except InputError:
+        if dot := shutil.which("dot"):
+            return dot
+        raise
+    return None
+
+
 def draw(source: str, columns: int | None, format: str) -> bytes:
-    """Lay out with `dot`, square up any `columns` of panels, and draw the result as it stands."""
+    """The picture of some DOT. Only pygraphviz can square up its `columns` of panels."""
+    dot = stand_in()
+    picture = _as_laid_out(dot, source, format) if dot else _squared_up(source, columns, format)
+    if format == "pdf":  # the same bytes at any time; spaces, since a PDF records offsets
+        return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), picture)
+    return picture
+
+
+def _squared_up(source: str, columns: int | None, format: str) -> bytes:
     pygraphviz = engine()
     with _ONE_AT_A_TIME, _without_font_warnings():
         placed = pygraphviz.AGraph(string=source).draw(format="dot", prog="dot")
@@ -46,14 +69,35 @@ def draw(source: str, columns: int | None, format: str) -> bytes:
         graph.graph_attr.update(pack="false", packmode="", rankdir="TB")
         if format == "png":
             graph.graph_attr["dpi"] = str(resolution(width + _PAD, height + _PAD))
-        picture = bytes(graph.draw(format=format, prog="nop2"))
-    if format == "pdf":  # the same bytes at any time; spaces, since a PDF records offsets
-        return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), picture)
-    return picture
+        return bytes(graph.draw(format=format, prog="nop2"))
+
+
+def _as_laid_out(dot: str, source: str, format: str) -> bytes:
+    if format != "png":
+        return _run(dot, source, f"-T{format}")
+    left, bottom, right, top = map(float, positions(source)["bb"].split(","))
+    return _run(
+        dot, source, "-Tpng", f"-Gdpi={resolution(right - left + _PAD, top - bottom + _PAD)}"
+    )
+
+
+def _run(dot: str, source: str, *flags: str) -> bytes:
+    import subprocess
+
+    try:
+        done = subprocess.run([dot, *flags], input=source.encode(), capture_output=True)
+    except OSError as error:
+        raise InputError(f"{dot} cannot be run: {error.strerror}") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip() or f"exit status {done.returncode}"
+        raise InputError(f"{dot} could not draw the picture: {said.splitlines()[-1]}")
+    return done.stdout
 
 
 def positions(source: str) -> Any:
     """Where `dot` puts everything, as Graphviz's JSON."""
+    if dot := stand_in():
+        return json.loads(_run(dot, source, "-Tjson0"), strict=False)
     pygraphviz = engine()
     with _ONE_AT_A_TIME, _without_font_warnings():
         return json.loads(pygraphviz.AGraph(string=source).draw(format="json0", prog="dot"))

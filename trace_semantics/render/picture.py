@@ -20,7 +20,7 @@ def render(
     legend: bool = True,
     black_and_white: bool = False,
 ) -> bytes:
-    """The view in one of `FORMATS`. All but DOT need pygraphviz, for the layout."""
+    """The view in one of `FORMATS`. All but DOT need Graphviz, for the layout."""
     if format == "tikzcd":  # it has no colour, heading or legend, and is not for every view
         from .tikzcd import to_tikzcd
 

@@ -12,6 +12,7 @@ from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place
 from ...syntax.wording import listing, sentence
 from ...viewing import Frame, drawings
+from ..layout import stand_in
 from ..telling import about, broken, store_rules
 from .html import Line, Story, Verdict
 
@@ -31,7 +32,13 @@ def story(trace: Trace, plugins: Sequence[Check] = (), agent: str | None = None)
     ]
     animations: dict[str, tuple[str, Sequence[Frame]]] = {}
     warnings = list(transcript.warnings)
-    for name, drawing in drawings(trace).items():
+    try:
+        stand_in()
+        views = drawings(trace)
+    except InputError as error:
+        views = {}
+        warnings.append(f"The views are left out: {error.message}.")
+    for name, drawing in views.items():
         try:
             frames = list(drawing.over_time(trace))
             animations |= {name: (drawing.purpose, frames)} if frames else {}
