@@ -88,8 +88,14 @@ class Category(Generic[T]):
 
     def restricted(self, objects: Iterable[T]) -> Category[T]:
         """The full subcategory on these objects."""
-        kept = tuple(objects)
-        return Category.of(kept, ((a, b) for a in kept for b in kept if (a, b) in self))
+        kept = dict.fromkeys(objects)
+        moved = [(self.index[item], 1 << to) for to, item in enumerate(kept) if item in self.index]
+
+        def renumbered(bits: int) -> int:
+            return bits and sum([bit for at, bit in moved if bits >> at & 1])
+
+        rows = [renumbered(self.rows[self.index[x]]) if x in self.index else 0 for x in kept]
+        return Category(kept, rows, renumbered(self.identities))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Category):

@@ -12,6 +12,10 @@ from .text import label, row, superscript, wrap
 
 LEGEND, TRAY = "cluster_legend", "_tray"
 _SPACING = {"nodesep": "0.3", "ranksep": "0.36"}
+_ZEROS = str.maketrans("123456789¹²³⁴⁵⁶⁷⁸⁹", "0" * 9 + "⁰" * 9)
+
+Blank = tuple[str, bool, str, str]
+"""What a node's size depends on: its style, whether it is new, and its text with digits as 0."""
 
 
 def panel_name(number: int) -> str:
@@ -61,6 +65,20 @@ def panel_to_dot(panel: Panel, downward: bool) -> str:
     return str(graph.source)
 
 
+def blank(node: Node) -> Blank:
+    lines, small = ("\n".join(part).translate(_ZEROS) for part in node_lines(node))
+    return node.style, node.new, lines, small
+
+
+def blanks_to_dot(blanks: Sequence[Blank]) -> str:
+    """Nodes alone, for their sizes."""
+    graph = titled("", "")
+    for number, (name, new, lines, small) in enumerate(blanks):
+        text = _lettered(lines.split("\n"), small.split("\n"))
+        graph.node(f"n{number}", text, **style.node(name, new))
+    return str(graph.source)
+
+
 def legend(meanings: Mapping[str, str], items: Sequence[Node | Edge | Cell]) -> dict[str, str]:
     """The meanings of the styles that these use."""
     used = {item.style for item in items} | {"new" for item in items if item.new}
@@ -93,7 +111,10 @@ def edge_lines(edge: Edge) -> list[str]:
 
 
 def node_label(node: Node) -> str:
-    lines, small = node_lines(node)
+    return _lettered(*node_lines(node))
+
+
+def _lettered(lines: list[str], small: list[str]) -> str:
     return label(row(lines, 14, style.INK), row(small, 10, style.MUTED))
 
 

@@ -38,7 +38,7 @@ def wrap(text: str, columns: int, most: int) -> list[str]:
     lines = []
     for paragraph in shown.split("\n"):
         line = ""
-        for piece in _pieces(paragraph, columns):
+        for piece in _pieces(paragraph, columns) if width(paragraph) > columns else [paragraph]:
             if line and piece.strip() and width(line + piece.rstrip()) > columns:
                 lines.append(line.rstrip())
                 line = ""

@@ -48,4 +48,6 @@ def width(text: str) -> int:
     >>> width("寿司"), width("e\u0301")
     (4, 1)
     """
+    if text.isascii():
+        return len(text)
     return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) not in ("Mn", "Cf"))

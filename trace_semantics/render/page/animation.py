@@ -8,20 +8,18 @@ pointing up.
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
 
 from ...category import Category
 from ...syntax.wording import width
 from ...viewing import Chart, Edge, Frame, Graph, Node, Panel, Plot, Table, View
 from ...viewing.view import spans_time
-from ..dot import TRAY, edge_lines, node_lines, panel_to_dot
-from ..layout import positions
+from ..dot import edge_lines, node_lines
 from ..picture import inline_svg
+from .geometry import Json, Sheet, geometries
 
 SPARE = 3
 """How many more nodes a shared layout may have than the largest of its panels."""
 
-Json = dict[str, Any]
 Slot = tuple[str, str, bool]
 
 
@@ -30,17 +28,17 @@ def animation(frames: Sequence[Frame]) -> Json:
     graphs = [view for _, view in frames if isinstance(view, Graph)]
     downward = any(graph.downward for graph in graphs)
     panels: dict[tuple[int, Panel], int] = {}
-    layouts: list[Panel] = []
+    sheets: list[Sheet] = []
     tracks: list[list[int]] = []
     for track in zip_longest(*(graph.panels for graph in graphs), fillvalue=Panel("", (), ())):
         tracks.append([])
-        for shared_layout, run in runs(track):
-            tracks[-1] += [panels.setdefault((len(layouts), panel), len(panels)) for panel in run]
-            layouts.append(shared_layout)
+        for sheet in runs(track):
+            tracks[-1] += [panels.setdefault((len(sheets), p), len(panels)) for p in sheet.run]
+            sheets.append(sheet)
     numbers = iter(zip(*tracks, strict=True))
     return {
-        "sheets": [geometry(layout, downward) for layout in layouts],
-        "panels": [_panel(panel, number, layouts[number]) for number, panel in panels],
+        "sheets": geometries(sheets, downward),
+        "panels": [_panel(panel, number, sheets[number].layout) for number, panel in panels],
         "frames": [
             {"time": time, **_frame(view, next(numbers, ()) if isinstance(view, Graph) else ())}
             for time, view in frames
@@ -84,8 +82,7 @@ def slot(edge: Edge) -> Slot:
     return edge.source, edge.target, edge.style == "level"
 
 
-def runs(panels: Iterable[Panel]) -> Iterator[tuple[Panel, list[Panel]]]:
-    """Each shared layout, as one panel, with the consecutive panels that are drawn on it."""
+def runs(panels: Iterable[Panel]) -> Iterator[Sheet]:
     shared_layout, largest = Panel("", (), ()), 0
     run: list[Panel] = []
     for panel in panels:
@@ -94,11 +91,11 @@ def runs(panels: Iterable[Panel]) -> Iterator[tuple[Panel, list[Panel]]]:
             continue
         both, largest = _union(shared_layout, panel), max(largest, len(panel.nodes))
         if run and (len(both.nodes) > largest + SPARE or _tangled(both, shared_layout, panel)):
-            yield shared_layout, run
+            yield Sheet(shared_layout, run)
             both, largest, run = _union(Panel("", (), ()), panel), len(panel.nodes), []
         shared_layout = both
         run.append(panel)
-    yield shared_layout, run
+    yield Sheet(shared_layout, run)
 
 
 def _room(node: Node) -> tuple[bool, int, int, bool]:
@@ -130,34 +127,3 @@ def _looping(panel: Panel) -> set[Slot]:
 def _tangled(both: Panel, layout: Panel, panel: Panel) -> bool:
     looping = _looping(both)
     return bool(looping and looping - _looping(panel) - _looping(layout))
-
-
-def geometry(layout: Panel, downward: bool) -> Json:
-    """Its size, the box of each node and the curve of each edge, with y growing downwards."""
-    if not layout.nodes:
-        return {"size": [0, 0], "nodes": [], "edges": []}
-    placed = positions(panel_to_dot(layout, downward))
-    found = {item["name"]: item for item in placed["objects"]}
-    lines = {edge["id"]: edge for edge in placed.get("edges", ()) if edge.get("id")}
-    tray = found.get("cluster" + TRAY)
-    left, bottom, right, top = map(float, found["cluster"]["bb"].split(","))
-
-    def points(text: str) -> list[float]:
-        pairs: Sequence[Any] = [point.split(",")[-2:] for point in text.split()]
-        return [round(v, 1) for x, y in pairs for v in (float(x) - left, top - float(y))]
-
-    def box(node: Json) -> list[float]:
-        return [*points(node["pos"]), *(round(72 * float(node[k])) for k in ("width", "height"))]
-
-    def curve(edge: Json) -> list[list[float]]:
-        """The Bézier points, the tip of the head, and the middle of the label."""
-        path = edge.get("pos", "").split(";")[0]
-        tip, path = path.split(" ", 1) if path.startswith("e,") else ("", path)
-        return [points(path), points(tip), points(edge.get("lp", ""))]
-
-    return {
-        "tray": points(" ".join(re.findall("[^,]+,[^,]+", tray["bb"]))) if tray else [],
-        "size": [round(right - left), round(top - bottom)],
-        "nodes": [box(found[f"n{number}"]) for number in range(len(layout.nodes))],
-        "edges": [curve(lines.get(f"ne{number}", {})) for number in range(len(layout.edges))],
-    }
