@@ -8,6 +8,7 @@ from pathlib import Path
 from ..corpus.audit import Audit
 from ..deals.measures import LOSSES
 from ..dialogue import Check, Trace, Transcript, traced
+from ..dialogue.keeping import keeping
 from ..dialogue.result import CHECKS, require_agent
 from ..formats.options import PathLike
 from ..formats.output import replacing
@@ -50,9 +51,10 @@ def report(
         traces = list(map(traced, given))
         for trace in traces:
             require_agent(trace.transcript, agent)
-        stories = [story(trace, more, agent) for trace in traces]
-        apart = contrast(traces, stories) if stories[1:] else None
-        html = page(" and ".join(each.id for each in stories), stories, contrast=apart)
+        with keeping(sum(len(trace.steps) for trace in traces)):
+            stories = [story(trace, more, agent) for trace in traces]
+            apart = contrast(traces, stories) if stories[1:] else None
+            html = page(" and ".join(each.id for each in stories), stories, contrast=apart)
     with replacing(path) as scratch:
         scratch.write_bytes(html)
 

@@ -125,7 +125,7 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
 
     views = {
         "stores": Drawing(stores.stores_view, citing=frames.store_frames),
-        "preferences": Drawing(stores.preferences_view),
+        "preferences": Drawing(stores.preferences_view, frames=frames.preference_frames),
         # Stepping through the stores shows the same, so a page has no filmstrip.
         "filmstrip": Drawing(stores.filmstrip, frames=lambda _: ()),
     }

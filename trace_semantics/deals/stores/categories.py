@@ -100,7 +100,11 @@ def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[St
 def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
     """C_i^t: stamped proposals, and the arrows of the statements that stand (TS1 to TS8)."""
     objects = public_objects(trace := trace.part(General), agent, at)
-    return Category(objects, closure(standing(statements(trace, agent, at), objects)))
+    return public_from(objects, statements(trace, agent, at))
+
+
+def public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
+    return Category(objects, closure(standing(record, objects)))
 
 
 def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
@@ -159,13 +163,26 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
 
 def private_store(trace: Trace, agent: str, at: float | None = None) -> Category[Object]:
     """M_i^t (TS9 to TS19): arrows as declared or, with nothing declared, as uttered."""
+    return store_and_ties(trace, agent, at)[0]
+
+
+def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]]:
+    """The groups of objects that the agent privately finds equally good. A tie is no arrow."""
+    return store_and_ties(trace, agent, at)[1]
+
+
+def store_and_ties(
+    trace: Trace, agent: str, at: float | None = None
+) -> tuple[Category[Object], list[list[Object]]]:
     now, trace = _moment(trace, at), trace.part(General)
     private = rules(trace, agent).setup.private(agent)
     objects, tick = private_objects(trace, agent, now), math.ceil(now)
+    groups: Iterable[list[int]] = []
     if private.utility:
-        rows = _rows_by_utility(_tied_by_utility(private, objects, tick), len(objects))
+        groups = _tied_by_utility(private, objects, tick)
+        rows = _rows_by_utility(groups, len(objects))
     elif order := private.order(tick):
-        rows = _rows_by_order(order, objects)
+        groups, rows = _tied_by_order(order, objects).values(), _rows_by_order(order, objects)
     else:
         rows = _rows_as_uttered(public_store(trace, agent, tick), objects)
     if now > 0 and (future := set(private.future(now))):
@@ -173,20 +190,8 @@ def private_store(trace: Trace, agent: str, at: float | None = None) -> Category
         for index, item in enumerate(objects):
             if rows[index] & expected or item in future:
                 rows[index] |= 1 << objects.index(FP)
-    return Category(objects, rows)
-
-
-def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]]:
-    """The groups of objects that the agent privately finds equally good. A tie is no arrow."""
-    now, trace = _moment(trace, at), trace.part(General)
-    private = rules(trace, agent).setup.private(agent)
-    objects, tick = private_objects(trace, agent, now), math.ceil(now)
-    groups: Iterable[list[int]] = []
-    if private.utility:
-        groups = _tied_by_utility(private, objects, tick)
-    elif order := private.order(tick):
-        groups = _tied_by_order(order, objects).values()
-    return [[objects[index] for index in group] for group in sorted(groups) if len(group) > 1]
+    tied = sorted(group for group in groups if len(group) > 1)
+    return Category(objects, rows), [[objects[index] for index in group] for group in tied]
 
 
 def _tied_by_utility(private: Private, objects: Sequence[Object], now: int) -> list[list[int]]:
@@ -261,7 +266,7 @@ def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[
 def forgetful(
     objects: Sequence[Stamped], record: Statements, others: Iterable[Proposal] = ()
 ) -> Functor[Stamped, Proposal]:
-    public = Category(objects, closure(standing(record, objects)))
+    public = public_from(objects, record)
     return Functor(
         public, preferences_from(objects, record, others), {item: item.proposal for item in objects}
     )

@@ -8,17 +8,20 @@ whole dialogue, for as many findings as a fixed amount of work allows.
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from ...dialogue import Step, Trace
 from ...viewing import Frame, Graph, Panel
-from ...viewing.frames import Cited
+from ...viewing.frames import Cited, sampled
 from ..proposal import Proposal
 from ..stores.about_issues import Stance, about_issues
-from ..stores.categories import rules, speaks_of_issues, stamps
+from ..stores.categories import rules, stamps
 from .about_issues import issues_panel
+from .heard import Listener, heard
 from .marks import Marks, marks
-from .panels import MOST_OBJECTS, label, private_panel, public_panel
-from .stores import LEGEND, cast
+from .panels import MOST_OBJECTS, Nodes, label, private_panel, public_panel
+from .stores import LEGEND, cast, of_issues, preferences_of
 
 WINDOW = 16
 _LINES, _FEWEST = 28, 6
@@ -33,9 +36,11 @@ class Window:
     def __init__(self, agent: str) -> None:
         self.agent, self.steps, self.since = agent, deque[Step](), 0
         self._offered: dict[Proposal, Step] = {}
+        self._named = deque[list[Proposal]](maxlen=WINDOW)
 
     def add(self, step: Step) -> None:
         self.steps.append(step)
+        self._named.append([item.proposal for item in stamps(step)])
         if len(self.steps) > WINDOW:
             old = self.steps.popleft()
             self.since = self.steps[0].move.time
@@ -44,8 +49,9 @@ class Window:
 
     def of(self, trace: Trace) -> Trace:
         """These steps, the earlier offers that TS7 compares them with, and the final state."""
-        named = (item.proposal for step in self.steps for item in stamps(step))
-        earlier = [self._offered[proposal] for proposal in named if proposal in self._offered]
+        earlier = [
+            self._offered[proposal] for proposal in chain(*self._named) if proposal in self._offered
+        ]
         steps = {step.move.time: step for step in (*earlier, *self.steps, *trace.steps[-1:])}
         return replace(trace, steps=tuple(steps[time] for time in sorted(steps)))
 
@@ -54,10 +60,10 @@ def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
     agents, most = cast(trace, 0, ())[0], _fitting(trace)
     public, private = ({agent: Window(agent) for agent in agents} for _ in range(2))
     drawn: dict[str, Panel] = {}
-    beside = any(speaks_of_issues(trace, agent) for agent in agents)
+    beside = not trace.derived(of_issues).isdisjoint(agents)
     stances = {agent: Stance(rules(trace), agent) for agent in agents if beside}
     stated = {agent: issues_panel(stance, agent) for agent, stance in stances.items()}
-    struck, far = Marks(), _far_reaching(trace, cited)
+    struck, far, nodes = Marks(), _far_reaching(trace, cited), Nodes()
     for step in (None, *trace.steps):
         time = step.move.time if step else 0
         revises = False
@@ -83,13 +89,17 @@ def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
             said, known = public[agent], private[agent]
             if agent not in drawn:
                 part, since = (trace, 0) if time in far else (said.of(trace), said.since)
-                drawn[agent] = public_panel(part, agent, time, deal, most, since)
+                drawn[agent] = public_panel(heard(part, agent, time), deal, nodes, most, since)
             part, since = (trace, 0) if time in far else (known.of(trace), known.since)
             panels += [stated[agent]] if beside else []
-            panels += drawn[agent], private_panel(part, agent, time, deal, most, since)
+            panels += drawn[agent], private_panel(part, agent, time, deal, nodes, most, since)
         drawn = {} if time in far else drawn
         note = cast(trace, time, ())[1]
         yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2 + beside, note))
+
+
+def preference_frames(trace: Trace) -> Iterator[Frame]:
+    return sampled(trace, partial(preferences_of, said=Listener(trace)))
 
 
 def _far_reaching(trace: Trace, cited: Cited) -> set[int]:

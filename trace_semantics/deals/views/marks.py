@@ -33,11 +33,15 @@ class Marks(NamedTuple):
 
     def evidence(self, items: Sequence[Stamped]) -> list[Stamped]:
         """The earliest, since the latest are drawn anyway."""
+        if not self.cited:
+            return []
         found = (item for item in items if item.time in self.cited)
         return sorted(found, key=lambda item: item.time)[:MOST_EVIDENCE]
 
     def struck(self, items: Sequence[Stamped]) -> list[Stamped]:
         """The one object that stands for the deal. To mention its proposal is not to make it."""
+        if not self.times:
+            return []
         made = [item for item in items if item.proposal == self.deal and item.time in self.times]
         return sorted(made, key=lambda item: item.time)[-1:]
 

@@ -3,18 +3,20 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, pairwise
 from typing import Any, TypeVar
 
 from ...category import Category
-from ...dialogue import Move, Trace
+from ...category.bitsets import members
+from ...dialogue import Trace
 from ...viewing import Edge, Node, Panel
 from ..proposal import FP, ND, Distinguished, Object, Proposal, Stamped, Terms, show_issue
 from ..stores import categories as stores
 from ..stores.dropped import dropped_arrows, dropped_preferences
 from ..utility.private import Missing, Private, show_key
+from .heard import Heard
 from .marks import Marks
 
 T = TypeVar("T", bound=Hashable)
@@ -27,27 +29,44 @@ _MOST_EXPECTED, _COLUMNS = 3, 22
 _NUMBER = re.compile(r"\W*\d[\d\W]*")
 
 
+class Nodes(dict[Object, Node]):
+    """Each object's plain node. The frames of one dialogue share them."""
+
+    def __missing__(self, item: Object) -> Node:
+        return self.setdefault(item, _node(item))
+
+
 def public_panel(
-    trace: Trace, agent: str, at: float, marks: Marks, most: int = MOST_OBJECTS, since: int = 0
+    said: Heard, marks: Marks, nodes: Nodes, most: int = MOST_OBJECTS, since: int = 0
 ) -> Panel:
-    store = _recent(stores.public_store(trace, agent, at), since)
+    agent = said.agent
+    store = _recent(stores.public_from(said.objects, said.record), since)
     deal = marks.struck(store.objects)
     beaten = _beaten(store, store.objects, marks.deal, marks.beating("public", agent))
-    essential = [*deal, *beaten, *_last_reversal(trace, agent, at, store)]
+    essential = [*deal, *beaten, *_last_reversal(said, store)]
     essential += marks.evidence(store.objects)
     shown = shorten(store, most, essential, reversed(store.objects))
-    dropped = dropped_arrows(_moves(trace, agent, at), stores.rules(trace), agent, shown)
+    dropped = dropped_arrows(said.moves, said.game, agent, shown) if said.reversal else []
     styles = _styles(deal, beaten)
-    nodes = tuple(node_of(item, styles.get(item, "plain")) for item in shown.objects)
-    edges = (*_rising(shown, shown.hasse(), beaten), *_edges(dropped[-MOST_DROPPED:], "dropped"))
-    return Panel(f"{agent}: public", nodes, edges, _omissions(store, shown, len(dropped), since))
+    drawn = tuple(_styled(nodes[item], styles.get(item)) for item in shown.objects)
+    edges = (
+        *_rising(shown, shown.hasse(), beaten, nodes),
+        *_edges(dropped[-MOST_DROPPED:], nodes, "dropped"),
+    )
+    return Panel(f"{agent}: public", drawn, edges, _omissions(store, shown, len(dropped), since))
 
 
 def private_panel(
-    trace: Trace, agent: str, at: float, marks: Marks, most: int = MOST_OBJECTS, since: int = 0
+    trace: Trace,
+    agent: str,
+    at: float,
+    marks: Marks,
+    nodes: Nodes,
+    most: int = MOST_OBJECTS,
+    since: int = 0,
 ) -> Panel:
-    store = _recent(stores.private_store(trace, agent, at), since)
-    ties = stores.ties(trace, agent, at)
+    store, ties = stores.store_and_ties(trace, agent, at)
+    store = _recent(store, since)
     protocol, tick = stores.rules(trace), math.ceil(at)
     private = protocol.setup.private(agent)
     future = sorted(private.future(at), key=lambda item: item.time)
@@ -63,35 +82,36 @@ def private_panel(
     if private.utility is None and private.order(tick) is None:
         source = "No order is declared: arrows are as uttered."
         uttered: Category[Any] = shown.restricted(i for i in shown.objects if i not in (ND, FP))
-        dropped = dropped_arrows(_moves(trace, agent, tick), protocol, agent, uttered)
+        moves = [step.move for step in stores.legal_steps(trace, agent, tick)]
+        dropped = dropped_arrows(moves, protocol, agent, uttered)
     styles = _styles(deal, beaten) | dict.fromkeys(expected, "tentative")
-    nodes = tuple(
-        node_of(item, styles.get(item, "plain"))._replace(detail=_utility(private, item, tick))
+    drawn = tuple(
+        _styled(nodes[item], styles.get(item), _utility(private, item, tick))
         for item in shown.objects
     )
     tied = [[item for item in group if item in shown.index] for group in ties]
     edges = (
-        *_rising(shown, _between_ties(shown, tied, [*deal, *beaten]), beaten),
-        *_edges((pair for group in tied for pair in pairwise(group)), "level"),
-        *_edges(dropped[-MOST_DROPPED:], "dropped"),
+        *_rising(shown, _between_ties(shown, tied, [*deal, *beaten]), beaten, nodes),
+        *_edges((pair for group in tied for pair in pairwise(group)), nodes, "level"),
+        *_edges(dropped[-MOST_DROPPED:], nodes, "dropped"),
     )
     note = f"{source}\n{_omissions(store, shown, len(dropped), since)}".strip()
-    return Panel(f"{agent}: private", nodes, edges, note)
+    return Panel(f"{agent}: private", drawn, edges, note)
 
 
-def preferences_panel(trace: Trace, agent: str, at: float, marks: Marks) -> Panel:
-    store, deal = stores.preferences(trace, agent, at), marks.deal
-    better = marks.beating("public", agent)
+def preferences_panel(said: Heard, others: Iterable[Proposal], marks: Marks) -> Panel:
+    """`others` are the proposals that it ranks only by what it has said about issues."""
+    store, deal = stores.preferences_from(said.objects, said.record, others), marks.deal
+    better = marks.beating("public", said.agent)
     essential = [proposal for proposal in (deal, better) if proposal is not None]
-    for _, reversal in list(stores.reversals(trace, agent, at))[-1:]:
-        essential += [reversal.dropped.less, reversal.dropped.more]
-    latest = (item.proposal for item in reversed(stores.public_objects(trace, agent, at)))
+    essential += said.reversal.dropped[:2] if said.reversal else ()
+    latest = (item.proposal for item in reversed(said.objects))
     shown = shorten(store, MOST_OBJECTS, essential, chain(latest, reversed(store.objects)))
-    dropped = dropped_preferences(_moves(trace, agent, at), stores.rules(trace).monotonic, shown)
+    dropped = dropped_preferences(said.moves, said.game.monotonic, shown) if said.reversal else []
     styles = {deal: "chosen", better: "marked"}
-    nodes = tuple(Node(key(item), label(item), styles.get(item, "plain")) for item in shown.objects)
-    edges = (*_edges(shown.hasse()), *_edges(dropped[-MOST_DROPPED:], "dropped"))
-    return Panel(agent, nodes, edges, _omissions(store, shown, len(dropped)))
+    nodes = {p: Node(key(p), label(p), styles.get(p, "plain")) for p in shown.objects}
+    edges = (*_edges(shown.hasse(), nodes), *_edges(dropped[-MOST_DROPPED:], nodes, "dropped"))
+    return Panel(said.agent, tuple(nodes.values()), edges, _omissions(store, shown, len(dropped)))
 
 
 def key(item: Object | Proposal) -> str:
@@ -108,17 +128,25 @@ def label(proposal: Proposal) -> str:
     return "{" + ",\n".join(lines) + "}"
 
 
-def node_of(item: Object, style: str = "plain") -> Node:
+def _node(item: Object) -> Node:
     if isinstance(item, Distinguished):
         return Node(key(item), item.name, "baseline" if item is ND else "goal")
     text = label(item.proposal)
-    return Node(key(item), text, style, item.time, raised=not _NUMBER.fullmatch(text))
+    return Node(key(item), text, stamp=item.time, raised=not _NUMBER.fullmatch(text))
+
+
+def _styled(node: Node, style: str | None, detail: str = "") -> Node:
+    if not (style or detail):
+        return node
+    return Node(node.key, node.label, style or node.style, node.stamp, detail, raised=node.raised)
 
 
 def _beaten(
     store: Category[Any], items: Sequence[Stamped], deal: Proposal | None, better: Proposal | None
 ) -> list[Stamped]:
     """The latest stamps of the deal and of what beats it, with an arrow between them if any has."""
+    if better is None:
+        return []
     lows, highs = ([i for i in reversed(items) if i.proposal == p] for p in (deal, better))
     mask = sum(1 << store.index[item] for item in set(highs))
     for low in lows:
@@ -132,16 +160,18 @@ def _styles(deal: Sequence[Stamped], beaten: Sequence[Stamped]) -> dict[Object, 
 
 
 def _rising(
-    shown: Category[Any], arrows: Iterable[tuple[Any, Any]], beaten: Sequence[Stamped]
+    shown: Category[Any], arrows: Iterable[tuple[Any, Any]], beaten: Sequence[Stamped], nodes: Nodes
 ) -> Iterator[Edge]:
     """The arrows, with those heavy that lead from the deal to what beats it."""
     for less, more in arrows:
         heavy = len(beaten) == 2 and (beaten[0], less) in shown and (more, beaten[1]) in shown
-        yield Edge(key(less), key(more), "marked" if heavy else "arrow")
+        yield Edge(nodes[less].key, nodes[more].key, "marked" if heavy else "arrow")
 
 
-def _edges(pairs: Iterable[tuple[Any, Any]], style: str = "arrow") -> Iterator[Edge]:
-    return (Edge(key(source), key(target), style) for source, target in pairs)
+def _edges(
+    pairs: Iterable[tuple[Any, Any]], nodes: Mapping[Any, Node], style: str = "arrow"
+) -> Iterator[Edge]:
+    return (Edge(nodes[source].key, nodes[target].key, style) for source, target in pairs)
 
 
 def _between_ties(
@@ -151,6 +181,8 @@ def _between_ties(
 
     It joins the marked objects, where the groups have any.
     """
+    if not (ties or marked):
+        return shown.hasse()
     first = {item: group[0] for group in ties for item in group}
     arrows: dict[tuple[Object, Object], tuple[Object, Object]] = {}
     for less, more in sorted(shown.hasse(), key=lambda ends: -sum(e in marked for e in ends)):
@@ -165,28 +197,26 @@ def _utility(private: Private, item: Object, now: int) -> str:
     return ""
 
 
-def _moves(trace: Trace, agent: str, at: float) -> list[Move]:
-    return [step.move for step in stores.legal_steps(trace, agent, at)]
-
-
 def _last_of(proposal: Proposal | None, items: Sequence[Stamped]) -> list[Stamped]:
     return [item for item in items if item.proposal == proposal][-1:]
 
 
-def _last_reversal(trace: Trace, agent: str, at: float, store: Category[Stamped]) -> list[Stamped]:
+def _last_reversal(said: Heard, store: Category[Stamped]) -> list[Stamped]:
     """The ends of the arrow dropped last, so that shortening does not hide a change of mind."""
-    for _, reversal in list(stores.reversals(trace, agent, at))[-1:]:
-        less, more, time, rule = reversal.dropped
-        offers = {move.time for move in _moves(trace, agent, time) if move.act == "propose"}
-        made = [item for item in store.objects if item.time in offers]
-        target = _last_of(more, made) if rule == "TS7" else [Stamped(more, time)]
-        return [Stamped(less, time), *target]
-    return []
+    if not said.reversal:
+        return []
+    less, more, time, rule = said.reversal.dropped
+    offers = {move.time for move in said.moves if move.act == "propose" and move.time <= time}
+    made = [item for item in store.objects if item.time in offers]
+    return [
+        Stamped(less, time),
+        *(_last_of(more, made) if rule == "TS7" else [Stamped(more, time)]),
+    ]
 
 
 def _recent(store: Category[Any], since: int) -> Category[Any]:
-    kept = (item for item in store.objects if not isinstance(item, Stamped) or item.time >= since)
-    return store.restricted(kept) if since else store
+    kept = [item for item in store.objects if not isinstance(item, Stamped) or item.time >= since]
+    return store.restricted(kept) if len(kept) < len(store.objects) else store
 
 
 def _omissions(store: Category[Any], shown: Category[Any], dropped: int, since: int = 0) -> str:
@@ -203,14 +233,12 @@ def _omissions(store: Category[Any], shown: Category[Any], dropped: int, since: 
 
 def _extremes(category: Category[T]) -> list[T]:
     """The object with the most above it, and a greatest of those; none if there is no arrow."""
-    if not any(category.rows):
+    above = [row.bit_count() for row in category.rows]
+    if not any(above):
         return []
-
-    def count_above(item: T) -> int:
-        return category.rows[category.index[item]].bit_count()
-
-    lowest = max(category.objects, key=count_above)
-    return [lowest, min(category.above(lowest), key=count_above)]
+    lowest = above.index(max(above))
+    greatest = min(members(category.rows[lowest]), key=above.__getitem__)
+    return [category.objects[lowest], category.objects[greatest]]
 
 
 def shorten(

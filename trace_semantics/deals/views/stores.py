@@ -1,15 +1,18 @@
 """The pictures of a deal dialogue."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from ...dialogue import Step, Trace
 from ...syntax.wording import sentence
 from ...viewing import Focus, Graph, Panel, View
-from ..stores.categories import legal_steps, reversals, rules, speaks_of_issues, stamps, stance
+from ..stores.about_issues import about_issues
+from ..stores.categories import legal_steps, proposals_ranked, reversals, rules, stamps, stance
 from ..stores.statements import Reversal
 from .about_issues import issues_panel
+from .heard import Heard, heard
 from .marks import marks
-from .panels import preferences_panel, private_panel, public_panel
+from .panels import Nodes, preferences_panel, private_panel, public_panel
 
 MOST_AGENTS = 12
 MOST_FRAMES = 8
@@ -32,23 +35,35 @@ def stores_view(trace: Trace, focus: Focus) -> View:
     """Each agent's public and private store, side by side."""
     at, agents, _ = focus
     (shown, note), found = cast(trace, at, agents), marks(trace, at)
-    beside, panels = any(speaks_of_issues(trace, agent) for agent in shown), list[Panel]()
+    beside, panels = not trace.derived(of_issues).isdisjoint(shown), list[Panel]()
     for agent in shown:
         panels += [issues_panel(stance(trace, agent, at), agent)] if beside else []
-        panels += public_panel(trace, agent, at, found), private_panel(trace, agent, at, found)
+        panels.append(public_panel(heard(trace, agent, at), found, nodes := Nodes()))
+        panels.append(private_panel(trace, agent, at, found, nodes))
     return Graph(f"Stores at time {focus.time}", tuple(panels), LEGEND, 2 + beside, note)
 
 
 def preferences_view(trace: Trace, focus: Focus) -> View:
     """What each agent has stated that it prefers, with the time stamps forgotten."""
+    return preferences_of(trace, focus, partial(heard, trace))
+
+
+def preferences_of(trace: Trace, focus: Focus, said: Callable[[str, float], Heard]) -> Graph:
+    """`said` gives what an agent has said up to a time."""
     at, agents, _ = focus
     (shown, note), found = cast(trace, at, agents), marks(trace, at)
-    beside, panels = any(speaks_of_issues(trace, agent) for agent in shown), list[Panel]()
+    beside, panels = not trace.derived(of_issues).isdisjoint(shown), list[Panel]()
     for agent in shown:
         panels += [issues_panel(stance(trace, agent, at), agent)] if beside else []
-        panels.append(preferences_panel(trace, agent, at, found))
+        others = proposals_ranked(trace, agent, at) if beside else ()
+        panels.append(preferences_panel(said(agent, at), others, found))
     columns = 2 if beside else _columns(panels)
     return Graph(f"Stated preferences at time {focus.time}", tuple(panels), LEGEND, columns, note)
+
+
+def of_issues(trace: Trace) -> set[str | None]:
+    """Who ever speaks of issues."""
+    return {step.move.speaker for step in trace.steps if about_issues(step)}
 
 
 def filmstrip(trace: Trace, focus: Focus) -> View:
@@ -76,7 +91,7 @@ def _of_store(reversal: Reversal) -> bool:
 def _frame(trace: Trace, agent: str, step: Step) -> Panel:
     time = step.move.time
     deal = marks(trace, time)._replace(better={})  # here a heavy line means new
-    _, nodes, edges, note = public_panel(trace, agent, time, deal, _FRAME_OBJECTS)
+    _, nodes, edges, note = public_panel(heard(trace, agent, time), deal, Nodes(), _FRAME_OBJECTS)
     new = {node.key for node in nodes if node.stamp == time}
     # An arrow comes with the later of its ends, so the new arrows are those at new objects.
     return Panel(

@@ -6,8 +6,9 @@ pointing up.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import zip_longest
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import count, zip_longest
 
 from ...category import Category
 from ...syntax.wording import width
@@ -24,7 +25,7 @@ Slot = tuple[str, str, bool]
 
 
 def animation(frames: Sequence[Frame]) -> Json:
-    """`frames` name their `panels` by number, and those their shared layouts, the `sheets`."""
+    """`frames` name their `panels` by number, and those their `nodes` and their `sheets`."""
     graphs = [view for _, view in frames if isinstance(view, Graph)]
     downward = any(graph.downward for graph in graphs)
     panels: dict[tuple[int, Panel], int] = {}
@@ -36,9 +37,12 @@ def animation(frames: Sequence[Frame]) -> Json:
             tracks[-1] += [panels.setdefault((len(sheets), p), len(panels)) for p in sheet.run]
             sheets.append(sheet)
     numbers = iter(zip(*tracks, strict=True))
+    places = [_places(sheet.layout) for sheet in sheets]
+    nodes = defaultdict[Node, int](count().__next__)
     return {
         "sheets": geometries(sheets, downward),
-        "panels": [_panel(panel, number, sheets[number].layout) for number, panel in panels],
+        "panels": [_panel(panel, number, places[number], nodes) for number, panel in panels],
+        "nodes": [[n.key, n.style, n.new, n.stamp, *node_lines(n)] for n in nodes],
         "frames": [
             {"time": time, **_frame(view, next(numbers, ()) if isinstance(view, Graph) else ())}
             for time, view in frames
@@ -62,16 +66,22 @@ def _frame(view: View, panels: Sequence[int]) -> Json:
     return {**common, "columns": view.columns, "panels": panels, "walk": view.walk}
 
 
-def _panel(panel: Panel, number: int, shared_layout: Panel) -> Json:
-    at: dict[Hashable, int] = {node.key: k for k, node in enumerate(shared_layout.nodes)}
-    at |= {slot(edge): k for k, edge in enumerate(shared_layout.edges)}
+def _places(layout: Panel) -> dict[Hashable, int]:
+    at: dict[Hashable, int] = {node.key: k for k, node in enumerate(layout.nodes)}
+    return at | {slot(edge): k for k, edge in enumerate(layout.edges)}
+
+
+def _panel(
+    panel: Panel, number: int, at: Mapping[Hashable, int], nodes: Mapping[Node, int]
+) -> Json:
+    """An edge has the places of its ends, as `unfold` in the script expects."""
     return {
         "sheet": number,
         "title": panel.title,
         "note": panel.note,
-        "nodes": [[at[n.key], n.key, n.style, n.new, n.stamp, *node_lines(n)] for n in panel.nodes],
+        "nodes": [[at[node.key], nodes[node]] for node in panel.nodes],
         "edges": [
-            [at[slot(e)], e.source, e.target, e.style, e.new, e.label and edge_lines(e)]
+            [at[slot(e)], at[e.source], at[e.target], e.style, e.new, e.label and edge_lines(e)]
             for e in panel.edges
         ],
     }
@@ -125,5 +135,5 @@ def _looping(panel: Panel) -> set[Slot]:
 
 
 def _tangled(both: Panel, layout: Panel, panel: Panel) -> bool:
-    looping = _looping(both)
+    looping = both.edges and _looping(both)
     return bool(looping and looping - _looping(panel) - _looping(layout))

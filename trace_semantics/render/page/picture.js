@@ -168,10 +168,19 @@ function grid(animation, frame, room) {
 
 const byInterest = (a, b) => b.dataset.interest - a.dataset.interest;
 
+// A panel names its nodes by number, and the ends of its edges by their places on the sheet.
+function unfold(animation, number) {
+  const panel = animation.panels[number];
+  if (!panel) return undefined;
+  const nodes = panel.nodes.map(([at, node]) => [at, ...animation.nodes[node]]);
+  const keys = new Map(nodes);
+  return { ...panel, nodes, edges: panel.edges.map(([at, a, b, ...rest]) => [at, keys.get(a), keys.get(b), ...rest]) };
+}
+
 function graph(animation, frame, previous, moment) {
   const used = { nodes: new Set(), edges: new Set(), evidence: false };
   const figures = frame.panels.map((number, k) => {
-    const [panel, before] = [animation.panels[number], animation.panels[previous?.panels?.[k]]];
+    const [panel, before] = [number, previous?.panels?.[k]].map((each) => unfold(animation, each));
     const fresh = frame.spans ? progress(panel, frame.walk, moment.time) : news(panel, before ?? panel, moment.time);
     const drawn = figure(animation, panel, fresh, moment.evidence, used);
     const changed = fresh.nodes.size + fresh.edges.size > 0;
