@@ -1,11 +1,12 @@
-"""The size of a page, and how size and time grow with the moves."""
+"""A page's size, how size and time grow with the moves, and its time against the first release."""
 
 import random
 from functools import partial
 
 import trace_semantics as ts
 
-from .measure import Figure, against, best_times
+from .measure import TRACESEM, Figure, against, best_times, run
+from .release import first_release
 
 DECLARATIONS = """
 protocol: latest-offer
@@ -42,4 +43,15 @@ def report(scratch):
     return page_growth(scratch, haggling, "moves")
 
 
-BENCHMARKS = (report,)
+def report_against_release(scratch):
+    """Whole processes, so both pay for starting."""
+    commands, dialogue = (first_release(scratch), TRACESEM), scratch / "haggling.dlg"
+    arguments = "report", dialogue, "-o", scratch / "haggling.html"
+    for count in (1000, 2000):
+        dialogue.write_text(ts.dumps(haggling(count)), encoding="utf-8")
+        old, new = best_times(*(partial(run, *each, *arguments) for each in commands), rounds=2)
+        what = f"`report` of {count:,} moves: the first release over this one"
+        yield Figure(what, old / new, "×", against(old, new), least=5)
+
+
+BENCHMARKS = (report, report_against_release)

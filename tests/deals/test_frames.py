@@ -18,7 +18,7 @@ def test_a_frame_is_a_full_subcategory_of_the_whole_store(monkeypatch, seed):
         moves.append((rng.choice("ab"), *rng.choice(acts)))
     declared = "private b: p < ND < q < r < s"
     trace = ts.replay(ts.build(moves, declared, monotonic=bool(seed % 2)))
-    for time, view in frames.store_frames(trace):
+    for time, view in frames.store_frames(trace, {}):
         stores = (
             s(trace, agent, time) for agent in "ab" for s in (ts.public_store, ts.private_store)
         )

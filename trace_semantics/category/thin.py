@@ -12,7 +12,6 @@ True
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache
 from typing import Generic, TypeVar
 
 from .bitsets import closure, members, spanning
@@ -71,9 +70,8 @@ class Category(Generic[T]):
 
     def hasse(self) -> Iterator[tuple[T, T]]:
         """Arrows enough to generate the rest: in a partial order, those that are no composite."""
-        sizes = [row.bit_count() for row in self.rows]
+        sizes, known = [row.bit_count() for row in self.rows], {0: list[int]()}
 
-        @cache
         def covers(row: int) -> list[int]:
             size, composites = row.bit_count(), 0
             nearest = list(spanning(row, self.rows, sizes))
@@ -83,19 +81,22 @@ class Category(Generic[T]):
             return sorted(target for target in nearest if not composites >> target & 1)
 
         for source, row in zip(self.objects, self.rows, strict=True):
-            for target in covers(row):
+            if row not in known:
+                known[row] = covers(row)
+            for target in known[row]:
                 yield source, self.objects[target]
 
     def restricted(self, objects: Iterable[T]) -> Category[T]:
         """The full subcategory on these objects."""
         kept = dict.fromkeys(objects)
-        moved = [(self.index[item], 1 << to) for to, item in enumerate(kept) if item in self.index]
+        places = [self.index.get(item, len(self.rows)) for item in kept]
+        moved = [(1 << at, 1 << to) for to, at in enumerate(places)]
 
         def renumbered(bits: int) -> int:
-            return bits and sum([bit for at, bit in moved if bits >> at & 1])
+            return bits and sum([new for old, new in moved if bits & old])
 
-        rows = [renumbered(self.rows[self.index[x]]) if x in self.index else 0 for x in kept]
-        return Category(kept, rows, renumbered(self.identities))
+        rows = (*self.rows, 0)  # the last for any that is no object here
+        return Category(kept, [renumbered(rows[at]) for at in places], renumbered(self.identities))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Category):

@@ -1,6 +1,6 @@
 """Hints that keep a panel's arrows pointing up and its width readable."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from ..category import Category
@@ -32,6 +32,26 @@ def upward(panel: Panel) -> list[Edge]:
             if (edge.target, edge.source) not in order:
                 kept.append(edge)
     return kept
+
+
+def levels(edges: Iterable[Edge]) -> dict[str, int] | None:
+    """The length of the longest path to each of their ends; `None` if they have a cycle.
+
+    >>> levels([Edge("a", "c"), Edge("a", "b"), Edge("b", "c")]), levels([Edge("a", "a")])
+    ({'a': 0, 'b': 1, 'c': 2}, None)
+    """
+    onward, waiting = defaultdict[str, list[str]](list), dict[str, int]()
+    for edge in edges:
+        onward[edge.source].append(edge.target)
+        waiting[edge.target] = waiting.get(edge.target, 0) + 1
+    found = {key: 0 for key in onward if key not in waiting}
+    for key in (queue := list(found)):
+        for target in onward[key]:
+            waiting[target] -= 1
+            if not waiting[target]:
+                found[target] = found[key] + 1
+                queue.append(target)
+    return None if any(waiting.values()) else found
 
 
 def lengths(edges: Sequence[Edge]) -> dict[Edge, int]:

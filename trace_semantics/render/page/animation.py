@@ -16,6 +16,7 @@ from ...viewing import Chart, Edge, Frame, Graph, Node, Panel, Plot, Table, View
 from ...viewing.view import spans_time
 from ..dot import edge_lines, node_lines
 from ..picture import inline_svg
+from ..ranks import levels
 from .geometry import Json, Sheet, geometries
 
 SPARE = 3
@@ -135,5 +136,7 @@ def _looping(panel: Panel) -> set[Slot]:
 
 
 def _tangled(both: Panel, layout: Panel, panel: Panel) -> bool:
-    looping = both.edges and _looping(both)
+    if all(edge.style != "level" for edge in both.edges) and levels(both.edges) is not None:
+        return False
+    looping = _looping(both)
     return bool(looping and looping - _looping(panel) - _looping(layout))

@@ -5,16 +5,14 @@ are placed here, from the sizes of their nodes. Graphviz lays out the rest.
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from ...viewing import Node, Panel
 from ..dot import TRAY, Blank, blank, blanks_to_dot, panel_to_dot
 from ..layout import positions
-from ..ranks import folded
+from ..ranks import folded, levels
 
 _GAP, _MARGIN, _TRAY_MARGIN, _CAPTION, _HEAD = 22, 12, 8, 20, 8
 _AT_ONCE = 100
@@ -53,41 +51,34 @@ def _grid(sheet: Sheet, downward: bool) -> _Grid | None:
     if rows := folded(sheet.layout):
         cells = {at: (x, y) for y, row in enumerate(rows) for x, at in enumerate(row)}
         return _Grid(cells, tray=True) if len(cells) == len(nodes) else None
-    if not nodes or (levels := _levels(sheet)) is None:
+    if not nodes or (chain := _chained(sheet)) is None:
         return None
-    loose = [node.key for node in nodes if node.key not in levels]
-    foot, way = (0, 1) if downward else (max(levels.values(), default=0), -1)
+    loose = [node.key for node in nodes if node.key not in chain]
+    foot, way = (0, 1) if downward else (max(chain.values(), default=0), -1)
     places = {key: (x, foot) for x, key in enumerate(loose)}
-    places |= {key: (len(loose), foot + way * level) for key, level in levels.items()}
+    places |= {key: (len(loose), foot + way * level) for key, level in chain.items()}
     return _Grid({at: places[node.key] for at, node in enumerate(nodes)})
 
 
-def _levels(sheet: Sheet) -> dict[str, int] | None:
+def _chained(sheet: Sheet) -> dict[str, int] | None:
     """How far along the arrows each node lies, if every panel is one chain of plain arrows.
 
     Two nodes on one level are then never drawn together, and an arrow passes only over gaps.
     """
-    below = defaultdict[str, list[str]](list)
-    for edge in sheet.layout.edges:
-        below[edge.target].append(edge.source)
-    levels: dict[str, int] = {}
-    try:
-        for key in TopologicalSorter(below).static_order():
-            levels[key] = max([levels[lower] + 1 for lower in below.get(key, ())], default=0)
-    except CycleError:
+    if (level := levels(sheet.layout.edges)) is None:
         return None
     for panel in sheet.run:
-        chain = sorted([n.key for n in panel.nodes if n.key in levels], key=levels.__getitem__)
+        chain = sorted([n.key for n in panel.nodes if n.key in level], key=level.__getitem__)
         if {edge[:2] for edge in panel.edges} != set(pairwise(chain)):
             return None
         if any(edge.label or edge.style not in ("arrow", "marked") for edge in panel.edges):
             return None
-    return levels
+    return level
 
 
 def _sizes(nodes: Iterable[Node]) -> dict[Node, Size]:
     """As Graphviz measures them, once for all nodes that differ only in their digits."""
-    blanks = {node: blank(node) for node in nodes}
+    blanks = {node: blank(node) for node in dict.fromkeys(nodes)}
     kinds, sizes = list(dict.fromkeys(blanks.values())), dict[Blank, Size]()
     for start in range(0, len(kinds), _AT_ONCE):
         some = kinds[start : start + _AT_ONCE]

@@ -87,7 +87,8 @@ class Corpus(NamedTuple):
 
 def packed(value: Any) -> str:
     """As base 64, in which no text can close the element that holds it."""
-    return b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode())).decode()
+    text = json.dumps(value, separators=(",", ":"), check_circular=False)
+    return b64encode(zlib.compress(text.encode(), 4)).decode()
 
 
 def _animations(story: Story) -> str:
