@@ -75,6 +75,11 @@ def reply_tree(
     trace: Trace, at: float = inf
 ) -> tuple[list[Link], Callable[[int], tuple[str, str]]]:
     """The links up to a time, and a function for the text and the speaker of each."""
-    made = [reply for reply in system(trace).replies(trace) if reply.move.time <= at]
-    moves, show = {reply.move.time: reply.move for reply in made}, trace.protocol.language.show
-    return links(made), lambda time: (show(moves[time]), str(moves[time].speaker))
+    (every, moves), show = trace.derived(_whole_tree), trace.protocol.language.show
+    made = [link for link in every if link.key <= at]
+    return made, lambda time: (show(moves[time]), str(moves[time].speaker))
+
+
+def _whole_tree(trace: Trace) -> tuple[list[Link], dict[int, Move]]:
+    made = list(system(trace).replies(trace))
+    return links(made), {reply.move.time: reply.move for reply in made}

@@ -39,8 +39,10 @@ def table(trace: Trace, focus: Focus) -> Table:
 
     def since(term: Formula) -> int:
         """Sentences stand in the order of the talk, and names in that of the alphabet."""
+        if " " not in term.name:
+            return 0
         times = (held.since for held in public.values.get(term, {}).values())
-        return min(times, default=trace.transcript.end) if " " in term.name else 0
+        return min(times, default=trace.transcript.end)
 
     shown = nsmallest(
         MOST_TERMS, terms, lambda t: (t not in changed, t not in disputed, -since(t), t)

@@ -100,11 +100,7 @@ def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[St
 def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
     """C_i^t: stamped proposals, and the arrows of the statements that stand (TS1 to TS8)."""
     objects = public_objects(trace := trace.part(General), agent, at)
-    return public_from(objects, statements(trace, agent, at))
-
-
-def public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
-    return Category(objects, closure(standing(record, objects)))
+    return Category(objects, closure(standing(statements(trace, agent, at), objects)))
 
 
 def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
@@ -163,26 +159,13 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
 
 def private_store(trace: Trace, agent: str, at: float | None = None) -> Category[Object]:
     """M_i^t (TS9 to TS19): arrows as declared or, with nothing declared, as uttered."""
-    return store_and_ties(trace, agent, at)[0]
-
-
-def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]]:
-    """The groups of objects that the agent privately finds equally good. A tie is no arrow."""
-    return store_and_ties(trace, agent, at)[1]
-
-
-def store_and_ties(
-    trace: Trace, agent: str, at: float | None = None
-) -> tuple[Category[Object], list[list[Object]]]:
     now, trace = _moment(trace, at), trace.part(General)
     private = rules(trace, agent).setup.private(agent)
     objects, tick = private_objects(trace, agent, now), math.ceil(now)
-    groups: Iterable[list[int]] = []
     if private.utility:
-        groups = _tied_by_utility(private, objects, tick)
-        rows = _rows_by_utility(groups, len(objects))
+        rows = _rows_by_utility(_tied_by_utility(private, objects, tick), len(objects))
     elif order := private.order(tick):
-        groups, rows = _tied_by_order(order, objects).values(), _rows_by_order(order, objects)
+        rows = _rows_by_order(order, objects)
     else:
         rows = _rows_as_uttered(public_store(trace, agent, tick), objects)
     if now > 0 and (future := set(private.future(now))):
@@ -190,8 +173,30 @@ def store_and_ties(
         for index, item in enumerate(objects):
             if rows[index] & expected or item in future:
                 rows[index] |= 1 << objects.index(FP)
-    tied = sorted(group for group in groups if len(group) > 1)
-    return Category(objects, rows), [[objects[index] for index in group] for group in tied]
+    return Category(objects, rows)
+
+
+def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]]:
+    """The groups of objects that the agent privately finds equally good. A tie is no arrow."""
+    now, trace = _moment(trace, at), trace.part(General)
+    private = rules(trace, agent).setup.private(agent)
+    objects, tick = private_objects(trace, agent, now), math.ceil(now)
+    groups: Iterable[list[int]] = []
+    if private.utility:
+        groups = _tied_by_utility(private, objects, tick)
+    elif order := private.order(tick):
+        groups = _tied_by_order(order, objects).values()
+    return [[objects[index] for index in group] for group in sorted(groups) if len(group) > 1]
+
+
+def ranked_by_utility(
+    private: Private, objects: Sequence[Object], now: int
+) -> tuple[Category[Object], list[list[Object]]]:
+    """The private store on just these objects, and its ties, where no deal is expected."""
+    tiers = _tied_by_utility(private, objects, now)
+    tied = sorted(tier for tier in tiers if len(tier) > 1)
+    store = Category(objects, _rows_by_utility(tiers, len(objects)))
+    return store, [[objects[index] for index in tier] for tier in tied]
 
 
 def _tied_by_utility(private: Private, objects: Sequence[Object], now: int) -> list[list[int]]:
@@ -266,7 +271,7 @@ def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[
 def forgetful(
     objects: Sequence[Stamped], record: Statements, others: Iterable[Proposal] = ()
 ) -> Functor[Stamped, Proposal]:
-    public = public_from(objects, record)
+    public = Category(objects, closure(standing(record, objects)))
     return Functor(
         public, preferences_from(objects, record, others), {item: item.proposal for item in objects}
     )

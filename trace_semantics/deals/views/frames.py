@@ -14,7 +14,7 @@ from itertools import chain
 from ...dialogue import Step, Trace
 from ...viewing import Frame, Graph, Panel
 from ...viewing.frames import Cited, sampled
-from ..proposal import Proposal
+from ..proposal import FP, ND, Object, Proposal, Stamped
 from ..stores.about_issues import Stance, about_issues
 from ..stores.categories import rules, stamps
 from .about_issues import issues_panel
@@ -36,11 +36,11 @@ class Window:
     def __init__(self, agent: str) -> None:
         self.agent, self.steps, self.since = agent, deque[Step](), 0
         self._offered: dict[Proposal, Step] = {}
-        self._named = deque[list[Proposal]](maxlen=WINDOW)
+        self._stamps = deque[tuple[Stamped, ...]](maxlen=WINDOW)
 
     def add(self, step: Step) -> None:
         self.steps.append(step)
-        self._named.append([item.proposal for item in stamps(step)])
+        self._stamps.append(stamps(step))
         if len(self.steps) > WINDOW:
             old = self.steps.popleft()
             self.since = self.steps[0].move.time
@@ -49,11 +49,18 @@ class Window:
 
     def of(self, trace: Trace) -> Trace:
         """These steps, the earlier offers that TS7 compares them with, and the final state."""
-        earlier = [
-            self._offered[proposal] for proposal in chain(*self._named) if proposal in self._offered
-        ]
+        named = (item.proposal for item in chain(*self._stamps))
+        earlier = [self._offered[proposal] for proposal in named if proposal in self._offered]
         steps = {step.move.time: step for step in (*earlier, *self.steps, *trace.steps[-1:])}
         return replace(trace, steps=tuple(steps[time] for time in sorted(steps)))
+
+    def private_panel(self, trace: Trace, time: int, deal: Marks, nodes: Nodes, most: int) -> Panel:
+        """A utility ranks the objects whatever was said, so it needs no more than them."""
+        private, held = rules(trace).setup.private(self.agent), list[Object]()
+        if time and private.utility and not private.expects:
+            held = [ND, FP, *chain(*self._stamps)]
+        part = trace if held else self.of(trace)
+        return private_panel(part, self.agent, time, deal, nodes, most, self.since, held)
 
 
 def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
@@ -90,9 +97,11 @@ def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
             if agent not in drawn:
                 part, since = (trace, 0) if time in far else (said.of(trace), said.since)
                 drawn[agent] = public_panel(heard(part, agent, time), deal, nodes, most, since)
-            part, since = (trace, 0) if time in far else (known.of(trace), known.since)
-            panels += [stated[agent]] if beside else []
-            panels += drawn[agent], private_panel(part, agent, time, deal, nodes, most, since)
+            panels += [stated[agent], drawn[agent]] if beside else [drawn[agent]]
+            if time in far:
+                panels.append(private_panel(trace, agent, time, deal, nodes, most))
+            else:
+                panels.append(known.private_panel(trace, time, deal, nodes, most))
         drawn = {} if time in far else drawn
         note = cast(trace, time, ())[1]
         yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2 + beside, note))

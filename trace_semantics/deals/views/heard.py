@@ -4,9 +4,12 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache
 
+from ...category import Category
+from ...category.bitsets import closure
 from ...dialogue import Move, Step, Trace
 from ..games.general import General
 from ..proposal import Stamped
+from ..stores.arrows import standing
 from ..stores.categories import legal_steps, rules, stamps
 from ..stores.order import StatedOrder
 from ..stores.statements import Reversal
@@ -28,6 +31,9 @@ class Heard:
             self.moves.append(step.move)
             self.objects += stamps(step)
             self.reversal = self.record.hear(step.move, monotonic) or self.reversal
+
+    def store(self) -> Category[Stamped]:
+        return Category(self.objects, closure(standing(self.record, self.objects)))
 
 
 class Listener:

@@ -32,15 +32,28 @@ _NUMBER = re.compile(r"\W*\d[\d\W]*")
 class Nodes(dict[Object, Node]):
     """Each object's plain node. The frames of one dialogue share them."""
 
+    def __init__(self) -> None:
+        self._valued: dict[tuple[str, Object], Node] = {}
+
     def __missing__(self, item: Object) -> Node:
         return self.setdefault(item, _node(item))
+
+    def valued(self, private: Private, item: Object, now: int) -> Node:
+        """With its utility, if any. A weighted sum is the same at any time, so it is kept."""
+        if private.utility is None:
+            return self[item]
+        if (node := self._valued.get((private.agent, item))) is None:
+            node = self[item]._replace(detail=_utility(private, item, now))
+            if private.utility.weighted and (item is not ND or private.no_deal is None):
+                self._valued[private.agent, item] = node
+        return node
 
 
 def public_panel(
     said: Heard, marks: Marks, nodes: Nodes, most: int = MOST_OBJECTS, since: int = 0
 ) -> Panel:
     agent = said.agent
-    store = _recent(stores.public_from(said.objects, said.record), since)
+    store = _recent(said.store(), since)
     deal = marks.struck(store.objects)
     beaten = _beaten(store, store.objects, marks.deal, marks.beating("public", agent))
     essential = [*deal, *beaten, *_last_reversal(said, store)]
@@ -64,11 +77,16 @@ def private_panel(
     nodes: Nodes,
     most: int = MOST_OBJECTS,
     since: int = 0,
+    held: Sequence[Object] = (),
 ) -> Panel:
-    store, ties = stores.store_and_ties(trace, agent, at)
-    store = _recent(store, since)
+    """`held` are the objects, if they are known and a utility alone ranks them."""
     protocol, tick = stores.rules(trace), math.ceil(at)
     private = protocol.setup.private(agent)
+    if held:
+        store, ties = stores.ranked_by_utility(private, held, tick)
+    else:
+        store = _recent(stores.private_store(trace, agent, at), since)
+        ties = stores.ties(trace, agent, at)
     future = sorted(private.future(at), key=lambda item: item.time)
     expected = set(future)
     past = [item for item in store.objects if isinstance(item, Stamped) and item not in expected]
@@ -86,8 +104,7 @@ def private_panel(
         dropped = dropped_arrows(moves, protocol, agent, uttered)
     styles = _styles(deal, beaten) | dict.fromkeys(expected, "tentative")
     drawn = tuple(
-        _styled(nodes[item], styles.get(item), _utility(private, item, tick))
-        for item in shown.objects
+        _styled(nodes.valued(private, item, tick), styles.get(item)) for item in shown.objects
     )
     tied = [[item for item in group if item in shown.index] for group in ties]
     edges = (
@@ -135,10 +152,8 @@ def _node(item: Object) -> Node:
     return Node(key(item), text, stamp=item.time, raised=not _NUMBER.fullmatch(text))
 
 
-def _styled(node: Node, style: str | None, detail: str = "") -> Node:
-    if not (style or detail):
-        return node
-    return Node(node.key, node.label, style or node.style, node.stamp, detail, raised=node.raised)
+def _styled(node: Node, style: str | None) -> Node:
+    return node._replace(style=style) if style else node
 
 
 def _beaten(
@@ -191,7 +206,7 @@ def _between_ties(
 
 
 def _utility(private: Private, item: Object, now: int) -> str:
-    if private.utility is not None and item is not FP:
+    if item is not FP:
         with suppress(Missing, OverflowError):
             return f"utility {float(private.value(item, now)):,.7g}"
     return ""
