@@ -91,6 +91,7 @@ class Distinguished(Enum):
         return self.name
 
     __str__ = __repr__
+    __hash__ = object.__hash__  # an Enum's is written in Python, and stores hash these often
 
 
 ND, FP = Distinguished.ND, Distinguished.FP

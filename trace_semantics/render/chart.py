@@ -14,9 +14,9 @@ _STEP, _GAP = 84, 18
 
 
 def chart_to_dot(view: Chart) -> str:
-    from graphviz import Digraph
+    from .source import Source
 
-    graph = Digraph("view", node_attr=dict(style.NODE), edge_attr=dict(style.EDGE))
+    graph = Source("view", node_attr=dict(style.NODE), edge_attr=dict(style.EDGE))
     graph.attr(layout="nop2", pad="0.2", splines="line", outputorder="edgesfirst")
     sizes = [_size(spot.node) for spot in view.spots] or [(0, 0)]
     wide, tall = (max(lengths) for lengths in zip(*sizes, strict=True))

@@ -23,11 +23,11 @@ def panel_name(number: int) -> str:
 
 
 def titled(title: str, note: str) -> Any:
-    """An empty `Digraph` under a heading."""
-    from graphviz import Digraph
+    """An empty graph under a heading."""
+    from .source import Source
 
     heading = row(wrap(title, 64, 3), 17, style.INK, bold=True)
-    graph = Digraph("view", node_attr=dict(style.NODE), edge_attr=dict(style.EDGE))
+    graph = Source("view", node_attr=dict(style.NODE), edge_attr=dict(style.EDGE))
     graph.attr(label=label(heading, row(wrap(note, 90, 4), 12, style.MUTED)), labelloc="t")
     graph.attr(pad="0.2", fontname=style.FONT)
     return graph

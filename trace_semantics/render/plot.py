@@ -96,10 +96,10 @@ class Canvas:
     """Marks, lines and text, each drawn over those before it. `y` is how far the page is filled."""
 
     def __init__(self, looks: Mapping[str, Look]) -> None:
-        from graphviz import Digraph
+        from .source import Source
 
         fixed = {"label": "", "fontname": FONT, "margin": "0", "width": "0", "height": "0"}
-        self.graph = Digraph("view", node_attr=fixed, edge_attr={"arrowsize": "0.6"})
+        self.graph = Source("view", node_attr=fixed, edge_attr={"arrowsize": "0.6"})
         self.graph.attr(layout="nop2", pad="0.14")
         self.looks, self.y = looks, 0.0
         self._ids, self._anchor = count(), ""

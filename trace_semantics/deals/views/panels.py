@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, pairwise
@@ -266,11 +265,15 @@ def shorten(
     """The full subcategory on the essential objects, the extremes, and the latest that fit."""
     group = {item: number for number, tied in enumerate(ties) for item in tied}
     kept = dict.fromkeys(item for item in essential if item in category.index)
-    taken = Counter(group.get(item) for item in kept)
+    taken = [0] * len(ties)
+    for item in kept.keys() & group:
+        taken[group[item]] += 1
     for item in chain(_extremes(category), latest):
         if len(kept) >= most:
             break
-        if item not in kept and (item not in group or taken[group[item]] < MOST_TIED):
-            kept[item] = None
-            taken[group.get(item)] += 1
+        if item in group and item not in kept:
+            taken[group[item]] += 1
+            if taken[group[item]] > MOST_TIED:
+                continue
+        kept[item] = None
     return category.restricted(sorted(kept, key=category.index.__getitem__))
