@@ -35,7 +35,7 @@ class Nodes(dict[Object, Node]):
         self._valued: dict[tuple[str, Object], Node] = {}
 
     def __missing__(self, item: Object) -> Node:
-        return self.setdefault(item, _node(item))
+        return self.setdefault(item, node_of(item))
 
     def valued(self, private: Private, item: Object, now: int) -> Node:
         """With its utility, if any. A weighted sum is the same at any time, so it is kept."""
@@ -144,7 +144,7 @@ def label(proposal: Proposal) -> str:
     return "{" + ",\n".join(lines) + "}"
 
 
-def _node(item: Object) -> Node:
+def node_of(item: Object) -> Node:
     if isinstance(item, Distinguished):
         return Node(key(item), item.name, "baseline" if item is ND else "goal")
     text = label(item.proposal)
