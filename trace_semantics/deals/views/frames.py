@@ -18,7 +18,7 @@ from ..proposal import FP, ND, Object, Proposal, Stamped
 from ..stores.about_issues import Stance, about_issues
 from ..stores.categories import rules, stamps
 from .about_issues import issues_panel
-from .heard import Listener, heard
+from .heard import Heard, Listener, heard
 from .marks import Marks, marks
 from .panels import MOST_OBJECTS, Nodes, label, private_panel, public_panel
 from .stores import LEGEND, cast, of_issues, preferences_of
@@ -47,20 +47,25 @@ class Window:
             if old.move.speaker == self.agent and old.move.act == "propose":
                 self._offered[old.move.content] = old
 
-    def of(self, trace: Trace) -> Trace:
-        """These steps, the earlier offers that TS7 compares them with, and the final state."""
+    def _with_earlier(self, *more: Step) -> tuple[Step, ...]:
+        """These steps, and the earlier offers that TS7 compares them with."""
         named = (item.proposal for item in chain(*self._stamps))
         earlier = [self._offered[proposal] for proposal in named if proposal in self._offered]
-        steps = {step.move.time: step for step in (*earlier, *self.steps, *trace.steps[-1:])}
-        return replace(trace, steps=tuple(steps[time] for time in sorted(steps)))
+        steps = {step.move.time: step for step in (*earlier, *self.steps, *more)}
+        return tuple(steps[time] for time in sorted(steps))
+
+    def public_panel(self, trace: Trace, deal: Marks, nodes: Nodes, most: int) -> Panel:
+        said = Heard(rules(trace), self.agent, self._with_earlier())
+        return public_panel(said, deal, nodes, most, self.since)
 
     def private_panel(self, trace: Trace, time: int, deal: Marks, nodes: Nodes, most: int) -> Panel:
         """A utility ranks the objects whatever was said, so it needs no more than them."""
         private, held = rules(trace).setup.private(self.agent), list[Object]()
         if time and private.utility and not private.expects:
             held = [ND, FP, *chain(*self._stamps)]
-        part = trace if held else self.of(trace)
-        return private_panel(part, self.agent, time, deal, nodes, most, self.since, held)
+        else:  # the last step has the final state
+            trace = replace(trace, steps=self._with_earlier(*trace.steps[-1:]))
+        return private_panel(trace, self.agent, time, deal, nodes, most, self.since, held)
 
 
 def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
@@ -93,16 +98,14 @@ def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
             drawn, struck = {}, deal
         panels: list[Panel] = []
         for agent in agents:
-            said, known = public[agent], private[agent]
-            if agent not in drawn:
-                part, since = (trace, 0) if time in far else (said.of(trace), said.since)
-                drawn[agent] = public_panel(heard(part, agent, time), deal, nodes, most, since)
-            panels += [stated[agent], drawn[agent]] if beside else [drawn[agent]]
+            panels += [stated[agent]] if beside else []
             if time in far:
+                panels.append(public_panel(heard(trace, agent, time), deal, nodes, most))
                 panels.append(private_panel(trace, agent, time, deal, nodes, most))
-            else:
-                panels.append(known.private_panel(trace, time, deal, nodes, most))
-        drawn = {} if time in far else drawn
+                continue
+            if agent not in drawn:
+                drawn[agent] = public[agent].public_panel(trace, deal, nodes, most)
+            panels += drawn[agent], private[agent].private_panel(trace, time, deal, nodes, most)
         note = cast(trace, time, ())[1]
         yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2 + beside, note))
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Any, TypeVar
 
@@ -62,7 +63,7 @@ def public_panel(
     styles = _styles(deal, beaten)
     drawn = tuple(_styled(nodes[item], styles.get(item)) for item in shown.objects)
     edges = (
-        *_rising(shown, shown.hasse(), beaten, nodes),
+        *_rising(shown, _hasse(shown), beaten, nodes),
         *_edges(dropped[-MOST_DROPPED:], nodes, "dropped"),
     )
     return Panel(f"{agent}: public", drawn, edges, _omissions(store, shown, len(dropped), since))
@@ -126,7 +127,7 @@ def preferences_panel(said: Heard, others: Iterable[Proposal], marks: Marks) -> 
     dropped = dropped_preferences(said.moves, said.game.monotonic, shown) if said.reversal else []
     styles = {deal: "chosen", better: "marked"}
     nodes = {p: Node(key(p), label(p), styles.get(p, "plain")) for p in shown.objects}
-    edges = (*_edges(shown.hasse(), nodes), *_edges(dropped[-MOST_DROPPED:], nodes, "dropped"))
+    edges = (*_edges(_hasse(shown), nodes), *_edges(dropped[-MOST_DROPPED:], nodes, "dropped"))
     return Panel(said.agent, tuple(nodes.values()), edges, _omissions(store, shown, len(dropped)))
 
 
@@ -173,6 +174,15 @@ def _styles(deal: Sequence[Stamped], beaten: Sequence[Stamped]) -> dict[Object, 
     return {**dict.fromkeys(beaten[-1:], "marked"), **dict.fromkeys(deal, "chosen")}
 
 
+def _hasse(shown: Category[T]) -> list[tuple[T, T]]:
+    return [(shown.objects[less], shown.objects[more]) for less, more in _covers(shown.rows)]
+
+
+@lru_cache(maxsize=1024)  # a few objects can stand in only so many orders
+def _covers(rows: tuple[int, ...]) -> list[tuple[int, int]]:
+    return list(Category(range(len(rows)), rows).hasse())
+
+
 def _rising(
     shown: Category[Any], arrows: Iterable[tuple[Any, Any]], beaten: Sequence[Stamped], nodes: Nodes
 ) -> Iterator[Edge]:
@@ -196,10 +206,10 @@ def _between_ties(
     It joins the marked objects, where the groups have any.
     """
     if not (ties or marked):
-        return shown.hasse()
+        return _hasse(shown)
     first = {item: group[0] for group in ties for item in group}
     arrows: dict[tuple[Object, Object], tuple[Object, Object]] = {}
-    for less, more in sorted(shown.hasse(), key=lambda ends: -sum(e in marked for e in ends)):
+    for less, more in sorted(_hasse(shown), key=lambda ends: -sum(e in marked for e in ends)):
         arrows.setdefault((first.get(less, less), first.get(more, more)), (less, more))
     return arrows.values()
 

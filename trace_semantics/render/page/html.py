@@ -100,14 +100,16 @@ def _animations(story: Story) -> str:
 def _template() -> Any:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
+    files = PackageLoader(__package__, ".")
     pages = Environment(
-        loader=PackageLoader(__package__, "."),
+        loader=files,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     pages.filters.update(packed=packed, animations=_animations)
+    pages.globals["verbatim"] = lambda name: files.get_source(pages, name)[0].rstrip()
     return pages.get_template("page.html")
 
 
