@@ -33,8 +33,9 @@ _REREAD, _FEWEST_REREAD = 10_000, 3
 class Window:
     """The latest steps that put something in one of an agent's stores."""
 
-    def __init__(self, agent: str) -> None:
+    def __init__(self, agent: str, monotonic: bool) -> None:
         self.agent, self.steps, self.since = agent, deque[Step](), 0
+        self._monotonic = monotonic
         self._offered: dict[Proposal, Step] = {}
         self._stamps = deque[tuple[Stamped, ...]](maxlen=WINDOW)
 
@@ -44,12 +45,12 @@ class Window:
         if len(self.steps) > WINDOW:
             old = self.steps.popleft()
             self.since = self.steps[0].move.time
-            if old.move.speaker == self.agent and old.move.act == "propose":
+            if self._monotonic and old.move.speaker == self.agent and old.move.act == "propose":
                 self._offered[old.move.content] = old
 
     def _with_earlier(self, *more: Step) -> tuple[Step, ...]:
         """These steps, and the earlier offers that TS7 compares them with."""
-        named = (item.proposal for item in chain(*self._stamps))
+        named = (item.proposal for item in chain(*self._stamps)) if self._offered else ()
         earlier = [self._offered[proposal] for proposal in named if proposal in self._offered]
         steps = {step.move.time: step for step in (*earlier, *self.steps, *more)}
         return tuple(steps[time] for time in sorted(steps))
@@ -70,7 +71,8 @@ class Window:
 
 def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
     agents, most = cast(trace, 0, ())[0], _fitting(trace)
-    public, private = ({agent: Window(agent) for agent in agents} for _ in range(2))
+    monotonic = rules(trace).monotonic
+    public, private = ({agent: Window(agent, monotonic) for agent in agents} for _ in range(2))
     drawn: dict[str, Panel] = {}
     beside = not trace.derived(of_issues).isdisjoint(agents)
     stances = {agent: Stance(rules(trace), agent) for agent in agents if beside}

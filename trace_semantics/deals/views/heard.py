@@ -30,7 +30,8 @@ class Heard:
         for step in steps:
             self.moves.append(step.move)
             self.objects += stamps(step)
-            self.reversal = self.record.hear(step.move, monotonic) or self.reversal
+            if monotonic or step.move.act != "propose":  # or it states nothing
+                self.reversal = self.record.hear(step.move, monotonic) or self.reversal
 
     def store(self) -> Category[Stamped]:
         return Category(self.objects, closure(standing(self.record, self.objects)))

@@ -109,6 +109,7 @@ def _template() -> Any:
         lstrip_blocks=True,
     )
     pages.filters.update(packed=packed, animations=_animations)
+    # Scripts and most styles are no templates, and to compile them would only take time.
     pages.globals["verbatim"] = lambda name: files.get_source(pages, name)[0].rstrip()
     return pages.get_template("page.html")
 
