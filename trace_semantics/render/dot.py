@@ -91,7 +91,7 @@ def _fill(graph: Any, prefix: str, cells: int) -> None:
         graph.node(f"{prefix}_gap{number}", "", shape="point", style="invis")
 
 
-@lru_cache(maxsize=1024)  # a page meets the same node in frame after frame
+@lru_cache(maxsize=16_384)  # a page meets the same node in frame after frame
 def node_lines(node: Node) -> tuple[list[str], list[str]]:
     """The lines of a node's label, and of its small print."""
     if node.style == "dot":

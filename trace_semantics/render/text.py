@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from html import escape
 
 from ..syntax.wording import width
@@ -35,11 +34,6 @@ def wrap(text: str, columns: int, most: int) -> list[str]:
     >>> wrap("x" * 50, 10, 2)
     ['xxxxxxxxxx', 'xxxxxxxxxx…']
     """
-    return list(_wrapped(text[: _LONGEST + 1], columns, most))
-
-
-@lru_cache(maxsize=256)  # an offer has a node in each store
-def _wrapped(text: str, columns: int, most: int) -> tuple[str, ...]:
     shown = _UNSHOWABLE.sub(lambda match: ascii(match[0])[1:-1], text[:_LONGEST])
     lines = []
     for paragraph in shown.split("\n"):
@@ -53,7 +47,7 @@ def _wrapped(text: str, columns: int, most: int) -> tuple[str, ...]:
     if len(lines) > most or len(text) > _LONGEST:
         lines = lines[:most]
         lines[-1] += "…"
-    return tuple(lines)
+    return lines
 
 
 def _pieces(paragraph: str, columns: int) -> Iterator[str]:
