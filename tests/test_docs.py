@@ -92,6 +92,11 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
+def test_the_contents_list_every_page():
+    contents = ROOT / "docs" / "README.md"
+    assert set(PAGES) - {to for to, _ in links(contents)} == {contents}
+
+
 def test_every_page_is_two_clicks_from_the_readme():
     near = {to for to, _ in links(PAGES[0]) if to in PAGES}
     assert set(PAGES[1:]) - near - {to for page in near for to, _ in links(page)} == set()
