@@ -113,3 +113,16 @@ def test_every_page_is_two_clicks_from_the_readme():
 )
 def test_nothing_is_undocumented(page, form, names):
     assert [name for name in names if not re.search(form.format(name), read(page), re.M)] == []
+
+
+def test_the_manual_asks_each_check_in_the_words_of_the_screen(run):
+    legend = run("check", str(ROOT / "dialogues" / "dinner.dlg"), "--legend").output
+    asked = dict(re.findall(r"^(\S+) +(.*\?)$", legend, re.M))
+    assert set(asked) == set(check_names())
+    assert dict(re.findall(r"^\| \[`(\S+)`\]\S+ \| (.*\?) \|", read("checks.md"), re.M)) == asked
+
+
+def test_the_glossary_is_in_order():
+    terms = re.findall(r"^\| \[(.*?)\]", read("glossary.md"), re.M)
+    assert terms
+    assert terms == sorted(set(terms), key=str.lower)
