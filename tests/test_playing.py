@@ -192,8 +192,7 @@ def test_a_game_at_a_terminal_is_saved_when_it_is_stopped(stop):
     Path("game.dlg").write_text(HAGGLE)
     ours, theirs = os.openpty()
     start = (
-        "import fcntl, signal, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0);"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0);"
         "from trace_semantics.cli import main; main()"
     )
     command = [sys.executable, "-c", start, "play", "game.dlg", "--as", "buyer"]

@@ -150,11 +150,7 @@ def test_an_interrupted_run_leaves_the_earlier_file(sales, tmp_path):
     os.mkfifo(sales / "slow.dlg")
     command = [sys.executable, "-m", "trace_semantics", "audit", sales, "-o", output]
     with (
-        subprocess.Popen(
-            command,
-            stderr=subprocess.PIPE,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        ) as process,
+        subprocess.Popen(command, stderr=subprocess.PIPE) as process,
         open(sales / "slow.dlg", "w"),
     ):
         process.send_signal(signal.SIGINT)

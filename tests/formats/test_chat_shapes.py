@@ -13,7 +13,7 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.formats.chat.messages import Call, Message
-from trace_semantics.formats.chat.reader import messages_in
+from trace_semantics.formats.chat.turns import Turns
 
 CHATS, FAULTS = (Path(__file__).parents[1] / name for name in ("chats", "faults"))
 TAGS = ["propose=<offer>(?P<price>.*?)</offer>", "accept=<accept/>"]
@@ -250,7 +250,7 @@ def test_one_record():
         {"role": "assistant", "content": [use]},
         {"role": "user", "content": ["a", result, "c"]},
     ]
-    assert messages_in(SimpleNamespace(model_dump=lambda: {"messages": chat})) == [
+    assert Turns().read(SimpleNamespace(model_dump=lambda: {"messages": chat})) == [
         Message("assistant", "", (Call("look", {}),), 1, role="assistant"),
         Message("user", "a", number=2, role="user"),
         Message("look", "b", number=2, role="tool"),

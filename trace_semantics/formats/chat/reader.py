@@ -15,7 +15,7 @@ from ..table import reader as table
 from ..torn import ends_torn, left_out
 from . import inspect_logs, telemetry
 from .history import Histories, Request, unfollowed
-from .messages import Chat, Message
+from .messages import Chat
 from .moves import transcript
 from .shapes import Listed, is_message, listed, run_state
 from .turns import Numbered, Turns
@@ -26,17 +26,6 @@ _SAMPLE = 100
 """So many records are looked at to tell a file's shape."""
 
 Row = tuple[int | None, Any]
-
-
-def messages_in(record: Any, turns: Turns | None = None) -> list[Message]:
-    """The messages in one record of any shape: a dict, or an object with `model_dump()`.
-
-    Give one `Turns` for all of a chat, to have them numbered, results named, and doubts kept.
-
-    >>> [(each.speaker, each.text) for each in messages_in({"from": "gpt", "value": "No."})]
-    [('assistant', 'No.')]
-    """
-    return (turns or Turns()).read(record)
 
 
 def recognises(source: Source) -> bool:
