@@ -1,8 +1,9 @@
 """Finite categories and functors, with law checks that return witnesses.
 
 `thin` has a `Category` as rows of `bitsets`, and `tabulated` one given by its table. `functor`
-maps between them, and `natural` between functors. `laws` tests all these, `constructions` builds
-more, `isomorphisms` matches two up, `entailment` makes one of a theory, and `export` gives a graph.
+maps between them, and `natural` between functors. `laws` tests all these, quickly by an `ascent`
+where they hold. `constructions` builds more, `isomorphisms` matches two up, `entailment` makes one
+of a theory, and `export` gives a graph.
 
 A category has an identity for each object and a composite for each path:
 

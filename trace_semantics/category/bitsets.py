@@ -72,9 +72,9 @@ def closure(rows: Sequence[int]) -> tuple[int, ...]:
     if not any(rows):
         return tuple(closed)
     sizes = [-1] * len(rows)  # -1 until the row is closed
-    known: dict[int, int] = {}
+    known: dict[tuple[int, int], int] = {}  # with its length: runs of ones have only 61 hashes
     for source in _targets_first(rows):
-        reached = known.get(rows[source], 0)
+        reached = known.get(key := (rows[source].bit_length(), rows[source]), 0)
         left = 0 if reached else rows[source]
         while left:
             target = _widest_end(left, sizes)
@@ -82,7 +82,7 @@ def closure(rows: Sequence[int]) -> tuple[int, ...]:
             left = (left | closed[target]) & ~reached
         if reached == rows[source]:
             reached = rows[source]  # share the integer: rows are the bulk of the memory
-        known[rows[source]] = reached
+        known[key] = reached
         closed[source] = reached ^ 1 << source if reached >> source & 1 else reached
         sizes[source] = reached.bit_count()
     return tuple(closed)

@@ -16,6 +16,7 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from .ascent import is_order, preserves
 from .bitsets import members, spanning
 from .functor import Functor
 from .natural import NaturalTransformation
@@ -23,6 +24,7 @@ from .tabulated import TabulatedCategory
 from .thin import Category, T
 
 Structure = Category[Any] | TabulatedCategory | Functor[Any, Any] | NaturalTransformation[Any, Any]
+_NOTHING = object()
 
 
 class Violation(NamedTuple):
@@ -56,10 +58,19 @@ def is_lawful(structure: Structure) -> bool:
     return next(violations(structure), None) is None
 
 
+def is_partial_order(category: Category[Any]) -> bool:
+    """Whether it has neither `violations` nor `two_way_arrows`, found in one pass."""
+    return _has_identities(category) and is_order(category.rows)
+
+
+def _has_identities(category: Category[Any]) -> bool:
+    return category.identities == (1 << len(category.objects)) - 1
+
+
 def two_way_arrows(category: Category[T]) -> Iterator[tuple[T, T]]:
     """Different objects with arrows both ways: lawful in a category, but not in an order."""
     rows, objects = category.rows, category.objects
-    if not any(rows):
+    if is_order(rows):
         return
     sizes = [row.bit_count() for row in rows]
     # In a category, objects that reach each other reach equally many.
@@ -78,7 +89,7 @@ def _thin(category: Category[Any]) -> Iterator[Violation]:
     if lacking := category.identities ^ (1 << len(objects)) - 1:
         for item in (objects[position] for position in members(lacking)):
             yield Violation("identity", (item,), f"{item} has no identity")
-    if not any(rows):
+    if is_order(rows):
         return
     sizes = [row.bit_count() for row in rows]
     escapes: dict[int, list[int]] = {0: []}
@@ -94,10 +105,13 @@ def _thin(category: Category[Any]) -> Iterator[Violation]:
 
 def _functor(functor: Functor[Any, Any]) -> Iterator[Violation]:
     source, target, image = functor.source, functor.target, functor.objects
-    lost = [item for item in source.objects if item not in image or image[item] not in target.index]
+    places = [target.index.get(image.get(item, _NOTHING), -1) for item in source.objects]
+    lost = [item for item, place in zip(source.objects, places, strict=True) if place < 0]
     for item in lost:
         yield Violation("functor", (item,), f"{item} has no image in the target")
     if lost or not any(source.rows):
+        return
+    if _has_identities(target) and preserves(source.rows, places, target.rows):
         return
     sizes = [row.bit_count() for row in source.rows]
 

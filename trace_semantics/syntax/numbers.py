@@ -148,6 +148,8 @@ def brief(number: Number, beside: Number | None = None) -> str:
     >>> brief(0.2982035022), brief(1234.5678), brief(0.50000012, beside=0.5)
     ('0.2982', '1234.57', '0.5000001')
     """
+    if type(number) is int and abs(number) < 10**11:
+        return str(number)
     fewest = max(4, _decimal(number, 13).adjusted() + 3)
     for digits in range(fewest, 14):
         value = _decimal(number, digits)

@@ -5,10 +5,11 @@ from itertools import islice
 from typing import Any
 
 from ...category import Category, two_way_arrows, violations
+from ...category.laws import is_partial_order
 from ...dialogue import Finding, Judgement, Observer, Referee, Trace
 from ..stores.categories import (
     forgetful,
-    private_store,
+    private_from,
     proposals_ranked,
     public_objects,
     statements,
@@ -43,11 +44,15 @@ def unlawful(trace: Trace, agent: str, time: int, record: StatedOrder) -> Iterat
     yield from _faults(forget.target, f"{agent}'s preferences", "TS8")
     for violation in violations(forget):
         yield "Proposition 1", f"Forgetting {agent}'s stamps is no functor: {violation.message}."
+    public = forget.source
     del forget  # the stores of a long dialogue are large, so hold few at once
-    yield from _faults(private_store(trace, agent, time), f"{agent}'s private store", "TS19")
+    private = private_from(trace, agent, time, lambda: public)
+    yield from _faults(private, f"{agent}'s private store", "TS19")
 
 
 def _faults(store: Category[Any], name: str, antisymmetry: str) -> Iterator[tuple[str, str]]:
+    if is_partial_order(store):
+        return
     for violation in violations(store):
         yield "Proposition 1", f"In {name}, {violation.message}."
     for a, b in two_way_arrows(store):

@@ -100,7 +100,12 @@ def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[St
 def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
     """C_i^t: stamped proposals, and the arrows of the statements that stand (TS1 to TS8)."""
     objects = public_objects(trace := trace.part(General), agent, at)
-    return Category(objects, closure(standing(statements(trace, agent, at), objects)))
+    return _public_from(objects, statements(trace, agent, at))
+
+
+def _public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
+    rows = standing(record, objects)
+    return Category(objects, rows if record.only_offers else closure(rows))
 
 
 def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
@@ -131,12 +136,14 @@ def preferences_from(
 ) -> Category[Proposal]:
     proposals = dict.fromkeys([*record.proposals, *(item.proposal for item in objects), *others])
     rows = [0] * len(proposals)
+    closed = record.only_offers
     if isinstance(record, StatedOrder) and record.issues.above:
+        closed = False
         for low, highs in record.issues.rows(dict(enumerate(proposals))).items():
             rows[low] = highs
     for _, low, highs in record.newest_first():
-        rows[low] |= highs
-    return Category(proposals, closure(rows))
+        rows[low] = rows[low] | highs if rows[low] else highs
+    return Category(proposals, rows if closed else closure(rows))
 
 
 def _moment(trace: Trace, at: float | None) -> float:
@@ -160,6 +167,12 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
 def private_store(trace: Trace, agent: str, at: float | None = None) -> Category[Object]:
     """M_i^t (TS9 to TS19): arrows as declared or, with nothing declared, as uttered."""
     now, trace = _moment(trace, at), trace.part(General)
+    return private_from(trace, agent, now, lambda: public_store(trace, agent, math.ceil(now)))
+
+
+def private_from(
+    trace: Trace, agent: str, now: float, public: Callable[[], Category[Stamped]]
+) -> Category[Object]:
     private = rules(trace, agent).setup.private(agent)
     objects, tick = private_objects(trace, agent, now), math.ceil(now)
     if private.utility:
@@ -167,7 +180,7 @@ def private_store(trace: Trace, agent: str, at: float | None = None) -> Category
     elif order := private.order(tick):
         rows = _rows_by_order(order, objects)
     else:
-        rows = _rows_as_uttered(public_store(trace, agent, tick), objects)
+        rows = _rows_as_uttered(public(), objects)
     if now > 0 and (future := set(private.future(now))):
         expected = sum(1 << index for index, item in enumerate(objects) if item in future)
         for index, item in enumerate(objects):
@@ -261,7 +274,7 @@ def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[
 def forgetful(
     objects: Sequence[Stamped], record: Statements, others: Iterable[Proposal] = ()
 ) -> Functor[Stamped, Proposal]:
-    public = Category(objects, closure(standing(record, objects)))
+    public = _public_from(objects, record)
     return Functor(
         public, preferences_from(objects, record, others), {item: item.proposal for item in objects}
     )

@@ -12,7 +12,8 @@ from ..language.moves import DealLanguage
 from ..language.statements import PREFERENCES
 from ..proposal import Proposal
 from .issue_order import IssueOrder, Said, is_outcome
-from .statements import Losses, Reversal, Statement, Statements
+from .revision import Losses
+from .statements import Reversal, Statement, Statements
 from .web import Web, Whole
 
 
@@ -60,6 +61,7 @@ class StatedOrder(Statements):
     def _settle(self, low: int, high: int, keep: bool) -> Reversal | None:
         if not self.issues.above:
             return super()._settle(low, high, keep)
+        self._depths = None if keep else self._depths
         if high != low and not (high in self.last or self._above.get(high) or self._peers(high)):
             return None
         beneath = self._beneath(low)
@@ -68,8 +70,22 @@ class StatedOrder(Statements):
         among = {number: self.proposals[number] for number in sorted(beneath)}
         return self._sift(among, self.issues, keep)
 
+    def _beneath(self, goal: int) -> set[int]:
+        """All that reaches `goal`, and perhaps some more."""
+        queue, beneath, last = [goal], {goal}, self.last
+        later = reversed(last)
+        newest = next(later, None)
+        for high in queue:
+            lows = self._just_below(high)
+            while newest is not None and high in last and last[newest] > last[high]:
+                lows.add(newest)
+                newest = next(later, None)
+            queue += lows - beneath
+            beneath |= lows
+        return beneath
+
     def _just_below(self, high: int) -> set[int]:
-        lows, more = super()._just_below(high), self.proposals[high]
+        lows, more = set(self._below.get(high, ())), self.proposals[high]
         if self.issues.above and is_outcome(more):
             for low in self._peers(high):
                 if is_outcome(less := self.proposals[low]) and self.issues.rises(less, more):

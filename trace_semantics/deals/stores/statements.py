@@ -20,11 +20,14 @@ Statement(less='a', more='b', time=1, rule='TS5')
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from heapq import merge
+from itertools import islice
 from typing import NamedTuple
 
-from ...category.bitsets import members
+from ...category.bitsets import closure, members
 from ...dialogue import Move
 from ..proposal import Proposal
+from .depths import Depths
+from .revision import Losses, revise
 
 
 class Statement(NamedTuple):
@@ -46,8 +49,6 @@ class Reversal(NamedTuple):
     chain: tuple[Statement, ...]
 
 
-Losses = dict[int, int]
-"""For each time, the proposals (as bits) to which that move's statements no longer stand."""
 Route = dict[int, tuple[int, int] | None]
 """For each proposal reached, the one before it and the time of the statement between."""
 
@@ -68,6 +69,10 @@ class Statements:
         """When each proposal was first mentioned."""
         self._offered = 0
         """The keys of `last`, as bits."""
+        self._times: defaultdict[int, list[int]] = defaultdict(list)
+        """For each proposal, the times of the `prefers` and `offers` that put it below others."""
+        self._depths: Depths | None = Depths()
+        """Under TS7 an offer reaches all earlier ones, so a search needs these to bound it."""
         self._lost: Losses = {}
         self._above = defaultdict[int, dict[int, int]](dict)
         self._below = defaultdict[int, set[int]](set)
@@ -104,8 +109,10 @@ class Statements:
             self.prefers[time] = low, high
             self._above[low][high] = time
             self._below[high].add(low)
+            self._times[low].append(time)
             reversal = self._settle(low, high, keep)
             if not keep:
+                self._times[low].pop()
                 self.prefers.popitem()
                 if earlier is None:
                     self._above[low].popitem()
@@ -125,8 +132,10 @@ class Statements:
             self.last.pop(low, None)
         self.offers[time], self.last[low] = low, time
         self._offered |= 1 << low
+        self._times[low].append(time)
         reversal = self._settle(low, low, keep)
         if not keep:
+            self._times[low].pop()
             self.offers.popitem()
             if earlier is None:
                 self.last.popitem()
@@ -140,38 +149,37 @@ class Statements:
 
     def _settle(self, low: int, high: int, keep: bool) -> Reversal | None:
         """TS8, for the statement just added. For an offer, `high` is the offer too."""
-        if low != high:
-            closed = low in (reached := self._towards(high, low))
-        elif below := self._below.get(low):
-            closed = not below.isdisjoint(reached := self._towards(low, low))
-        else:
-            return None
-        return self._revise(low, reached, keep) if closed else None
-
-    def _towards(self, start: int, goal: int) -> Collection[int]:
-        """What `start` reaches, less some of what cannot lead on to `goal`."""
         if not self.last:
-            return self._route([start]) if self._below.get(goal) else ()
-        # Under TS7 an offer reaches all earlier ones, but few reach a recent one: look back first.
-        beneath = self._beneath(goal)
-        return self._route([start], beneath) if start in beneath else ()
+            self._depths = None if keep else self._depths
+            if self._below.get(low) and low in self._route([high], goal=low):
+                return self._revise(low, self._route([high]), keep)[0]
+            return None
+        depths = self._depths or Depths(self._sounded())
+        if keep:
+            self._depths = depths
+        if low == high and not self._below.get(low):
+            if keep:
+                depths.to_bottom(low)
+            return None
+        if low not in depths.of or high not in depths.of:
+            if keep and high not in depths.of:
+                depths.add_on_top(high)
+            if keep and low not in depths.of:
+                depths.to_bottom(low)
+            return None
+        if not (stretch := depths.between(low, depths.order[-1] if low == high else high)):
+            return None
+        reversal, beneath = self._revise(low, set(stretch), keep)
+        if keep:
+            depths.sink(set(members(beneath)), stretch)
+        return reversal
 
-    def _just_below(self, high: int) -> set[int]:
-        return set(self._below.get(high, ()))
-
-    def _beneath(self, goal: int) -> set[int]:
-        """All that reaches `goal`, and perhaps some more."""
-        queue, beneath, last = [goal], {goal}, self.last
-        later = reversed(last)
-        newest = next(later, None)
-        for high in queue:
-            lows = self._just_below(high)
-            while newest is not None and high in last and last[newest] > last[high]:
-                lows.add(newest)
-                newest = next(later, None)
-            queue += lows - beneath
-            beneath |= lows
-        return beneath
+    def _sounded(self) -> list[int]:
+        """Every proposal, after all that are above it by statements other than the newest."""
+        rows = [0] * len(self.proposals)
+        for _, low, highs in islice(self.newest_first(), 1, None):
+            rows[low] |= highs
+        return sorted(range(len(rows)), key=closure(rows).__getitem__)
 
     def _newest_offer_below(self, high: int) -> Statement | None:
         for time in reversed(self.offers):
@@ -186,7 +194,11 @@ class Statements:
         return Statement(self.proposals[low], self.proposals[high], time, rule)
 
     def _route(
-        self, starts: list[int], among: Collection[int] | None = None, losses: Losses | None = None
+        self,
+        starts: list[int],
+        among: Collection[int] | None = None,
+        losses: Losses | None = None,
+        goal: int | None = None,
     ) -> Route:
         """Breadth first along standing statements, meeting each earlier offer about once."""
         route: Route = dict.fromkeys(starts)
@@ -194,6 +206,8 @@ class Statements:
         offered = last if among is None else filter(last.__contains__, among)
         unseen = sorted(offered, key=last.__getitem__, reverse=True)
         for low in queue:
+            if goal in route:
+                break
             for high, time in above[low].items():
                 if (
                     high not in route
@@ -216,47 +230,35 @@ class Statements:
                 unseen += reversed(passed)
         return route
 
-    def _revise(self, source: int, among: Collection[int], keep: bool) -> Reversal:
-        """Keep each statement, newest first, unless those already kept imply its reverse.
-
-        Every cycle runs through `source`, whose statement is the newest. So x → y drops just
-        when, among those kept, `source` reaches x and y reaches `source`.
-        """
-        after = before = 1 << source
-        loose: dict[int, int] = {}  # what is kept of statements from proposals not yet `after`
-        losses: Losses = {}
-        among = {source, *among}
-        horizon, mask = self._born[min(among)], sum(1 << x for x in among)
-        for time, low, highs in self.newest_first():
-            if time < horizon:
-                break
-            if low not in among:
-                continue
-            highs &= mask
-            if not after >> low & 1:
-                loose[low] = loose.get(low, 0) | highs
-                found = 1 << low if highs & before and not before >> low & 1 else 0
-                while found:
-                    before |= found
-                    found = sum(1 << x for x in loose if loose[x] & found) & ~before
-                continue
-            if highs & before:
-                losses[time] = highs & before
-            found = highs & ~before & ~after
-            while found:
-                after |= found
-                ahead = 0
-                for high in members(found):
-                    ahead |= loose.pop(high, 0)
-                found = ahead & ~after
+    def _revise(
+        self, source: int, among: Collection[int], keep: bool
+    ) -> tuple[Reversal | None, int]:
+        """TS8, where any cycle is `among` these. With it, those that then reach `source`, as bits."""
+        losses, beneath = revise(source, self._between(among))
+        if not losses:
+            return None, beneath
         time = max(losses)
         low = self.offers[time] if time in self.offers else self.prefers[time][0]
         high = losses[time].bit_length() - 1
-        chain = self._chain(self._route([high], among, losses), low)
+        chain = self._chain(self._route([high], among, losses, low), low)
         reversal = Reversal(self._statement(low, high, time), chain)
         if keep:
             self._drop(losses)
-        return reversal
+        return reversal, beneath
+
+    def _between(self, among: Collection[int]) -> Iterator[tuple[int, int, int]]:
+        """As `newest_first`, but only the statements between these proposals."""
+        prefers, offers, last, lost = self.prefers, self.offers, self.last, self._lost
+        earlier = sum([1 << x for x in among if x in last])
+        for time in sorted([time for x in among for time in self._times[x]], reverse=True):
+            if time in prefers:
+                low, high = prefers[time]
+                if high in among:
+                    yield time, low, 1 << high
+                continue
+            if last[low := offers[time]] == time:
+                earlier ^= 1 << low
+            yield time, low, earlier & ~lost[time] if time in lost else earlier
 
     def _drop(self, losses: Losses) -> None:
         for time, highs in losses.items():
@@ -264,6 +266,7 @@ class Statements:
                 self._lost[time] = self._lost.get(time, 0) | highs
             else:
                 low, high = self.prefers.pop(time)
+                self._times[low].remove(time)
                 if self._above[low].get(high) == time:
                     del self._above[low][high]
                     self._below[high].remove(low)
@@ -307,6 +310,11 @@ class Statements:
                 earlier ^= 1 << low
             yield time, low, earlier & ~self._lost[time] if time in self._lost else earlier
 
+    @property
+    def only_offers(self) -> bool:
+        """Whether TS7 alone orders the proposals. Then every composite is itself a statement."""
+        return not (self.prefers or self._lost)
+
     def lost(self, time: int) -> list[int]:
         """The proposals to which an offer's statement fell by way of a `prefer`."""
         return list(members(self._lost.get(time, 0)))
@@ -321,5 +329,5 @@ class Statements:
 class Acyclic(Statements):
     """A record of statements that are known to close no cycle, so that none is looked for."""
 
-    def _towards(self, start: int, goal: int) -> Collection[int]:
-        return ()
+    def _settle(self, low: int, high: int, keep: bool) -> Reversal | None:
+        return None
