@@ -112,6 +112,8 @@ def difference(a: Number, b: Number) -> Number:
 
 def compare(a: Number, b: Number) -> int:
     """-1, 0 or 1, as `a` is less than, tied with or greater than `b`."""
+    if type(a) is int and type(b) is int:
+        return (a > b) - (a < b)
     if type(a) is float or type(b) is float:
         if magnitude(difference(a, b)) <= tolerance(max(magnitude(a), magnitude(b))):
             return 0

@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 
+from ...syntax.numbers import compare
 from ..proposal import Proposal, Stamped
 from ..utility.private import Missing, Order, Private
 from ..utility.serious import first
 from ..utility.shape import shape
+from .values import Values
 
 
 class Concessions:
@@ -14,6 +16,7 @@ class Concessions:
     def __init__(self, private: Private) -> None:
         self.private = private
         self.earlier: dict[Proposal, Stamped] = {}
+        self._worth = Values(private).worth
         self._rivals: list[Stamped] = []
         self._order: Order | None = None
 
@@ -23,9 +26,15 @@ class Concessions:
     def outbid(self, offer: Stamped) -> Stamped | None:
         """An earlier proposal that the agent finds worse than this one; or `Missing`."""
         rivals = self._candidates(offer.time)
-        others = (rival for rival in reversed(rivals) if rival.proposal != offer.proposal)
-        worse = first(others, lambda rival: self.private.compare(rival, offer, offer.time) < 0)
+        others = [rival for rival in reversed(rivals) if rival.proposal != offer.proposal]
+        worse = first(others, lambda rival: self._compare(rival, offer) < 0)
         return worse and self.earlier[worse.proposal]
+
+    def _compare(self, rival: Stamped, offer: Stamped) -> int:
+        now = offer.time
+        if self.private.utility is None:
+            return self.private.compare(rival, offer, now)
+        return compare(self._worth(rival.proposal, now), self._worth(offer.proposal, now))
 
     def add(self, offer: Stamped) -> None:
         rivals = [r for r in self._candidates(offer.time) if r.proposal != offer.proposal]
@@ -41,9 +50,7 @@ class Concessions:
         if private.utility:
             form = shape(private.utility)
             with suppress(Missing):
-                worth = (
-                    [private.value(rival, offer.time) for rival in rivals] if form.steady else []
-                )
+                worth = [self._worth(r.proposal, offer.time) for r in rivals if form.steady]
                 # A factor of time that is zero just now would hide which are the extremes.
                 if worth and (form.timeless or min(worth) != max(worth)):
                     ends = {worth.index(min(worth)), worth.index(max(worth))}

@@ -167,21 +167,30 @@ class NoBacktrack(OfConduct):
                 return None
         except Missing:
             with suppress(Missing):  # if it costs nobody anything, the gain does not matter
-                if first(others, lambda other: self.values[other].prefers(old, new, now)) is None:
+                if not any(self.values[other].prefers(old, new, now) for other in others):
                     return None
             raise
         # A loss that can be shown comes before one that is only assumed.
-        assumed = {other: self._opposed(other, now) for other in others}
-        loser = first(
-            sorted(assumed, key=assumed.__getitem__),
-            lambda other: assumed[other] or self.values[other].prefers(old, new, now),
-        )
+        assumed: list[str] = []
+
+        def loses(other: str) -> bool:
+            if self._opposed(other, now):
+                assumed.append(other)
+                return False
+            return self.values[other].prefers(old, new, now)
+
+        try:
+            loser = first(others, loses) or next(iter(assumed), None)
+        except Missing:
+            if not assumed:
+                raise
+            loser = assumed[0]
         if loser is None:
             return None
         theirs = self.values[loser]
         loss = (
             f"so presumably worse for {loser}, whose values are not declared"
-            if assumed[loser]
+            if loser in assumed
             else f"worse for {loser}{theirs.margin(new, old, now)}"
         )
         words = (

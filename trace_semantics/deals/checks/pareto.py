@@ -195,13 +195,21 @@ def _improvement(
     return found if found.winners else None
 
 
+def _distinct(parties: Sequence[Private]) -> list[Private]:
+    """Of those who declare nothing, the first shows what is missing as well as all would."""
+    blank = [p.agent for p in parties if not (p.utility or p.orders or p.needs_deal)]
+    spared = set(blank[1:])
+    return [party for party in parties if party.agent not in spared]
+
+
 def _beaten(check: str, result: Conclusion, offers: Iterable[Stamped]) -> tuple[Finding, ...]:
     """The improvement of greatest total gain, else a fact that is missing, else nothing."""
     best, missing, floors = None, None, dict[str, Number]()
+    judges = result._replace(parties=_distinct(result.parties))
     try:
         for offer in offers:
             try:
-                found = offer.proposal != result.ending.deal and _improvement(result, offer, floors)
+                found = offer.proposal != result.ending.deal and _improvement(judges, offer, floors)
             except Missing as fact:
                 missing = missing or fact
                 continue

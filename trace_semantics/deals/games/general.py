@@ -40,7 +40,7 @@ class General(Searchable[DealLanguage, State]):
     @property
     def monotonic(self) -> bool:
         """Whether TS7 applies."""
-        return self.concessive or self.setup.monotonic
+        return self.concessive or self.language.setup.monotonic
 
     def declaring(self, **changes: Any) -> Self:
         """This game with some of its declarations changed."""
@@ -208,13 +208,15 @@ class General(Searchable[DealLanguage, State]):
         """The deal, if this support carries the vote."""
         if state.left:
             support = tuple(voice for voice in support if voice[0] in state.present)
-        if len(support) >= self.quorum(state) and set(self.setup.veto).issubset(dict(support)):
-            return Ending(time, proposal, state.present, evidence=times(support))
-        return None
+        if len(support) < self.quorum(state):
+            return None
+        if (veto := self.setup.veto) and not set(veto).issubset(dict(support)):
+            return None
+        return Ending(time, proposal, state.present, evidence=times(support))
 
     def quorum(self, state: State) -> int:
         """How many must agree. An agent alone makes no deal."""
-        count, vote = len(state.present), self.setup.vote
+        count, vote = len(state.present), self.language.setup.vote
         if count < 2:
             return 2
         return vote if isinstance(vote, int) else count if vote == "unanimous" else count // 2 + 1

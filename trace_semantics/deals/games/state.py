@@ -72,8 +72,8 @@ def without(voices: Voices, agent: str) -> Voices:
 
 
 def including(voices: Voices, agent: str, time: int) -> Voices:
-    return (*without(voices, agent), (agent, time))
+    return (*without(voices, agent), (agent, time)) if voices else ((agent, time),)
 
 
 def times(voices: Voices) -> tuple[int, ...]:
-    return tuple(time for _, time in voices)
+    return tuple([time for _, time in voices])

@@ -69,26 +69,19 @@ def standing(record: Statements, objects: Sequence[Stamped]) -> list[int]:
     """Every arrow that `stands`, as a row of bits for each object, without listing them."""
     rows = [0] * len(objects)
     if record.offers or record.prefers:
-        position = {item: index for index, item in enumerate(objects)}
-
-        def index(number: int, time: int) -> int:
-            return position[Stamped(record.proposals[number], time)]
-
-        onward = defaultdict[int, int](int)
+        position = {(record.numbers.get(p), time): at for at, (p, time) in enumerate(objects)}
+        onward: dict[int, int] = defaultdict(int)
         for time, (low, high) in reversed(record.prefers.items()):
-            rows[index(low, time)] = 1 << index(high, time) | onward[high]  # TS5, TS6
-            onward[low] |= 1 << index(high, time)
-        made = defaultdict[int, list[int]](list)
-        earlier = 0
+            top = 1 << position[high, time]
+            rows[position[low, time]] = top | onward[high]  # TS5, TS6
+            onward[low] |= top
+        made: dict[int, list[int]] = {}
+        earlier, last = 0, record.last
         for time, low in record.offers.items():  # TS7
-            lost = sum(
-                1 << at
-                for high in record.lost(time)
-                if record.last[high] < time
-                for at in made[high]
-            )
-            rows[index(low, time)] = earlier ^ lost if lost else earlier
-            made[low].append(index(low, time))
-            if record.last[low] == time:
-                earlier |= sum(1 << at for at in made[low])
+            rows[at := position[low, time]] = earlier
+            if lost := record.lost(time):
+                rows[at] ^= sum([1 << x for high in lost if last[high] < time for x in made[high]])
+            made.setdefault(low, []).append(at)
+            for each in made[low] if last[low] == time else ():
+                earlier |= 1 << each
     return rows

@@ -31,8 +31,10 @@ TS8: an arrow stays until its agent states the reverse.
 """
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from ...category import Category, Functor
@@ -49,6 +51,8 @@ from .arrows import standing
 from .order import StatedOrder
 from .statements import Reversal, Statements
 
+_MOVED, _STAMPED = attrgetter("move.time"), attrgetter("time")
+
 
 def rules(trace: Trace, agent: str | None = None) -> General:
     """The deal game of a trace, in which the agent, if given, takes part."""
@@ -60,9 +64,23 @@ def rules(trace: Trace, agent: str | None = None) -> General:
     return game
 
 
+def _legal_by_agent(trace: Trace) -> dict[str | None, list[Step]]:
+    found: dict[str | None, list[Step]] = {}
+    for step in trace.steps:
+        if step.move.act != "say" and not step.breaches:
+            found.setdefault(step.move.speaker, []).append(step)
+    return found
+
+
 def legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:
-    steps = trace.until(at)
-    return [s for s in steps if s.move.act != "say" and s.move.speaker == agent and not s.breaches]
+    steps = trace.derived(_legal_by_agent).get(agent, [])
+    return steps[: None if at is None else bisect_right(steps, at, key=_MOVED)]
+
+
+def _proposed(trace: Trace) -> list[Stamped]:
+    """Every legal proposal, which all agents hear."""
+    moves = (step.move for step in trace.steps if not step.breaches)
+    return [Stamped(move.content, move.time) for move in moves if move.act == "propose"]
 
 
 def statements(trace: Trace, agent: str, at: float | None = None) -> StatedOrder:
@@ -86,9 +104,11 @@ def reversals(trace: Trace, agent: str, at: float | None = None) -> Iterator[tup
 def stamps(step: Step) -> tuple[Stamped, ...]:
     """The objects that a legal move puts in its speaker's public store (TS2, TS3, TS5)."""
     move = step.move
+    if move.act == "propose":
+        return (Stamped(move.content, move.time),)
     if ranks_proposals(move):
         return tuple(Stamped(proposal, move.time) for proposal in dict.fromkeys(move.content))
-    if move.act in ("propose", "accept"):
+    if move.act == "accept":
         return (Stamped(subject(step.before, move), move.time),)
     return ()
 
@@ -154,12 +174,12 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
     """The objects of M_i^t. Just before a move, its speaker's store holds what it will say."""
     now = _moment(trace, at)
     objects: list[Object] = [ND, FP] if now > 0 else []  # TS13, TS14
-    for step in trace.until(math.ceil(now)):
-        if (move := step.move).act == "say":
-            continue
-        heard = move.act == "propose" and move.time <= now  # TS11
-        if (heard or move.speaker == agent) and not step.breaches:  # TS10, TS15
-            objects += stamps(step)
+    proposed = trace.derived(_proposed)
+    held = proposed[: bisect_right(proposed, now, key=_STAMPED)]  # TS11
+    for step in legal_steps(trace, agent, math.ceil(now)):
+        if step.move.act != "propose" or step.move.time > now:  # TS10, TS15
+            held += stamps(step)
+    objects += sorted(held, key=_STAMPED)
     future = rules(trace, agent).setup.private(agent).future(now)
     return list(dict.fromkeys([*objects, *future])) if future else objects
 

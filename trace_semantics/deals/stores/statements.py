@@ -317,7 +317,7 @@ class Statements:
 
     def lost(self, time: int) -> list[int]:
         """The proposals to which an offer's statement fell by way of a `prefer`."""
-        return list(members(self._lost.get(time, 0)))
+        return list(members(self._lost[time])) if time in self._lost else []
 
     def __iter__(self) -> Iterator[Statement]:
         """Every standing statement, newest first. Under TS7 they are quadratically many."""
