@@ -63,8 +63,11 @@ class Scanner:
 
     def move_to(self, position: int) -> None:
         """Go to the first token at or after a position."""
-        space = _SPACE.match(self.text, position)
-        self.at = space.end() if space else position
+        text = self.text
+        if position < len(text) and not " " < text[position] <= "~":
+            space = _SPACE.match(text, position)
+            position = space.end() if space else position
+        self.at = position
 
     @property
     def done(self) -> bool:

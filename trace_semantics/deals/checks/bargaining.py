@@ -78,7 +78,7 @@ class _OfLegalMoves(Observer):
         outlook = Outlook(self.game.setup.private(agent), move.time, self.game.as_printed)
         if (test := self.test(step, outlook)) is None:
             return ()
-        (rule, find_fault), where = test, (agent, move.time, move.line)
+        rule, find_fault = test
         if keep:
             self.judged.add(agent)
         try:
@@ -89,9 +89,9 @@ class _OfLegalMoves(Observer):
                 return ()
             if keep:
                 self._missing.add((agent, str(fact)))
-            return [Finding(self.name, "unknown", rule, *where, (), f"{fact}.")]
+            return [Finding(self.name, "unknown", rule, agent, move.time, move.line, (), f"{fact}.")]
         evidence, message = (*fault[1], move.time), f"{agent} {fault[0]}."
-        return [Finding(self.name, "fails", rule, *where, evidence, message)]
+        return [Finding(self.name, "fails", rule, agent, move.time, move.line, evidence, message)]
 
 
 class Consistent(_OfLegalMoves):
@@ -131,7 +131,7 @@ class Consistent(_OfLegalMoves):
             states = move.content[-2] != move.content[-1]
         else:
             earlier = self._offered.get(move.speaker, ()) if move.act == "propose" else ()
-            states = any(offer != move.content for offer in earlier)
+            states = len(earlier) > (move.content in earlier)
         return ("TS8", lambda: None) if states else None
 
 

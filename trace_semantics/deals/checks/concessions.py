@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from ...syntax.numbers import compare
+from ...syntax.numbers import Number, compare
 from ..proposal import Proposal, Stamped
 from ..utility.private import Missing, Order, Private
 from ..utility.serious import first
@@ -16,7 +16,9 @@ class Concessions:
     def __init__(self, private: Private) -> None:
         self.private = private
         self.earlier: dict[Proposal, Stamped] = {}
-        self._worth = Values(private).worth
+        self._values = Values(private)
+        self._floor: Number | None = None
+        self._best: Stamped | None = None
         self._rivals: list[Stamped] = []
         self._order: Order | None = None
 
@@ -25,6 +27,8 @@ class Concessions:
 
     def outbid(self, offer: Stamped) -> Stamped | None:
         """An earlier proposal that the agent finds worse than this one; or `Missing`."""
+        if self._is_lowest(offer):
+            return None
         rivals = self._candidates(offer.time)
         others = [rival for rival in reversed(rivals) if rival.proposal != offer.proposal]
         worse = first(others, lambda rival: self._compare(rival, offer) < 0)
@@ -34,9 +38,23 @@ class Concessions:
         now = offer.time
         if self.private.utility is None:
             return self.private.compare(rival, offer, now)
-        return compare(self._worth(rival.proposal, now), self._worth(offer.proposal, now))
+        return compare(self._values.worth(rival.proposal, now), self._values.worth(offer.proposal, now))
+
+    def _is_lowest(self, offer: Stamped) -> bool:
+        """The usual case: by a timeless utility, it is below every earlier proposal."""
+        if self._floor is None:
+            return False
+        try:
+            return self._values.worth(offer.proposal, offer.time) < self._floor
+        except Missing:
+            return False
 
     def add(self, offer: Stamped) -> None:
+        if self._best and self._is_lowest(offer):
+            self.earlier[offer.proposal], self._rivals = offer, [self._best, offer]
+            self._floor = self._values.worth(offer.proposal, offer.time)
+            return
+        self._floor = None
         rivals = [r for r in self._candidates(offer.time) if r.proposal != offer.proposal]
         self.earlier[offer.proposal] = offer
         self._order = self.private.order(offer.time)
@@ -50,10 +68,12 @@ class Concessions:
         if private.utility:
             form = shape(private.utility)
             with suppress(Missing):
-                worth = [self._worth(r.proposal, offer.time) for r in rivals if form.steady]
+                worth = [self._values.worth(r.proposal, offer.time) for r in rivals if form.steady]
                 # A factor of time that is zero just now would hide which are the extremes.
                 if worth and (form.timeless or min(worth) != max(worth)):
-                    ends = {worth.index(min(worth)), worth.index(max(worth))}
+                    ends = {worth.index(min(worth)), best := worth.index(max(worth))}
+                    if self._values.timeless:
+                        self._floor, self._best = min(worth), rivals[best]
                     return [rivals[index] for index in sorted(ends)]
             return rivals
         if order is None:

@@ -9,9 +9,9 @@ from itertools import starmap
 from typing import cast
 
 from ...dialogue import Finding, Move, Observer, Referee, Step
-from ..games.general import General, subject
+from ..games.general import General, Monotonic, subject
 from ..games.offers import LatestOffer
-from ..games.state import Offer, State, without
+from ..games.state import Offer, State, including, without
 from ..games.unvoted import Unvoted
 from ..proposal import Proposal
 from .shelf import Shelf
@@ -36,6 +36,8 @@ class Taking(Observer):
         self._shelves = {agent: Shelf(values) for agent, values in self.values.items()}
         self._rejected: dict[str, dict[Offer, int]] = {}
         self._legal: list[Move] = []
+        self._by_vote_alone = type(self.game) in (General, Monotonic) and not self._rule
+        """Whether anyone present may accept any proposal, so that only the vote is in question."""
         self.acts = None if self._rule else (*_ON_OFFERS, "prefer", "enter", "withdraw", "end")
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
@@ -116,8 +118,12 @@ class Taking(Observer):
 
     def _makes_deal(self, step: Step, agent: str, proposal: Proposal) -> bool:
         """Whether the agent's `accept` would, if it came after this step."""
-        accept = Move(step.move.time + 1, agent, "accept", proposal)
-        after, breaches = self.game.step(step.after, accept)
+        state, time = step.after, step.move.time + 1
+        if self._by_vote_alone:
+            support = including(state.made[proposal].support, agent, time)
+            return self.game.decide(state, proposal, support, time) is not None
+        accept = Move(time, agent, "accept", proposal)
+        after, breaches = self.game.step(state, accept)
         if breaches or not after.ending or agent not in after.ending.parties:
             return False
         return not (self._rule and self._rule(accept, self._legal))

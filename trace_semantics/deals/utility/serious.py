@@ -76,6 +76,8 @@ def s1(outlook: Outlook, offers: Sequence[Stamped]) -> tuple[str, tuple[int, ...
 def s2(outlook: Outlook, proposal: Stamped) -> str | None:
     """`propose α`: α is no worse than no deal, or some future deal is better than both."""
     private, now = outlook.private, outlook.now
+    if not (future := private.future(now)) and not outlook.lacks((ND, proposal)):
+        return None
 
     def justifies(reason: Stamped | None) -> bool:
         if reason is None:
@@ -83,7 +85,7 @@ def s2(outlook: Outlook, proposal: Stamped) -> str | None:
         rivals: tuple[Object, ...] = (proposal, ND)
         return first(rivals, lambda rival: private.compare(rival, reason, now) >= 0) is None
 
-    reasons = [None, *private.future(now)]
+    reasons = [None, *future]
     if first(range(len(reasons)), lambda index: justifies(reasons[index])) is not None:
         return None
     fault = outlook.fault(ND, proposal)
