@@ -14,6 +14,7 @@ from . import (
     deals,
     guard,
     limits,
+    long_deals,
     monitor,
     norms,
     persuasion,
@@ -27,7 +28,8 @@ from . import (
 )
 
 MODULES = (
-    deals, statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
+    deals, long_deals,
+    statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
     together, guard, theories, aif, limits,
 )  # fmt: skip
 BENCHMARKS = {job.__name__: job for module in MODULES for job in module.BENCHMARKS}

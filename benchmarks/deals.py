@@ -13,7 +13,7 @@ from trace_semantics.deals.utility import space
 from trace_semantics.deals.utility.shape import shape
 from trace_semantics.deals.utility.survey import survey
 
-from .measure import ROOT, TRACESEM, Figure, against, best_times, peak_megabytes, run
+from .measure import ROOT, TRACESEM, Figure, against, best_times, run
 
 
 def our_reversals(transcript):
@@ -22,28 +22,24 @@ def our_reversals(transcript):
 
 
 def networkx_reversals(transcript):
-    """Keep each agent's transitive closure up to date, and test each statement against it."""
-    closures = {agent: networkx.DiGraph() for agent in transcript.agents}
-    latest, found = {}, 0
+    """Keep each agent's statements as edges, and ask `has_path` before adding one."""
+    graphs = {agent: networkx.DiGraph() for agent in transcript.agents}
+    monotonic, latest, found = transcript.protocol.game.monotonic, {}, 0
     for move in transcript.moves:
-        closure = closures[move.speaker]
+        graph = graphs[move.speaker]
         if move.act == "prefer":
             less, more = move.content
         else:
-            # The arrow to the latest offer is enough: the closure supplies the rest.
+            # The arrow to the latest offer is enough: paths supply the rest.
             less, more = move.content, latest.get(move.speaker)
-            closure.add_node(less)
-            if transcript.protocol.game.monotonic:
+            if monotonic:
                 latest[move.speaker] = less
             if more is None:
                 continue
-        closure.add_nodes_from((less, more))
-        if closure.has_edge(more, less):
+        if less in graph and more in graph and networkx.has_path(graph, more, less):
             found += 1
-        elif not closure.has_edge(less, more):
-            highs = [more, *closure.succ[more]]
-            lows = [less, *(low for low in closure.pred[less] if not closure.has_edge(low, more))]
-            closure.add_edges_from((low, high) for low in lows for high in highs)
+        else:
+            graph.add_edge(less, more)
     return found
 
 
@@ -69,49 +65,28 @@ def replay(_):
         jobs = (partial(job, transcript) for job in (our_reversals, networkx_reversals))
         ours, theirs = best_times(*jobs)
         detail = against(ours, theirs)
-        yield Figure(f"Replay of {what}: speed-up on networkx", theirs / ours, "×", detail, target)
+        yield Figure(
+            f"Replay of {what}: speed-up on `has_path`", theirs / ours, "×", detail, target
+        )
 
 
-def offers(count):
-    """A seller's falling prices, one in five a repeat of a random earlier one."""
-    rng, prices = random.Random(1), [100_000]
-    for new in range(99_999, 100_000 - count, -1):
-        prices.append(rng.choice(prices) if rng.random() < 0.2 else new)
-    return "\n".join([
-        "protocol: monotonic", "agents: seller, buyer", "issue price: 0..100000",
-        "utility seller: price", "utility buyer: 100000 - price",
-        "no-deal seller: 0", "no-deal buyer: 0",
-        *(f"seller: propose {{price: {price}}}" for price in prices), "buyer: accept",
-    ])  # fmt: skip
+def additive(issues, parties=2, opposed=False):
+    """Random tables over issues of ten options, and a deal that is best for all together.
 
-
-def scaling(scratch):
-    commands = []
-    for count in (20_000, 2000):
-        (path := scratch / f"{count}.dlg").write_text(offers(count))
-        commands.append((*TRACESEM, "check", path))
-    long, short = best_times(*(partial(run, *command) for command in commands))
-    yield Figure(
-        "`check`: 20,000 offers over 2,000", long / short, "×", against(long, short), most=15
-    )
-    yield Figure(
-        "`check`: 20,000 offers, memory", peak_megabytes(*commands[0]), " MB", "", most=300
-    )
-
-
-def additive(issues):
-    """Random tables over issues of ten options, and a deal that is best for the two together."""
-    rng = random.Random(1)
-    tables = [[[rng.randrange(1000) for _ in range(10)] for _ in range(issues)] for _ in "ab"]
+    If `opposed`, the second party loses nearly what the first gains, so few outcomes are beaten.
+    """
+    rng, agents = random.Random(1), "abcd"[:parties]
+    tables = [[[rng.randrange(1000) for _ in range(10)] for _ in range(issues)] for _ in agents]
+    if opposed:
+        tables[1] = [[1000 - worth + rng.randrange(50) for worth in row] for row in tables[0]]
     lines = [f"issue i{issue}: 0..9" for issue in range(issues)]
-    for agent, rows in zip("ab", tables, strict=True):
+    for agent, rows in zip(agents, tables, strict=True):
         parts = (f"i{issue}{dict(enumerate(row))}" for issue, row in enumerate(rows))
         lines.append(f"utility {agent}: {' + '.join(parts)}")
-    deal = {
-        f"i{issue}": max(range(10), key=lambda option, a=a, b=b: a[option] + b[option])
-        for issue, (a, b) in enumerate(zip(*tables, strict=True))
-    }
-    trace = ts.replay(ts.build([("a", "propose", deal), ("b", "accept")], "\n".join(lines)))
+    totals = (list(map(sum, zip(*rows, strict=True))) for rows in zip(*tables, strict=True))
+    deal = {f"i{issue}": total.index(max(total)) for issue, total in enumerate(totals)}
+    moves = [("a", "propose", deal), *((agent, "accept") for agent in agents[1:])]
+    trace = ts.replay(ts.build(moves, "\n".join(lines)))
 
     def search():
         shape.cache_clear()
@@ -128,7 +103,7 @@ def afresh(search):
 def pareto(_):
     import negmas
 
-    tables, deal, search = additive(6)
+    tables, deal, _ = additive(6)
     issues = [negmas.make_issue(10, f"i{issue}") for issue in range(6)]
     ufuns = [
         negmas.LinearAdditiveUtilityFunction(
@@ -142,23 +117,15 @@ def pareto(_):
     [theirs] = best_times(
         lambda: found.extend(negmas.pareto_frontier(ufuns, outcomes)[1]), rounds=1
     )
-    huge = additive(12)[2]
-    assert search() == huge() == "holds" and deal in {outcomes[index] for index in found}
-    ours, larger = best_times(*map(afresh, (search, huge)), rounds=10)
-    yield Figure(
-        "`pareto-space`, 10^6 outcomes: speed-up on NegMAS",
-        theirs / ours,
-        "×",
-        against(ours, theirs),
-        1000,
-    )
-    yield Figure(
-        "`pareto-space`, 10^12 outcomes: speed-up on NegMAS at 10^6",
-        theirs / larger,
-        "×",
-        against(larger, theirs),
-        1,
-    )
+    assert deal in {outcomes[index] for index in found}
+    # NegMAS is timed on the easy case alone. The others have far longer frontiers for it to find.
+    for case, *how in ("two parties", 2), ("two opposed", 2, True), ("four parties", 4):
+        for issues, target in (6, 1000), (12, 1):
+            search = additive(issues, *how)[2]
+            assert search() == "holds"
+            [ours] = best_times(afresh(search), rounds=5)
+            what = f"`pareto-space`, {case}, 10^{issues} outcomes: speed-up on NegMAS at 10^6"
+            yield Figure(what, theirs / ours, "×", against(ours, theirs), target)
 
 
 def linear(domain, middle):
@@ -196,4 +163,4 @@ def startup(_):
     )
 
 
-BENCHMARKS = (replay, scaling, pareto, programs, startup)
+BENCHMARKS = (replay, pareto, programs, startup)

@@ -32,7 +32,9 @@ def scaling(scratch):
         partial(run, *first_release(scratch), "check", scratch / "20000.dlg"),
     )
     what = "`check`: 20,000 offers"
-    yield Figure(f"{what}, speed-up on the first release", first / long, "×", against(long, first), 3)
+    yield Figure(
+        f"{what}, speed-up on the first release", first / long, "×", against(long, first), 3
+    )
     yield Figure(f"{what} over 2,000", long / short, "×", against(long, short), most=15)
     yield Figure(f"{what}, memory", peak_megabytes(*command), " MB", "", most=300)
 

@@ -89,7 +89,9 @@ class _OfLegalMoves(Observer):
                 return ()
             if keep:
                 self._missing.add((agent, str(fact)))
-            return [Finding(self.name, "unknown", rule, agent, move.time, move.line, (), f"{fact}.")]
+            return [
+                Finding(self.name, "unknown", rule, agent, move.time, move.line, (), f"{fact}.")
+            ]
         evidence, message = (*fault[1], move.time), f"{agent} {fault[0]}."
         return [Finding(self.name, "fails", rule, agent, move.time, move.line, evidence, message)]
 

@@ -38,7 +38,9 @@ class Concessions:
         now = offer.time
         if self.private.utility is None:
             return self.private.compare(rival, offer, now)
-        return compare(self._values.worth(rival.proposal, now), self._values.worth(offer.proposal, now))
+        return compare(
+            self._values.worth(rival.proposal, now), self._values.worth(offer.proposal, now)
+        )
 
     def _is_lowest(self, offer: Stamped) -> bool:
         """The usual case: by a timeless utility, it is below every earlier proposal."""

@@ -56,9 +56,9 @@ class Values:
                 if self.prefers(offer.proposal, best.proposal if best else than, now):
                     best = offer
             except Missing as fact:
-                missing = missing or fact
+                missing = missing or fact.args
         if missing and not best:
-            raise missing
+            raise Missing(*missing)
         return best
 
     def gap(self, more: Option, less: Option, now: int) -> Number | None:

@@ -151,7 +151,7 @@ class Statements:
         """TS8, for the statement just added. For an offer, `high` is the offer too."""
         if not self.last:
             self._depths = None if keep else self._depths
-            if self._below.get(low) and low in self._route([high], goal=low):
+            if self._below.get(low) and self._leads(high, low):
                 return self._revise(low, self._route([high]), keep)[0]
             return None
         depths = self._depths or Depths(self._sounded())
@@ -173,6 +173,23 @@ class Statements:
         if keep:
             depths.sink(set(members(beneath)), stretch)
         return reversal
+
+    def _leads(self, start: int, goal: int) -> bool:
+        """Whether `prefer`s lead from one up to the other. The search is from both ends."""
+        ahead, behind = {start}, {goal}
+        reached, reaching = {start}, {goal}
+        while ahead and behind:
+            if len(ahead) <= len(behind):
+                ahead = {high for low in ahead for high in self._above[low]} - reached
+                if not ahead.isdisjoint(reaching):
+                    return True
+                reached |= ahead
+            else:
+                behind = {low for high in behind for low in self._below[high]} - reaching
+                if not behind.isdisjoint(reached):
+                    return True
+                reaching |= behind
+        return False
 
     def _sounded(self) -> list[int]:
         """Every proposal, after all that are above it by statements other than the newest."""

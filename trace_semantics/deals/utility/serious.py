@@ -32,9 +32,9 @@ def first(items: Iterable[T], test: Callable[[T], bool]) -> T | None:
             if test(item):
                 return item
         except Missing as error:
-            missing = missing or error
+            missing = missing or error.args  # to keep the error itself would leave a cycle
     if missing:
-        raise missing
+        raise Missing(*missing)
     return None
 
 
