@@ -250,10 +250,15 @@ class Statements:
     def _revise(
         self, source: int, among: Collection[int], keep: bool
     ) -> tuple[Reversal | None, int]:
-        """TS8, where any cycle is `among` these. With it, those that then reach `source`, as bits."""
-        losses, beneath = revise(source, self._between(among))
+        """TS8, where any cycle is `among` these; and those that then reach `source`, as bits."""
+        # What was said twice adds no path, so the earlier times matter only if something drops.
+        times = [time for x in among for time in self._above[x].values()]
+        times += [self.last[x] for x in among if x in self.last]
+        losses, beneath = revise(source, self._between(among, times))
         if not losses:
             return None, beneath
+        if len(every := [time for x in among for time in self._times[x]]) > len(times):
+            losses, beneath = revise(source, self._between(among, every))
         time = max(losses)
         low = self.offers[time] if time in self.offers else self.prefers[time][0]
         high = losses[time].bit_length() - 1
@@ -263,11 +268,11 @@ class Statements:
             self._drop(losses)
         return reversal, beneath
 
-    def _between(self, among: Collection[int]) -> Iterator[tuple[int, int, int]]:
-        """As `newest_first`, but only the statements between these proposals."""
+    def _between(self, among: Collection[int], times: list[int]) -> Iterator[tuple[int, int, int]]:
+        """As `newest_first`, but only the statements at these times between these proposals."""
         prefers, offers, last, lost = self.prefers, self.offers, self.last, self._lost
         earlier = sum([1 << x for x in among if x in last])
-        for time in sorted([time for x in among for time in self._times[x]], reverse=True):
+        for time in sorted(times, reverse=True):
             if time in prefers:
                 low, high = prefers[time]
                 if high in among:
