@@ -22,7 +22,7 @@ LOOPS = [(x, x) for x in "abc"]
 def test_category_laws_fails_on_a_broken_store(monkeypatch, arrows, rule, words):
     dialogue = ts.loads("ann: propose a\nbob: accept")
     assert ts.check(dialogue).checks["category-laws"] == "holds"
-    monkeypatch.setattr(laws, "private_store", lambda *_: Category.of("abc", arrows))
+    monkeypatch.setattr(laws, "private_from", lambda *_: Category.of("abc", arrows))
     found = [f for f in ts.check(dialogue).findings if f.check == "category-laws"]
     assert [(f.verdict, f.rule, f.agent) for f in found] == [
         ("fails", rule, "ann"),

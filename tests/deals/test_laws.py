@@ -56,7 +56,8 @@ def test_preserves_agrees_with_the_definition():
         wanted = {(image[a], image[b]) for a, b in arrows(rows) if image[a] != image[b]}
         kept = [pair for pair in sorted(wanted) if rng.random() < 0.85]
         target = Category.generated(range(count), kept).rows
-        assert preserves(rows, image, target) == (expected := wanted <= arrows(target))
+        expected = wanted <= arrows(target)
+        assert preserves(rows, image, target) == expected
         seen.add(expected)
     assert seen == {True, False}
 

@@ -115,7 +115,7 @@ def test_check_confirms_counterexamples(monkeypatch, name, moves, futures, fails
 
 
 def test_proposition_1_can_fail(monkeypatch):
-    monkeypatch.setattr(checks, "private_store", lambda *_: Category.of("x", ()))
+    monkeypatch.setattr(checks, "private_from", lambda *_: Category.of("x", ()))
     assert ts.theorems(1, moves=1, proposals=1)["1"].failed
 
 

@@ -20,7 +20,8 @@ def _fresh(row: int, previous: int, rows: Sequence[int]) -> tuple[bool, list[int
     Each other member is in the row of one of these, which is a smaller number.
     """
     nested = row | previous == row
-    left, found = row ^ previous if nested else row, []
+    left = row ^ previous if nested else row
+    found: list[int] = []
     while left:
         member = left.bit_length() - 1
         if not (left := left ^ 1 << member):

@@ -1,7 +1,7 @@
 """TS8: keep each statement, newest first, unless those already kept imply its reverse.
 
 Every cycle runs through the `source` of the newest statement. So x → y drops just when, among
-those kept, the source reaches x and y reaches the source. Both sets only grow, and are kept as bits.
+those kept, the source reaches x and y reaches the source. Both sets only grow.
 
 Here 2 → 0 at time 3 closes a cycle with 1 → 2 and 0 → 1, of which the older drops:
 
@@ -21,7 +21,7 @@ def revise(source: int, newest_first: Iterable[tuple[int, int, int]]) -> tuple[L
     """What drops, and what then reaches the source. A move is its time, less, and more as bits."""
     after = before = 1 << source
     loose: dict[int, int] = {}  # what is kept of statements from proposals in neither set yet
-    targets = 0  # all that those lead to
+    sources = targets = 0  # all that those have led from, and to
     losses: Losses = {}
     for time, low, highs in newest_first:
         if before >> low & 1 and low != source:
@@ -29,7 +29,7 @@ def revise(source: int, newest_first: Iterable[tuple[int, int, int]]) -> tuple[L
         if not after >> low & 1:
             if not highs & before:
                 loose[low] = loose.get(low, 0) | highs
-                targets |= highs
+                sources, targets = sources | 1 << low, targets | highs
                 continue
             lows = [low]
             while lows:
@@ -46,7 +46,7 @@ def revise(source: int, newest_first: Iterable[tuple[int, int, int]]) -> tuple[L
         while found:
             after |= found
             ahead = 0
-            for high in members(found) if loose else ():
+            for high in members(found & sources) if found & sources else ():
                 ahead |= loose.pop(high, 0)
             found = ahead & ~after
     return losses, before

@@ -251,36 +251,38 @@ class Statements:
         self, source: int, among: Collection[int], keep: bool
     ) -> tuple[Reversal | None, int]:
         """TS8, where any cycle is `among` these; and those that then reach `source`, as bits."""
-        # What was said twice adds no path, so the earlier times matter only if something drops.
-        times = [time for x in among for time in self._above[x].values()]
-        times += [self.last[x] for x in among if x in self.last]
-        losses, beneath = revise(source, self._between(among, times))
+        losses, beneath = revise(source, self._between(among))
         if not losses:
             return None, beneath
-        if len(every := [time for x in among for time in self._times[x]]) > len(times):
-            losses, beneath = revise(source, self._between(among, every))
         time = max(losses)
         low = self.offers[time] if time in self.offers else self.prefers[time][0]
         high = losses[time].bit_length() - 1
         chain = self._chain(self._route([high], among, losses, low), low)
         reversal = Reversal(self._statement(low, high, time), chain)
         if keep:
-            self._drop(losses)
+            self._drop(self._with_repeats(losses))
         return reversal, beneath
 
-    def _between(self, among: Collection[int], times: list[int]) -> Iterator[tuple[int, int, int]]:
-        """As `newest_first`, but only the statements at these times between these proposals."""
-        prefers, offers, last, lost = self.prefers, self.offers, self.last, self._lost
-        earlier = sum([1 << x for x in among if x in last])
-        for time in sorted(times, reverse=True):
-            if time in prefers:
-                low, high = prefers[time]
-                if high in among:
-                    yield time, low, 1 << high
-                continue
-            if last[low := offers[time]] == time:
-                earlier ^= 1 << low
-            yield time, low, earlier & ~lost[time] if time in lost else earlier
+    def _with_repeats(self, losses: Losses) -> Losses:
+        """What was said more than once stands or falls with the last saying of it."""
+        every, prefers, offers = dict(losses), self.prefers, self.offers
+        for time, highs in losses.items():
+            pair = prefers.get(time)
+            for earlier in self._times[pair[0] if pair else offers[time]]:
+                if prefers.get(earlier) == pair:
+                    every[earlier] = highs
+        return every
+
+    def _between(self, among: Collection[int]) -> list[tuple[int, int, int]]:
+        """As `newest_first`, but only between these proposals, and each at its last saying."""
+        last, lost, above = self.last, self._lost, self._above
+        said = [(time, x, 1 << y) for x in among for y, time in above[x].items() if y in among]
+        earlier = 0
+        for x in sorted(filter(last.__contains__, among), key=last.__getitem__):
+            time = last[x]
+            said.append((time, x, earlier & ~lost[time] if time in lost else earlier))
+            earlier |= 1 << x
+        return sorted(said, reverse=True)
 
     def _drop(self, losses: Losses) -> None:
         for time, highs in losses.items():

@@ -98,9 +98,9 @@ class Private(NamedTuple):
 
     def value(self, item: Object, now: int) -> Number:
         """An object's utility. What is past is valued as if it were taken up now."""
-        if type(item) is Stamped and type(item.proposal) is Terms and self.utility:
-            if self.utility.weighted:  # which nothing leaves undefined
-                return self.utility(item.proposal.values, now)
+        utility = self.utility
+        if utility and utility.weighted and type(item) is Stamped and type(item.proposal) is Terms:
+            return utility(item.proposal.values, now)  # nothing leaves a weighted sum undefined
         try:
             if item is ND and self.no_deal is not None:
                 return self.no_deal({}, now)
