@@ -21,15 +21,15 @@ def revise(source: int, newest_first: Iterable[tuple[int, int, int]]) -> tuple[L
     """What drops, and what then reaches the source. A move is its time, less, and more as bits."""
     after = before = 1 << source
     loose: dict[int, int] = {}  # what is kept of statements from proposals in neither set yet
-    sources = targets = 0  # all that those have led from, and to
+    sources = targets = 0  # all that those lead from, and to
     losses: Losses = {}
     for time, low, highs in newest_first:
-        if before >> low & 1 and low != source:
-            continue
-        if not after >> low & 1:
+        if not after & (bit := 1 << low):
+            if before & bit:
+                continue
             if not highs & before:
                 loose[low] = loose.get(low, 0) | highs
-                sources, targets = sources | 1 << low, targets | highs
+                sources, targets = sources | bit, targets | highs
                 continue
             lows = [low]
             while lows:
@@ -42,11 +42,9 @@ def revise(source: int, newest_first: Iterable[tuple[int, int, int]]) -> tuple[L
             continue
         if lost := highs & before:
             losses[time] = lost
-        found = (highs ^ lost) & ~after
-        while found:
-            after |= found
-            ahead = 0
-            for high in members(found & sources) if found & sources else ():
-                ahead |= loose.pop(high, 0)
-            found = ahead & ~after
+        after |= highs ^ lost
+        while found := after & sources:
+            sources ^= found
+            for high in members(found):
+                after |= loose.pop(high, 0)
     return losses, before

@@ -169,7 +169,9 @@ class Statements:
             return None
         if not (stretch := depths.between(low, depths.order[-1] if low == high else high)):
             return None
-        reversal, beneath = self._revise(low, set(stretch), keep)
+        among = set(stretch)
+        alone = low not in self.last and among.isdisjoint(self._below[low])  # nothing leads to it
+        reversal, beneath = (None, 1 << low) if alone else self._revise(low, among, keep)
         if keep:
             depths.sink(set(members(beneath)), stretch)
         return reversal
