@@ -112,6 +112,8 @@ def difference(a: Number, b: Number) -> Number:
 
 def compare(a: Number, b: Number) -> int:
     """-1, 0 or 1, as `a` is less than, tied with or greater than `b`."""
+    if type(a) is int and type(b) is int:
+        return (a > b) - (a < b)
     if type(a) is float or type(b) is float:
         if magnitude(difference(a, b)) <= tolerance(max(magnitude(a), magnitude(b))):
             return 0
@@ -148,6 +150,8 @@ def brief(number: Number, beside: Number | None = None) -> str:
     >>> brief(0.2982035022), brief(1234.5678), brief(0.50000012, beside=0.5)
     ('0.2982', '1234.57', '0.5000001')
     """
+    if type(number) is int and abs(number) < 10**11:
+        return str(number)
     fewest = max(4, _decimal(number, 13).adjusted() + 3)
     for digits in range(fewest, 14):
         value = _decimal(number, digits)
