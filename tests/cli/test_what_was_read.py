@@ -1,6 +1,7 @@
 """Talk as people save it, and how each output shows what was read from it."""
 
 import json
+import re
 from operator import methodcaller
 from pathlib import Path
 
@@ -58,8 +59,8 @@ def test_a_page_tells_an_unread_message_from_one_that_was_read(run, tmp_path):
     talk.write_text("\n".join(lines))
     run("report", talk, "-o", tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text("utf-8")
-    assert '<li data-time="1">' in page
-    assert '<li data-time="2" class="talk unread">' in page
+    assert re.search(r'<li data-time="1" data-speaker="\w+">', page)
+    assert re.search(r'<li data-time="2" data-speaker="\w+" class="talk unread">', page)
     assert "<mark>6 or 7</mark></q> <small>message&nbsp;4</small>" in page
 
 

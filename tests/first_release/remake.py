@@ -88,6 +88,8 @@ def renamed(ts, text, keywords):
     before = verdicts(text)
     for name in dict.fromkeys(re.findall(word, text)):
         keyword = next(keywords)
+        if name == "so_what":  # it is what makes an argument an undercutter
+            continue
         changed = re.sub(rf"(?<![\w-]){name}(?![\w-])", keyword, text)
         if keyword not in re.findall(word, text) and verdicts(changed) == before:
             text = changed

@@ -9,6 +9,8 @@ from trace_semantics.cli import main
 from trace_semantics.formats.protocols import LATER_CHECKS
 
 RECORDED = [json.loads(line) for line in RESULTS.read_text("utf-8").splitlines()]
+WORDING = {"message", "warnings", "warned"}
+"""What is said to people is not promised, and a later release may doubt more."""
 
 
 def lost(old, new, at=""):
@@ -17,7 +19,9 @@ def lost(old, new, at=""):
         for key in old:
             if key not in new:
                 yield f"{at}/{key}", old[key], "missing"
-            elif key != "message":  # wording is not promised
+            elif key == "vacuous" and isinstance(old[key], str):
+                yield from lost(old[key].split(), new[key].split(), f"{at}/{key}")
+            elif key not in WORDING:
                 yield from lost(old[key], new[key], f"{at}/{key}")
     elif isinstance(old, list) and isinstance(new, list):
         new = [item for item in new if item in old or not of_a_later_check(item)]

@@ -30,7 +30,7 @@ from ..syntax.formulas import Formula, atom, complement, conjunction, conjuncts,
 from .grounded import Label, grounded
 
 MOST_PAIRS = 2_000_000
-SO_WHAT = atom("so_what")
+SO_WHAT = atom("so_what"), atom("so-what")
 """Prakken's conclusion for an argument that undercuts the one that it replies to."""
 
 Bundle = tuple[Sequence[int], Sequence[int]]
@@ -80,7 +80,7 @@ def _given_up(moves: Iterable[Said]) -> Iterator[Bundle]:
 def _by_reply(said: Said, target: Said, found: Relations) -> None:
     """The three replies whose meaning lies in their target."""
     pair = [said.time], [target.time]
-    undercuts = said.kind == target.kind == "since" and said.formula == SO_WHAT
+    undercuts = said.kind == target.kind == "since" and said.formula in SO_WHAT
     if undercuts or (said.kind == "why" and target.kind in ("claim", "since")):
         found.attacks.append(pair)
     elif (said.kind, target.kind) == ("claim", "why"):

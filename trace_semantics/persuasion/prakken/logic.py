@@ -16,11 +16,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 
+from ...argument.attacks import SO_WHAT
 from ...syntax.formulas import Argument, Formula, atom, complement, conjuncts
 
 Undercuts = Collection[tuple[Formula, Formula]]
 """Declared pairs of a conclusion, and the rule (or its name) that it undercuts."""
-_SO_WHAT = (atom("so_what"), atom("so-what"))
 """The chapter's way to undercut an argument without naming the rule."""
 
 
@@ -77,7 +77,7 @@ def rebuts(attacker: Argument, target: Argument) -> bool:
 
 def undercuts(attacker: Argument, target: Argument, declared: Undercuts) -> bool:
     """It denies one of the target's defeasible rules, by name or in full, or is declared to."""
-    if attacker.conclusion in _SO_WHAT:
+    if attacker.conclusion in SO_WHAT:
         return not rules(target) or any(rule.connective == "=>" for rule in rules(target))
     return any(
         claim == complement(name) or (claim, name) in declared
