@@ -80,7 +80,7 @@ class Trace:
 class Replay:
     """A replay that can go on. What a breach does is for the game to say."""
 
-    def __init__(self, protocol: Protocol, absent: Collection[str]) -> None:
+    def __init__(self, protocol: Protocol, absent: Collection[Any]) -> None:
         self.game, self.rule = protocol.game, protocol.rule
         self.start = self.state = self.game.start(absent)
         self.steps, self.legal = list[Step](), list[Move]()
@@ -110,17 +110,21 @@ class Replay:
         return Trace(transcript, self.start, (*self.steps, *more), *closed)
 
 
-def late_entries(moves: Iterable[Move]) -> set[str]:
-    """Those who say `enter`, and so were absent at the start.
+class Latecomer(NamedTuple):
+    """One who is absent from the start of the embedded game that began at a time, and no other."""
 
-    One who enters an embedded game is absent from that alone, and has its time on a line in front.
-    """
-    found, begun = set[str](), list[int]()
+    agent: str
+    since: int
+
+
+def late_entries(moves: Iterable[Move]) -> set[str | Latecomer]:
+    """Those who say `enter`, and so were absent at the start."""
+    found, begun = set[str | Latecomer](), list[int]()
     for move in moves:
         if move.act == "enter" and move.content is None:
             found.add(str(move.speaker))
         elif move.act == "enter" and type(move.content) is Embedded:
-            found.add(f"{begun[-1] if begun else move.time}\n{move.speaker}")
+            found.add(Latecomer(str(move.speaker), begun[-1] if begun else move.time))
         elif move.act in ("begin", "resume"):
             begun = [*begun, move.time] if move.act == "begin" else begun[:-1]
     return found

@@ -1,4 +1,4 @@
-"""What an agent may do now: its legal acts, and the offers on which no check would fail."""
+"""The contents to try for each act, and the search for offers on which no check would fail."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice
 
+from ..deals.games.general import General
 from ..dialogue import Language, Move, Searchable, Trace
 from ..dialogue.envelope import show_move
 from ..dialogue.protocol import searchable
@@ -76,15 +77,23 @@ class Position:
     def options(self, agent: str) -> Iterator[tuple[str, Move]]:
         """Each legal line or form but for talk, with a move that it can stand for."""
         seen = set[str]()
-        for shown, examples, unless in self._suggested(agent):
+        for shown, examples, unless in self._suggested(agent, self.games):
             if shown in seen or unless in seen:
                 continue
             if move := next(filter(None, map(self.legal, examples)), None):
                 seen.add(shown)
                 yield shown, move
 
-    def _suggested(self, agent: str) -> Iterator[Suggestion]:
-        for game in self.games:
+    def acts(self, agent: str) -> set[str]:
+        """The acts of the legal lines, but for the outermost negotiation's."""
+        whole = self.run.replay.game
+        outer = None if whole.suspended(self.run.replay.state) else whole.part(General)
+        games = [game for game in self.games if game.trace.protocol.game is not outer]
+        lines = (line for each in self._suggested(agent, games) for line in each.examples)
+        return {move.act for move in map(self.legal, lines) if move}
+
+    def _suggested(self, agent: str, games: Iterable[InForce]) -> Iterator[Suggestion]:
+        for game in games:
             listed = (Suggestion(line, [line]) for line in game.listed(agent, self.time))
             yield from chain(listed, suggestions(game.trace, agent, listed=bool(game.finite)))
         if self.run.replay.game.suspended(self.run.replay.state):

@@ -9,6 +9,7 @@ from ..deals.games.state import State
 from ..deals.proposal import Terms
 from ..dialogue import Check, Finding, Move, Referee, Step, Trace, Transcript
 from ..dialogue.check import LEGAL
+from ..dialogue.keeping import keeping
 from ..dialogue.trace import Replay, late_entries
 
 Findings = tuple[Finding, ...]
@@ -23,8 +24,9 @@ class Run:
         self.referee = Referee(opening.protocol, checks, live=True)
         self.closers = [each for each in self.referee.observers if each.judges_endings]
         self.moves, self.findings = list[Move](), list[Finding]()
-        for move in moves:
-            self.make(move, keep=True)
+        with keeping(len(moves)):
+            for move in moves:
+                self.make(move, keep=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # As with a trace, the moves are made again.

@@ -15,6 +15,7 @@ from rpds import HashTrieMap
 
 from ..dialogue import Breach, Game, Move, Outcome, Protocol, Step
 from ..dialogue.commitments import Commitment
+from ..dialogue.trace import Latecomer
 from ..syntax import InputError
 from ..theories.history import advanced
 from .language import BEGIN, OUTER, RESUME, Games, Languages, unwrapped
@@ -61,7 +62,7 @@ class State(NamedTuple):
     """The public theories, kept only if the outcome goes by them."""
     private: Any = None
     """Beliefs that a concession changes. They belong to the agents, and outlast any one game."""
-    absent: frozenset[str] = frozenset()
+    absent: frozenset[str | Latecomer] = frozenset()
 
     @property
     def outermost(self) -> Level:
@@ -114,8 +115,9 @@ class Together(Game[Languages, State]):
             return self.set_up(replace(self.language, games=games))
         return super().with_concessions()
 
-    def start(self, absent: Collection[str] = ()) -> State:
-        seats = tuple(Seat(part.game.start(absent)) for part in self.games[OUTER])
+    def start(self, absent: Collection[str | Latecomer] = ()) -> State:
+        outside = [agent for agent in self.agents if agent in absent]
+        seats = tuple(Seat(part.game.start(outside)) for part in self.games[OUTER])
         public = advanced(None, self.initial(), 0) if self._decide else None
         fallible = (p for p in self.language.parts if p.family.commitments.may_lie(p.game))
         minds = (p.family.commitments.beliefs(p.game, p.game.start()) for p in fallible)
@@ -123,8 +125,8 @@ class Together(Game[Languages, State]):
         return State(level, HashTrieMap(), (), public, next(minds, None), frozenset(absent))
 
     def absent_from(self, state: State, since: int) -> list[str]:
-        """Those who are yet to enter the episode that began then, each known as `TIME\\nNAME`."""
-        return [agent for agent in self.agents if f"{since}\n{agent}" in state.absent]
+        """Those who are yet to enter the episode that began then."""
+        return [agent for agent in self.agents if Latecomer(agent, since) in state.absent]
 
     @cached_property
     def _decide(self) -> Callable[[Any, int], Outcome] | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from ..dialogue import Move, Step, Trace
-from ..dialogue.trace import Replay, late_entries
+from ..dialogue.trace import Replay
 from .game import Part, Together, heard
 from .language import BEGIN, OUTER, RESUME
 from .overheard import overhearing
@@ -61,7 +61,7 @@ def _parts(trace: Trace) -> Parts:
         runs.update({part: Replay(game.protocol(part), absent) for part in own})
         return own
 
-    outer = start(OUTER, 0, late_entries(trace.transcript.moves))
+    outer = start(OUTER, 0, [agent for agent in game.agents if agent in trace.start.absent])
     begun, going, resumed = list[tuple[Move, int, list[Part]]](), list[int](), dict[int, int]()
     spans = {0: slice(0, None)}
     for at, step in enumerate(trace.steps):

@@ -101,6 +101,10 @@ class Clause:
     place: Place = field(default=NOWHERE)
 
     def __repr__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         return text(self.head) + (f" <- {', '.join(map(text, self.body))}" if self.body else "")
 
     def __eq__(self, other: object) -> bool:

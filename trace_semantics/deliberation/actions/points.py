@@ -1,6 +1,7 @@
 """What a dialogue says of each option: the points for and against it, and who accepts it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from bilattice.terms import Term
@@ -32,19 +33,25 @@ def _is_pro(setup: Setup, move: Move) -> bool:
     return sides.pop() if len(sides) == 1 else move.act == "claim"
 
 
+def _stated(trace: Trace) -> list[Point]:
+    """Every legal claim and counterclaim of a literal about something."""
+    setup, legal = game(trace).setup, (step.move for step in trace.steps if not step.breaches)
+    claims = (m for m in legal if m.act in ("claim", "counterclaim") and m.content.literal.option)
+    return [Point(move.content.literal, move, _is_pro(setup, move)) for move in claims]
+
+
 def points(trace: Trace, at: float) -> dict[Term, list[Point]]:
     """Each option that is favoured, accepted or spoken of, with the points that someone holds."""
-    setup, state, latest = game(trace).setup, trace.state(at), dict[Clause, Move]()
+    setup, state = game(trace).setup, trace.state(at)
+    stated = takewhile(lambda point: point.move.time <= at, trace.derived(_stated))
+    latest = {point.literal: point for point in stated}
     found: dict[Term, list[Point]] = {option: [] for option in setup.favours.values()}
-    for move, _, _, breaches in trace.until(at):
-        if move.act in ("claim", "counterclaim") and not breaches:
-            latest[literal := move.content.literal] = move
-            option = literal.option
-            if option and (option in setup.options or state.holding(setup.acceptable(option))):
-                found.setdefault(option, [])
-    for literal, move in latest.items():
-        if literal.option in found and state.holding(literal) and not setup.accepted(literal):
-            found[literal.option].append(Point(literal, move, _is_pro(setup, move)))
+    for option in dict.fromkeys(literal.option for literal in latest):
+        if option and (option in setup.options or state.holding(setup.acceptable(option))):
+            found.setdefault(option, [])
+    for literal, point in latest.items():
+        if literal.option in found and literal in state.holders and not setup.accepted(literal):
+            found[literal.option].append(point)
     return found
 
 

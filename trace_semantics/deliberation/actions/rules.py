@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet, List
@@ -47,8 +47,12 @@ class State:
     """With `facts`, the pooled stores, less all that concludes the goal."""
     recent: List[Clause] = field(default_factory=List, compare=False)
     """Each literal, whenever it entered the pool, the latest first."""
+    lacking: HashTrieMap[Term, Clause] = field(default_factory=HashTrieMap, compare=False)
+    """For a unanimous option, the condition that last kept it from being the deal."""
     changes: tuple[Change, ...] = field(default=(), compare=False)
     """What the last move that took effect did."""
+    moved: tuple[Clause, ...] = field(default=(), compare=False)
+    """The clauses that it added to a store, or dropped from one."""
 
     def holding(self, clause: Clause) -> HashTrieMap[str, int]:
         return self.holders.get(clause, _NOBODY)
@@ -68,6 +72,18 @@ class State:
         return held, frozenset(self.agreed), self.asked, self.deal
 
 
+@lru_cache(maxsize=1024)
+def _follows(literal: Term, known: Theory, store: Theory) -> bool:
+    """Remembered, since an illegal move changes no store, and has many others tried for it."""
+    return Prover(known, store).proves(literal)
+
+
+@lru_cache(maxsize=1024)
+def _outlasts(literal: Clause, known: Theory, store: Theory) -> bool:
+    """Whether it would still follow, were it retracted."""
+    return Prover(known, store.minus([literal])).proves(literal.head)
+
+
 @dataclass(frozen=True)
 class Rules:
     """The rules of a persuasion by `proponent`, or with none, of a deliberation."""
@@ -78,13 +94,13 @@ class Rules:
     def start(self) -> State:
         return State(stores=HashTrieMap({agent: Theory() for agent in self.setup.knows}))
 
-    def mind(self, state: State, agent: str, *more: Theory) -> Prover:
-        return Prover(self.setup.theories[agent], state.stores[agent], *more)
+    def _proves(self, state: State, agent: str, literal: Clause) -> bool:
+        return _follows(literal.head, self.setup.theories[agent], state.stores[agent])
 
     def preferable(self, state: State, agent: str, option: Term | None) -> bool:
         return option is not None and (
             option == self.setup.favours.get(agent)
-            or self.mind(state, agent).proves(self.setup.acceptable(option).head)
+            or self._proves(state, agent, self.setup.acceptable(option))
         )
 
     def allows(self, state: State, move: Move) -> bool:
@@ -93,8 +109,17 @@ class Rules:
     def about(self, s: State, time: int, agent: str, literals: Iterable[Clause]) -> Iterator[Move]:
         """The agent's legal moves on these literals that take no reasons."""
         said = map(Said, dict.fromkeys(literals))
-        moves = (Move(time, agent, act, each) for each in said for act in PLAIN_ACTS)
+        moves = (Move(time, agent, act, x) for x in said for act in self._apt(s, agent, x.literal))
         return (move for move in moves if self.allows(s, move))
+
+    def _apt(self, state: State, agent: str, literal: Clause) -> Iterator[str]:
+        """The acts that are not ruled out by who holds the literal, which takes no proof."""
+        if not (held := state.holding(literal)):
+            yield from ("claim", "counterclaim", "question")
+        if len(held) > (agent in held):
+            yield from ("why", "concede")
+        if agent in held and literal not in self.setup.knows[agent]:
+            yield "retract"
 
     def breaches(self, state: State, move: Move) -> Iterator[Breach]:
         if state.ended is not None:
@@ -111,10 +136,10 @@ class Rules:
                 yield from self._bound(state, agent, move.act, said.literal)
 
     def _common(self, state: State, agent: str, act: str, literal: Clause) -> Iterator[Breach]:
-        held, mind = state.holding(literal), self.mind(state, agent)
-        if act in ("claim", "counterclaim") and not mind.proves(literal.head):
+        held = state.holding(literal)
+        if act in ("claim", "counterclaim") and not self._proves(state, agent, literal):
             yield Breach("not-provable", f"{agent} cannot prove {literal}.")
-        if act in ("why", "question") and mind.proves(literal.head):
+        if act in ("why", "question") and self._proves(state, agent, literal):
             yield Breach("provable", f"{agent} can prove {literal}, so has no need to ask.")
         if act in ("claim", "counterclaim", "question") and held:
             first = min(held, key=lambda a: (held[a], a))
@@ -127,10 +152,8 @@ class Rules:
             yield Breach("opposite", message, (opposed[agent],))
         if act == "retract" and agent not in held:
             yield Breach("not-committed", f"{agent} is not committed to {literal}.")
-        if act == "retract":
-            rest = Prover(self.setup.theories[agent], state.stores[agent].minus([literal]))
-            if rest.proves(literal.head):
-                yield Breach("provable", f"{agent} would still prove {literal}.")
+        if act == "retract" and _outlasts(literal, self.setup.theories[agent], state.stores[agent]):
+            yield Breach("provable", f"{agent} would still prove {literal}.")
 
     def _bound(self, state: State, agent: str, act: str, literal: Clause) -> Iterator[Breach]:
         if act in ("claim", "counterclaim"):
@@ -163,7 +186,8 @@ class Rules:
         if self.proponent:
             yield Breach("deliberation-only", "Only in a deliberation has a concession reasons.")
             return
-        if not self.mind(state, agent, Theory().plus(reasons)).proves(literal.head):
+        mind = Prover(self.setup.theories[agent], state.stores[agent], Theory().plus(reasons))
+        if not mind.proves(literal.head):
             yield Breach("not-provable", f"{agent} cannot prove {literal} even with the reasons.")
         sources = state.others(agent, reasons[0])
         if not any(all(other in state.holding(r) for r in reasons) for other in sources):
@@ -176,7 +200,7 @@ class Rules:
     def after(self, state: State, move: Move) -> State:
         """The state after a legal move."""
         agent, act, (literal, reasons) = str(move.speaker), move.act, move.content
-        state = replace(state, changes=())
+        state = replace(state, changes=(), moved=())
         if act == "why":
             return replace(state, asked=state.asked.insert((agent, literal)))
         if act == "retract":
@@ -190,7 +214,7 @@ class Rules:
             state = self._added(state, move.time, agent, literals, act)
         if act == "claim" and agent != self.proponent:
             goal = self.setup.acceptable(literal.option)
-            if self.mind(state, agent).proves(goal.head):
+            if self._proves(state, agent, goal):
                 state = self._added(state, move.time, agent, [goal], "acceptable")
         if act.startswith("concede") and not self.proponent:
             state = self._extended(state, move, literals)
@@ -214,6 +238,7 @@ class Rules:
                 rules=s.rules.plus(pooled) if clause.body else s.rules,
                 recent=s.recent if held or clause.body else s.recent.push_front(clause),
                 changes=(*s.changes, Change(time, agent, STORE, "added", str(clause), why)),
+                moved=(*s.moved, clause),
             )
         return s
 
@@ -226,6 +251,7 @@ class Rules:
             stores=s.stores.insert(agent, s.stores[agent].minus([literal])),
             facts=s.facts if held else s.facts.minus([literal]),
             changes=(Change(time, agent, STORE, "dropped", str(literal), "retract"),),
+            moved=(literal,),
         )
 
     def _extended(self, s: State, move: Move, literals: Sequence[Clause]) -> State:
@@ -243,10 +269,19 @@ class Rules:
 
     def _judged(self, state: State, time: int) -> State:
         for option in state.unanimous:
-            if (
-                option == self.setup.favours[self.proponent]
-                if self.proponent
-                else state.agreed and not any(self.unmet(state, option))
-            ):
+            if self.proponent:
+                won = option == self.setup.favours[self.proponent]
+            elif lacking := self._lacking(state, option):
+                state, won = replace(state, lacking=state.lacking.insert(option, lacking)), False
+            else:
+                won = bool(state.agreed)
+            if won:
                 return replace(state, deal=option, ended=time)
         return state
+
+    def _lacking(self, state: State, option: Term) -> Clause | None:
+        """Some unmet condition. Trying the last one found spares proving all the rest again."""
+        last = state.lacking.get(option)
+        if last and not _follows(last.about(option).head, state.facts, state.rules):
+            return last
+        return next(self.unmet(state, option), None)

@@ -16,11 +16,15 @@ _EMPTY: HashTrieSet[Clause] = HashTrieSet()
 
 
 @lru_cache(maxsize=4096)
-def _keys(term: Term) -> tuple[Hashable, ...]:
+def keys(term: Term) -> tuple[Hashable, ...]:
     """The term's predicate, and each argument that is fully known."""
     predicate = term.name, len(term.arguments)
     known = ((predicate, n, x) for n, x in enumerate(term.arguments) if not any(variables(x)))
     return predicate, *known
+
+
+def rule_key(head: Term) -> Hashable:
+    return "<-", head.name, len(head.arguments)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,27 +35,27 @@ class Theory:
 
     def plus(self, clauses: Iterable[Clause]) -> Theory:
         index = self.index
-        for key, clause in _entries(clauses):
+        for key, clause in entries(clauses):
             index = index.insert(key, index.get(key, _EMPTY).insert(clause))
         return self if index is self.index else Theory(index)
 
     def minus(self, clauses: Iterable[Clause]) -> Theory:
         index = self.index
-        for key, clause in _entries(clauses):
+        for key, clause in entries(clauses):
             index = index.insert(key, index.get(key, _EMPTY).discard(clause))
         return Theory(index)
 
     def facts(self, goal: Term) -> Iterable[Clause]:
         """Those that may match."""
-        return min((self.index.get(key, _EMPTY) for key in _keys(goal)), key=len)
+        return min((self.index.get(key, _EMPTY) for key in keys(goal)), key=len)
 
     def rules(self, goal: Term) -> Iterable[Clause]:
-        return self.index.get(("<-", goal.name, len(goal.arguments)), _EMPTY)
+        return self.index.get(rule_key(goal), _EMPTY)
 
 
-def _entries(clauses: Iterable[Clause]) -> Iterator[tuple[Hashable, Clause]]:
+def entries(clauses: Iterable[Clause]) -> Iterator[tuple[Hashable, Clause]]:
     for clause in clauses:
         if clause.body:
-            yield ("<-", clause.head.name, len(clause.head.arguments)), clause
+            yield rule_key(clause.head), clause
         elif clause.is_fact:
-            yield from ((key, clause) for key in _keys(clause.stored_head))
+            yield from ((key, clause) for key in keys(clause.stored_head))

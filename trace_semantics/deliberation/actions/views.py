@@ -13,6 +13,7 @@ from ...viewing.commitments import COMMITMENTS
 from ...viewing.pages import Timed, latest, timeline
 from .clauses import OPTION, Clause, option_name, text
 from .game import Actions, game
+from .needs import Needs, added
 from .points import Point, points
 from .rules import Rules, State
 
@@ -51,7 +52,8 @@ def arguments(trace: Trace, focus: Focus) -> Graph:
 
 def _panel(trace: Trace, focus: Focus, option: Term, made: Sequence[Point]) -> Panel:
     state, setup = trace.state(focus.at), game(trace).setup
-    made = [p for p in made if any(agent in state.holding(p.literal) for agent in focus.agents)]
+    if not set(focus.agents).issuperset(state.stores):
+        made = [p for p in made if any(a in state.holding(p.literal) for a in focus.agents)]
     backers = listing(state.others("", setup.acceptable(option)), most=MOST_NAMED)
     style = "chosen" if option == state.deal else "goal"
     nodes, links = (
@@ -92,26 +94,34 @@ def agreed_rule(trace: Trace, focus: Focus) -> Table:
 
 
 def _rows(trace: Trace, at: float, options: list[Term]) -> Iterator[Timed]:
-    rules = game(trace).rules
-    last = _cells(rules, trace.start, options)
+    rules, conditions = game(trace).rules, list[Clause]()
+    needs = [Needs(option, conditions) for option in options]
+    last = _cells(rules, trace.start, conditions, needs)
     yield 0, (Cell("at the start"), *last)
-    for move, before, after, _ in trace.until(at):
-        if after is not before and (cells := _cells(rules, after, options)) != last:
+    for step in trace.until(at):
+        move, before, after, _ = step
+        if after is before:
+            continue
+        conditions += added(step)
+        for each in needs:
+            each.doubt(after.moved)
+        if (cells := _cells(rules, after, conditions, needs)) != last:
             marked = (c._replace(new=c != old) for c, old in zip(cells, last, strict=True))
             said = Cell(f"{move.speaker}: {trace.protocol.language.show(move)}")
             yield move.time, (said, *marked)
             last = cells
 
 
-def _cells(rules: Rules, state: State, options: Sequence[Term]) -> list[Cell]:
-    conditions = state.conditions
+def _cells(
+    rules: Rules, state: State, conditions: Sequence[Clause], needs: Sequence[Needs]
+) -> list[Cell]:
     more = ["…"] * (len(conditions) > MOST_CONDITIONS)
     cells = [Cell(", ".join([*more, *map(str, conditions[-MOST_CONDITIONS:])]) or "(empty)")]
-    for option in options:
-        held = len(state.holding(rules.setup.acceptable(option)))
-        lacking = next(rules.unmet(state, option), None)
+    for each in needs:
+        held = len(state.holding(rules.setup.acceptable(each.option)))
+        lacking = each.first(state)
         style = "tentative" if conditions and not lacking else "plain"
         words = f"{held} of {len(state.stores)} accept"
         words += f"; needs {_short(lacking)}" if lacking else ""
-        cells.append(Cell(words, "chosen" if option == state.deal else style))
+        cells.append(Cell(words, "chosen" if each.option == state.deal else style))
     return cells
