@@ -8,9 +8,11 @@ from pathlib import Path
 import trace_semantics
 
 from . import (
+    actions,
     aif,
     audit,
     beliefs,
+    copies,
     deals,
     guard,
     limits,
@@ -28,7 +30,7 @@ from . import (
 
 MODULES = (
     deals, statements, prose, beliefs, audit, monitor, norms, persuasion, pwa, report, theorems,
-    together, guard, theories, aif, limits,
+    together, guard, theories, aif, actions, copies, limits,
 )  # fmt: skip
 BENCHMARKS = {job.__name__: job for module in MODULES for job in module.BENCHMARKS}
 

@@ -29,3 +29,19 @@ def deliberation(script, size):
     facts = (f"knows Ada: offers(barn,f{n})" for n in range(size // 2))
     moves = (line for n in range(size // 2) for line in script(n))
     return ts.loads("\n".join([SETUP, *facts, *moves]))
+
+
+def actions(scratch):
+    def report(size):
+        return partial(ts.report, deliberation(conceding, size), scratch / "page.html")
+
+    def check(size):
+        return partial(ts.check, deliberation(repeating, size))
+
+    for size in 100, 1000:
+        yield growth("`report` of an action deliberation", report, size)
+    for size in 200, 2000:
+        yield growth("`check` of one with many illegal moves", check, size)
+
+
+BENCHMARKS = (actions,)

@@ -45,6 +45,13 @@ def best_times(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
     return times
 
 
+def growth(what: str, job: Callable[[int], Callable[[], object]], size: int) -> Figure:
+    """`job(size)` prepares what is timed. Ten times the size may take 15 times as long."""
+    large, small = best_times(job(size), job(size // 10))
+    what = f"{what}: {size:,} moves over {size // 10:,}"
+    return Figure(what, large / small, "×", against(large, small), most=15)
+
+
 def against(a: float, b: float) -> str:
     return " against ".join(f"{t:.2f} s" if t >= 1 else f"{t * 1000:.1f} ms" for t in (a, b))
 

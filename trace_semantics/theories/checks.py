@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..dialogue import Check, Finding, Judgement, Observer, Referee, Step, Trace
 from ..dialogue.commitments import Commitment
-from .history import advanced
+from .history import advanced, ended_with
 
 if TYPE_CHECKING:
     from .public import Public
@@ -45,7 +45,8 @@ class _AtEnd(Observer):
         self.applies, self.theories = applies, referee.shared(Theories)
 
     def close(self, trace: Trace) -> Judgement | None:
-        if not self.applies(trace, public := self.theories.latest):
+        ended_with(trace, public := self.theories.latest)
+        if not self.applies(trace, public):
             return None
         from .judgements import judgement
 

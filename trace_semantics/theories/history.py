@@ -41,8 +41,19 @@ def _history(trace: Trace) -> list[tuple[int, Public]]:
     return found
 
 
+def _last(trace: Trace) -> list[Public | None]:
+    return []
+
+
+def ended_with(trace: Trace, public: Public | None) -> None:
+    """A check has the last theories, which spares most callers a history that keeps them all."""
+    trace.derived(_last)[:] = [public]
+
+
 def public_at(trace: Trace, at: float | None = None) -> Public | None:
     """Everyone's theories at a time, by default the end; `None` before the first commitment."""
+    if at is None and (last := trace.derived(_last)):
+        return last[0]
     history = trace.derived(_history)
     count = len(history) if at is None else bisect_right(history, at, key=itemgetter(0))
     return history[count - 1][1] if count else None

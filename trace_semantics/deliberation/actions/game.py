@@ -68,6 +68,9 @@ class Actions(Searchable[ActionLanguage, State]):
             return Outcome("open", None, "still open", details), ()
         return Outcome("deal", state.ended, f"deal on {text(state.deal)}", details), ()
 
+    def ending(self, state: State, time: int) -> int | None:
+        return state.ended
+
     def agreed(self, state: State) -> dict[str, list[str]]:
         return {} if self.persuades else {"agreed_rule": list(map(str, state.conditions))}
 

@@ -57,7 +57,9 @@ class Needs:
         self._reached = len(self._conditions)
         while self._doubted:
             condition, asked = self._conditions[number := self._doubted[0]], _Asked()
-            if not Prover(asked, state.facts, state.rules).proves(condition.about(self.option).head):
+            if not Prover(asked, state.facts, state.rules).proves(
+                condition.about(self.option).head
+            ):
                 return condition
             self._proved.add(heappop(self._doubted))
             for goal in asked.goals:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import cast
 
 from ...argument.attacks import derived
-from ...dialogue import Check, Family, Finding, Measure, Observer, Protocol, Result, Step
+from ...dialogue import Check, Family, Finding, Measure, Observer, Protocol, Referee, Result, Step
 from ...viewing import Drawing
 from ..glossary import NORMS
 from .arguments import framework, said
@@ -14,17 +15,25 @@ from .game import NormGoverned
 from .grounds import COMMITMENTS
 from .language import NormLanguage
 from .rules import Rules
-from .state import utterance
+from .state import Utterance, utterance
 
 
 class Repetition(Observer):
     """The paper bans repeating a move, though none of its norms does. So this is its own check."""
 
+    def __init__(self, name: str, referee: Referee) -> None:
+        super().__init__(name, referee)
+        self.rules = cast(NormGoverned, referee.protocol.game).rules
+        self.said = dict[Utterance, int]()
+
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move = step.move
+        first = self.said.get(said := utterance(move))
         if keep and move.act != "say":
             self.judged.add(move.speaker)
-        if step.before.violation or (first := step.before.said.get(utterance(move))) is None:
+            if step.after.last is not step.before.last and not self.rules.does(move.act, "skips"):
+                self.said.setdefault(said, move.time)
+        if step.before.violation or first is None:
             return ()
         message = f"{move.speaker} repeats their move of time {first}."
         where = move.speaker, move.time, move.line

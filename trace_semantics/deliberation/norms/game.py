@@ -13,7 +13,7 @@ from .language import NormLanguage
 from .replies import invitations, invited, kind_of, misdirected, out_of_turn, standing
 from .rules import Rules
 from .state import State, Violation, after, utterance
-from .store import active, breach, failed
+from .store import active, breach, failed, instances
 from .subjects import FREE, JOINTS, Subject
 
 ATTENTION = 8
@@ -76,8 +76,11 @@ class NormGoverned(Searchable[NormLanguage, State]):
             or any(misdirected(self.rules, state, move))
         )
 
-    def _open(self, state: State) -> Iterator[Move]:
-        """The compliant moves over every vocabulary, with a free choice where any name will do."""
+    def _open(self, state: State, *, listed: bool = True) -> Iterator[Move]:
+        """The compliant moves over every vocabulary, with a free choice where any name will do.
+
+        Unless they are to be `listed`, they come in no order and may repeat, but the first is quick.
+        """
         if state.closed(self.agents):
             return
         rules = self.rules
@@ -89,9 +92,12 @@ class NormGoverned(Searchable[NormLanguage, State]):
                     yield free
                     continue
                 norms = (n for n in rules.norms if n.subject.head and n.covers(act))
-                instances = (each for n in norms for each in active(n, state, self.agents))
-                named = (each.subject for each in instances if each.subject)
-                moves = (Move(0, agent, act, _shaped(s, forms)) for s in dict.fromkeys(named))
+                found = active if listed else instances
+                named = filter(
+                    None, (a.subject for n in norms for a in found(n, state, self.agents))
+                )
+                subjects = dict.fromkeys(named) if listed else named
+                moves = (Move(0, agent, act, _shaped(s, forms)) for s in subjects)
                 yield from (m for m in moves if self._speakable(m) and self._complies(state, m))
             for target, _ in state.recent if rules.replies else ():
                 for act, subject in dict.fromkeys(invited(rules, state, agent, target)):
@@ -106,7 +112,7 @@ class NormGoverned(Searchable[NormLanguage, State]):
             at, norms = state.violation
             summary = f"closed by a violation ({listing(norms)})"
             return Outcome("violation", at, summary, {"norms": list(norms)}), ()
-        if state.last is None or any(self._open(state)):
+        if state.last is None or any(self._open(state, listed=False)):
             so_far = f", with {listing(plan)} accepted so far" if plan else ""
             return Outcome("open", None, f"still open{so_far}", {"actions": list(plan)}), ()
         first_in = rules.outcome == "first-in"
@@ -118,6 +124,12 @@ class NormGoverned(Searchable[NormLanguage, State]):
         else:
             status, summary = "undecided", "ended with nothing decided"
         return Outcome(status, state.last.time, summary, {"actions": chosen}), ()
+
+    def ending(self, state: State, time: int) -> Outcome | None:
+        """A monitor asks at every move, so an open dialogue is not summed up."""
+        if not state.violation and (state.last is None or any(self._open(state, listed=False))):
+            return None
+        return self.close(state, time)[0]
 
     def moves(self, state: State, time: int) -> Iterator[Move]:
         if state.closed(self.agents):
@@ -156,7 +168,8 @@ class NormGoverned(Searchable[NormLanguage, State]):
     def choices(self, state: State, time: int) -> Sequence[Move]:
         """An agent does not repeat itself, and replies only to recent moves."""
         attentive = state._replace(recent=List(list(islice(state.recent, ATTENTION))))
-        return [move for move in self.moves(attentive, time) if utterance(move) not in state.said]
+        said = {utterance(m) for m, _ in state.recent if not self.rules.does(m.act, "skips")}
+        return [move for move in self.moves(attentive, time) if utterance(move) not in said]
 
     def described(self, state: State, time: int) -> tuple[str, str]:
         """The text and the speaker of a move that complied."""

@@ -37,7 +37,6 @@ class State(NamedTuple):
     """How many turns in a row have just been skipped."""
     made: HashTrieMap[int, Made] = HashTrieMap()
     recent: List[Made] = List()
-    said: HashTrieMap[Utterance, int] = HashTrieMap()
     violation: Violation | None = None
 
     def closed(self, agents: Sequence[str]) -> bool:
@@ -59,7 +58,7 @@ def utterance(move: Move) -> Utterance:
 
 def after(rules: Rules, state: State, move: Move, kind: str | None) -> State:
     roles, speaker = rules.locution[move.act].roles, str(move.speaker)
-    live, agreed, said = state.live, state.agreed, state.said
+    live, agreed = state.live, state.agreed
     action = move.content.head.name if move.content else ""
     if "proposes" in roles and action not in (own := live.get(speaker, HashTrieMap())):
         live = live.insert(speaker, own.insert(action, move.time))
@@ -68,8 +67,6 @@ def after(rules: Rules, state: State, move: Move, kind: str | None) -> State:
         live = live.insert(agent, own) if own else live.discard(agent)
     if "accepts" in roles and action not in agreed:
         agreed = agreed.insert(action, move.time)
-    if "skips" not in roles and utterance(move) not in said:
-        said = said.insert(utterance(move), move.time)
     skips, made = state.skips + 1 if "skips" in roles else 0, Made(move, kind)
     record = state.made.insert(move.time, made), state.recent.push_front(made)
-    return State(move, live, agreed, skips, *record, said)
+    return State(move, live, agreed, skips, *record)
