@@ -23,7 +23,7 @@ from ..corpus.wording import headline, notices
 from ..formats.options import Options
 from ..syntax import InputError, Place
 from ..syntax.wording import width
-from . import gate, options, screen
+from . import figures, gate, options, screen
 
 
 @click.command()
@@ -39,6 +39,7 @@ from . import gate, options, screen
     show_default=True,
     help="A row for each dialogue, for each agent in each, or for each move.",
 )
+@figures.option
 @options.side
 @options.require
 @options.by
@@ -56,7 +57,12 @@ from . import gate, options, screen
 @options.json
 @options.reading
 def audit(
-    paths: Sequence[str], output: str | None, require: Sequence[str], as_json: bool, **how: Any
+    paths: Sequence[str],
+    output: str | None,
+    plots: Sequence[tuple[str, str]],
+    require: Sequence[str],
+    as_json: bool,
+    **how: Any,
 ) -> None:
     """Check a corpus, and sum it up.
 
@@ -73,6 +79,8 @@ def audit(
     if output:
         delimiter(output)
         require_spared(output, [*paths, *old], cast(Options, how), is_audit_rows)
+    for _, path in plots:
+        require_spared(path, [*paths, *old], cast(Options, how))
     if table := how.pop("table"):
         _require_table(table, output, [*paths, *old], cast(Options, how))
     with screen.progress("dialogues") as progress:
@@ -94,6 +102,8 @@ def audit(
         if old:
             _compared(summary, room)
     require_readable(found)
+    for name, path in plots:
+        api.plot(found, name, path)
     if asked and not as_json:
         click.echo()
     gate.tell(held.standings, how["agent"], with_met=not as_json)
