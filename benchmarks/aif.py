@@ -4,14 +4,14 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import trace_semantics as ts
 
 from .audit import _LOAD
-from .measure import TRACESEM, Figure, against, best_times, run
+from .measure import TRACESEM, Figure, against, best_times, growth, run
 
 
 def _debate(path: Path, size: int, speakers: int) -> Path:
@@ -39,12 +39,13 @@ def _check(path: Path) -> None:
     assert ts.check(ts.load(path)).to_json()["disputes"]
 
 
+def _checking(scratch: Path, share: int, size: int) -> Callable[[], None]:
+    return partial(_check, _debate(scratch / f"{size}.json", size, share * size or 3))
+
+
 def aif(scratch: Path) -> Iterator[Figure]:
     for who, share in ("3 speakers", 0), ("a speaker for each", 1):
-        maps = [_debate(scratch / f"{n}.json", n, share * n or 3) for n in (10_000, 1000)]
-        large, small = best_times(*(partial(_check, path) for path in maps))
-        what = f"A map of 10,000 locutions over 1,000, {who}"
-        yield Figure(what, large / small, "×", against(large, small), most=15)
+        yield growth(f"A map, {who}", partial(_checking, scratch, share), 10_000, "locutions")
     if not (root := os.environ.get("TRACESEM_CORPORA")):
         print("aif: the corpus is skipped, since TRACESEM_CORPORA is not set", file=sys.stderr)
         return

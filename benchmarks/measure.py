@@ -45,11 +45,23 @@ def best_times(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
     return times
 
 
-def growth(what: str, job: Callable[[int], Callable[[], object]], size: int) -> Figure:
-    """`job(size)` prepares what is timed. Ten times the size may take 15 times as long."""
-    large, small = best_times(job(size), job(size // 10))
-    what = f"{what}: {size:,} moves over {size // 10:,}"
-    return Figure(what, large / small, "×", against(large, small), most=15)
+def growth(
+    what: str, job: Callable[[int], Callable[[], object]], size: int, of: str = "moves"
+) -> Figure:
+    """`job(size)` prepares what is timed. Ten times the size may take 15 times as long.
+
+    The small job is timed ten times in a row. Alone, its best round would fall in a quiet spell
+    that is too short for the large one.
+    """
+    tenth = job(size // 10)
+
+    def ten_times() -> None:
+        for _ in range(10):
+            tenth()
+
+    large, ten = best_times(job(size), ten_times)
+    what = f"{what}: {size:,} {of} over {size // 10:,}"
+    return Figure(what, 10 * large / ten, "×", against(large, ten / 10), most=15)
 
 
 def against(a: float, b: float) -> str:

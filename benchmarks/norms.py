@@ -4,7 +4,7 @@ from functools import partial
 
 import trace_semantics as ts
 
-from .measure import Figure, against, best_times
+from .measure import growth
 
 
 def many_proposals(count):
@@ -24,16 +24,16 @@ def deep_tree(count):
     return ts.loads(opening + "".join(rounds))
 
 
+def _judge(transcript):
+    assert ts.check(transcript).checks["legal"] == "holds"
+
+
 def norms(_):
     for what, made in (
         ("`brc`, all proposals live", many_proposals),
         ("`kok`, one chain", deep_tree),
     ):
-        long, short = made(10_000), made(1_000)
-        assert ts.check(long).checks["legal"] == "holds"
-        times = best_times(partial(ts.check, long), partial(ts.check, short))
-        title = f"`check` under {what}: 10,000 moves over 1,000"
-        yield Figure(title, times[0] / times[1], "×", against(*times), most=15)
+        yield growth(f"`check` under {what}", lambda n, made=made: partial(_judge, made(n)), 10_000)
 
 
 BENCHMARKS = (norms,)

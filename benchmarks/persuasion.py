@@ -7,7 +7,7 @@ from itertools import count, islice
 import trace_semantics as ts
 from trace_semantics.argument.relevance import Dispute
 
-from .measure import Figure, against, best_times
+from .measure import growth
 from .report import page_growth
 
 
@@ -67,9 +67,8 @@ def judge(transcript):
 
 def trees(_):
     for shape in (chain, bush, zigzag, backtrack, wander):
-        large, small = best_times(*(partial(judge, dialogue(shape, n)) for n in (10_000, 1000)))
-        what = f"`check` on a {shape.__name__}: 10,000 moves over 1,000"
-        yield Figure(what, large / small, "×", against(large, small), most=15)
+        what = f"`check` on a {shape.__name__}"
+        yield growth(what, lambda n, shape=shape: partial(judge, dialogue(shape, n)), 10_000)
 
 
 def tree_page(scratch):

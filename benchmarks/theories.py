@@ -5,7 +5,7 @@ from functools import partial
 
 import trace_semantics as ts
 
-from .measure import Figure, against, best_times
+from .measure import growth
 
 
 def discussion(size):
@@ -43,9 +43,8 @@ def push(transcript):
 
 def public_theories(_):
     for job, shape in (judge, discussion), (push, discussion), (judge, observed):
-        large, small = best_times(*(partial(job, shape(n)) for n in (10_000, 1000)))
-        what = f"`{'check' if job is judge else 'push'}`, {shape.__name__}: 10,000 moves over 1,000"
-        yield Figure(what, large / small, "×", against(large, small), most=15)
+        what = f"`{'check' if job is judge else 'push'}`, {shape.__name__}"
+        yield growth(what, lambda n, job=job, shape=shape: partial(job, shape(n)), 10_000)
 
 
 BENCHMARKS = (public_theories,)

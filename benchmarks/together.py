@@ -4,7 +4,7 @@ from functools import partial
 
 import trace_semantics as ts
 
-from .measure import Figure, against, best_times
+from .measure import growth
 
 
 def beside(n):
@@ -42,10 +42,7 @@ def together(_):
         ("2,000 embedded persuasions", episodes),
         ("2,000 embedded deals", deals_within),
     ):
-        many, few = best_times(*(partial(_check, _text(script, n)) for n in (10_000, 1_000)))
-        yield Figure(
-            f"10,000 moves over 1,000: {what}", many / few, "×", against(many, few), most=15
-        )
+        yield growth(what, lambda n, script=script: partial(_check, _text(script, n)), 10_000)
 
 
 BENCHMARKS = (together,)

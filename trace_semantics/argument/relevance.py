@@ -69,9 +69,9 @@ class Dispute(NamedTuple):
         parent = nodes[target]
         above = nodes[parent.jump]
         even = parent.depth - above.depth == above.depth - nodes[above.jump].depth
-        nodes = nodes.insert(key, _Node(target, above.jump if even else target, parent.depth + 1))
-        nodes = nodes.insert(target, parent._replace(attackers=parent.attackers.push_front(key)))
-        return Dispute(root, nodes, tips.insert(root, key))
+        child = _Node(target, above.jump if even else target, parent.depth + 1)
+        parent = parent._replace(attackers=parent.attackers.push_front(key))
+        return Dispute(root, nodes.update({key: child, target: parent}), tips.insert(root, key))
 
     def surrendered(self, target: int) -> Dispute:
         """The tree with a relevant target in for good. Its line ends there from now on."""

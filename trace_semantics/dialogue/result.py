@@ -52,6 +52,8 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         """What `tracesem check --json` prints."""
         transcript, details = self.trace.transcript, self.trace.protocol.family.details
+        with keeping(len(transcript.moves)):
+            more = details(self.trace) if details else {}
         return {
             "format": JSON_FORMAT,
             "id": transcript.id,
@@ -64,7 +66,7 @@ class Result:
             "vacuous": list(self.vacuous),
             "findings": [finding.to_json() for finding in self.findings],
             "warnings": list(transcript.warnings),
-            **(details(self.trace) if details else {}),
+            **more,
         }
 
 

@@ -94,18 +94,20 @@ class Public(NamedTuple):
     def after(self, commitments: Iterable[Commitment], time: int) -> Public:
         """The theories once one move has made these commitments."""
         stances, values, disputed, _ = self
+        moved: dict[str, Stance] = {}
         touched: dict[tuple[str, Formula], None] = {}
         for agent, formula, how in commitments:
-            stance, lost, gained = stances.get(agent, _SILENT), list[Formula](), list[Formula]()
+            stance = moved.get(agent) or self.stance(agent)
+            lost, gained = list[Formula](), list[Formula]()
             if how in ("retract", "concede"):
                 stance, lost = stance.losing(formula if how == "retract" else complement(formula))
             if how != "retract":
                 stance, gained = stance.gaining(formula, time)
-            stances = stances.insert(agent, stance)
+            moved[agent] = stance
             touched.update({(agent, term_of(literal)): None for literal in (*lost, *gained)})
         shifts = []
         for agent, term in touched:
-            if (new := stances[agent].value(term)) is not (old := self.value(agent, term)):
+            if (new := moved[agent].value(term)) is not (old := self.value(agent, term)):
                 shifts.append(Shift(agent, term, old, new))
                 own = values.get(term, _NOBODY)
                 own = own.remove(agent) if new is Belnap.U else own.insert(agent, Held(new, time))
@@ -115,7 +117,7 @@ class Public(NamedTuple):
                         disputed = disputed.insert(term)
                 elif old in _SIDES and not all(_taken(side, own) for side in _SIDES):
                     disputed = disputed.remove(term)
-        return Public(stances, values, disputed, tuple(shifts))
+        return Public(stances.update(moved), values, disputed, tuple(shifts))
 
     def theory(self, agent: str) -> dict[str, str]:
         """As JSON values, by term."""

@@ -120,10 +120,10 @@ class Stance(NamedTuple):
                 consequents = _with(consequents, premise, conclusion, time)
                 antecedents = _with(antecedents, conclusion, premise, time)
                 news += [(conclusion, premise)] if premise in held else []
-            elif part in held:
-                held = held.insert(part, None)
-            else:
+            elif part not in held:
                 news.insert(0, (part, None))
+            elif held[part] is not None:
+                held = held.insert(part, None)
         stance = Stance(standing.insert(formula, time), sources, consequents, antecedents, held)
         return stance._deriving(news)
 
@@ -156,4 +156,4 @@ class Stance(NamedTuple):
                 held = held.insert(literal, premise)
                 added.append(literal)
                 news += ((each, literal) for each in _oldest_first(self.consequents, literal))
-        return self._replace(held=held), added
+        return self._replace(held=held) if added else self, added

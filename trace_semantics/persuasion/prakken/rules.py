@@ -172,9 +172,8 @@ def after(state: State, move: Move, listener: str) -> State:
         for rule in rules(content):
             if rule.name and rule.name not in named:
                 named = named.insert(rule.name, (rule, time))
-    held = state.held
-    for entry in ((speaker, formula) for formula in subjects(move)):
-        held = held.discard(entry) if move.act == "retract" else held.insert(entry)
+    entries = [(speaker, formula) for formula in subjects(move)]
+    held = state.held.discard(*entries) if move.act == "retract" else state.held.update(entries)
     mark = _mark(state, move)
     return State(
         time=time,
