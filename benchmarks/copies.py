@@ -1,4 +1,4 @@
-"""How copying and pickling a monitor grow with the moves that it has heard."""
+"""How copying and pickling a monitor grow with the moves that it has heard, in every family."""
 
 import copy
 import pickle
@@ -6,13 +6,12 @@ from functools import cache, partial
 
 import trace_semantics as ts
 
+from . import actions, norms, persuasion, theories, together
 from .guard import message
 from .measure import growth
 from .monitor import SETUP, wavering
-from .norms import many_proposals
 
 
-@cache
 def offers(size):
     monitor = ts.Monitor(SETUP, protocol="monotonic")
     for n in range(size):
@@ -20,7 +19,6 @@ def offers(size):
     return monitor
 
 
-@cache
 def prose(size):
     monitor = ts.Monitor(SETUP, agent="buyer", protocol="alternating")
     for n in range(size):
@@ -28,9 +26,35 @@ def prose(size):
     return monitor
 
 
-@cache
-def brc(size):
-    return ts.Monitor(many_proposals(size))
+def _scripted(opening, turn):
+    """`turn` is two moves, about the numbers `n` and `next`."""
+
+    def monitor(size):
+        turns = (turn.format(n=n, next=n + 1) for n in range(size // 2))
+        return ts.Monitor("\n".join([f"protocol: {opening}", *turns]))
+
+    return monitor
+
+
+def _after(dialogue):
+    return lambda size: ts.Monitor(dialogue(size))
+
+
+MONITORS = {
+    "offers": offers,
+    "prose": prose,
+    "beliefs": _after(theories.observed),
+    "discussion": _after(theories.discussion),
+    "persuasion": _scripted("persuasion\na: claim p0", "b: why p{n}\na: p{n} since p{next}"),
+    "prakken-2005": _after(partial(persuasion.dialogue, persuasion.chain)),
+    "brc": _after(norms.many_proposals),
+    "kok": _after(norms.deep_tree),
+    "mhp": _scripted(
+        "mhp\na: open_dialogue q\nb: enter_dialogue", "a: assert fact f{n}\nb: assert fact g{n}"
+    ),
+    "actions": _after(partial(actions.deliberation, actions.conceding)),
+    "episodes": _after(partial(together.text, together.episodes)),
+}
 
 
 def pickled(monitor):
@@ -42,10 +66,10 @@ def _job(copied, made, size):
 
 
 def copies(_):
-    for what, made in ("offers", offers), ("prose, on one side", prose), ("`brc`", brc):
+    for what, made in MONITORS.items():
+        made = cache(made)
         for how, copied in ("copy", copy.copy), ("deepcopy", copy.deepcopy), ("pickle", pickled):
-            yield growth(f"`{how}` of a monitor of {what}", partial(_job, copied, made), 5000)
-        made.cache_clear()
+            yield growth(f"`{how}` of a monitor, {what}", partial(_job, copied, made), 2000)
 
 
 BENCHMARKS = (copies,)

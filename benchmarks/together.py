@@ -27,13 +27,13 @@ def deals_within(n):
     )
 
 
-def _text(script, moves):
+def text(script, moves):
     lines = (line for n in range(moves // 5) for line in script(n))
     return "\n".join(["protocol: latest-offer + discussion", *lines])
 
 
-def _check(text):
-    assert ts.check(ts.loads(text)).to_json()["checks"]["legal"] == "holds"
+def _check(dlg):
+    assert ts.check(ts.loads(dlg)).to_json()["checks"]["legal"] == "holds"
 
 
 def together(_):
@@ -42,7 +42,7 @@ def together(_):
         ("2,000 embedded persuasions", episodes),
         ("2,000 embedded deals", deals_within),
     ):
-        yield growth(what, lambda n, script=script: partial(_check, _text(script, n)), 10_000)
+        yield growth(what, lambda n, script=script: partial(_check, text(script, n)), 10_000)
 
 
 BENCHMARKS = (together,)

@@ -14,6 +14,7 @@ import pytest
 
 import bilattice
 import trace_semantics as ts
+from benchmarks.copies import MONITORS
 from trace_semantics import category
 
 ROOT = Path(__file__).parents[2]
@@ -126,12 +127,42 @@ def test_the_other_values(tmp_path, copied):
         assert observed(copied(value)) == observed(value)
 
 
-@COPIES
+MONITOR_COPIES = pytest.mark.parametrize("copied", [pickled, copy.deepcopy, copy.copy])
+
+
+@MONITOR_COPIES
 def test_a_copy_of_a_monitor_goes_its_own_way(copied):
     monitor = ts.Monitor("agents: ann, bob\nann: propose tea")
     other = copied(monitor)
     other.push("bob", "accept")
     assert (monitor.outcome.status, other.outcome.status) == ("open", "deal")
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_a_shallow_copy_of_each_monitor_shares_nothing_that_changes(path):
+    (monitor, rest), expected = halfway(transcript := ts.load(path)), observed(halfway(transcript))
+    assert observed((copy.copy(monitor), rest)) == expected
+    assert observed((monitor, rest)) == expected
+
+
+@MONITOR_COPIES
+def test_a_copy_of_a_monitor_listens_by_itself(copied):
+    monitor = ts.Monitor("agents: ann, bob\nissue price: 0..100")
+    monitor.hear("ann", "I can sell it for $60.")
+    other = copied(monitor)
+    other.hear("ann", "Fine, $50.")
+    for each in other, monitor:
+        each.hear("bob", "Deal.")
+    assert "60" in str(monitor.outcome)
+    assert "50" in str(other.outcome)
+
+
+@MONITOR_COPIES
+@pytest.mark.parametrize("family", MONITORS)
+def test_a_monitor_with_a_history_deeper_than_the_stack(family, copied):
+    monitor = MONITORS[family](sys.getrecursionlimit() + 200)
+    other = copied(monitor)
+    assert (other.transcript, other.outcome) == (monitor.transcript, monitor.outcome)
 
 
 def everything(folder):

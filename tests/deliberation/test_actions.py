@@ -7,6 +7,10 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
+from trace_semantics.deliberation.actions.needs import Needs, added
+from trace_semantics.deliberation.actions.rules import PLAIN_ACTS
+from trace_semantics.dialogue import Step
+from trace_semantics.dialogue.envelope import make_move
 from trace_semantics.viewing import Focus, drawings
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
@@ -187,6 +191,39 @@ def test_play_ends_where_all_can_be_convinced(kind):
         assert result.outcome.details["deal"] in (won or {None}), seed
         deals += bool(won)
     assert deals
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_what_is_remembered_is_what_would_be_proved_afresh(seed):
+    chance, (bases, _) = Random(seed), scenario(seed)
+    bases += "\nknows a0: p(X) <- q(X), not(s(X))"
+    trace = said("deliberation", "", bases)
+    rules, state, conditions = trace.protocol.game.rules, trace.start, []
+    options = list(rules.setup.options)
+    needs, language = [Needs(o, conditions) for o in options], trace.protocol.language
+    literals = [f"{p}({o})" for p in ("p", "q", "r", "s", "ok") for o in "xy"]
+    literals += [f"not({each})" for each in literals[:-2]]
+    tried = [
+        make_move(language, 1, agent, act, literal)
+        for agent in language.agents
+        for literal in literals
+        for act in PLAIN_ACTS
+    ]
+    for time in range(1, 30):
+        legal = [move._replace(time=time) for move in tried if rules.allows(state, move)]
+        for agent in language.agents:
+            listed = rules.about(state, time, agent, (move.content.literal for move in tried))
+            assert list(listed) == [move for move in legal if move.speaker == agent]
+        if not legal:
+            break
+        step = Step(move := chance.choice(legal), state, state := rules.after(state, move), ())
+        conditions += added(step)
+        assert conditions == state.conditions
+        for each in needs:
+            each.doubt(state.moved)
+            assert each.first(state) == next(rules.unmet(state, each.option), None)
+        met = [o for o in state.unanimous if conditions and not any(rules.unmet(state, o))]
+        assert state.deal == next(iter(met), None)
 
 
 def crowd(size):

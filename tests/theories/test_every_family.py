@@ -101,6 +101,12 @@ def test_a_persuasion_stands_by_its_stores(path):
             assert set(public_at(trace, at).stance(agent).standing) == held
 
 
+@pytest.mark.parametrize("path", sorted(DIALOGUES.glob("*.dlg")), ids=lambda path: path.stem)
+def test_the_theories_that_a_check_leaves_are_the_last_of_the_history(path):
+    trace = ts.check(ts.load(path)).trace
+    assert public_at(trace) == public_at(trace, trace.transcript.end)
+
+
 def test_a_deliberation_rests_on_its_standing_arguments():
     for name in ("retreat-deliberation", "retreat-persuasion"):
         assert ts.check(ts.load(DIALOGUES / f"{name}.dlg")).checks["undisputed"] == "holds"

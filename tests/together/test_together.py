@@ -2,6 +2,7 @@
 
 import gc
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -190,12 +191,32 @@ def test_a_monitor_takes_up_a_game_unannounced():
     monitor.push("a", "propose", "x", given="p")
     monitor.push("b", "begin", "persuasion")
     assert monitor.push("b", "claim", "~p") == ()
-    assert monitor.acts("b") == ["say"]
+    assert monitor.acts("b") == ["claim", "since", "retract", "question", "resume", "say"]
     assert [f.rule for f in monitor.would_break("b", "accept")] == ["suspended"]
     monitor.push("a", "resume")
     assert "accept" in monitor.acts("b")
     assert "undisputed" in {f.check for f in monitor.push("b", "accept")}
     assert ts.check(ts.loads(ts.dumps(monitor.transcript))).checks == monitor.result().checks
+
+
+def test_the_acts_are_those_of_every_game_in_force():
+    monitor = ts.Monitor(BOTH + "a: propose x")
+    assert {"accept", "claim", "since", "attack"} <= set(monitor.acts("b"))
+    assert "resume" not in monitor.acts("b")
+    monitor.push("b", "withdraw")
+    assert {"claim", "propose"} & set(monitor.acts("a")) == {"claim"}
+    monitor = ts.Monitor("protocol: discussion\nagents: a, b\na: begin alternating\na: propose 1")
+    assert {"accept", "claim", "resume"} & set(monitor.acts("b")) == {"accept", "resume"}
+    assert {"accept", "propose"}.isdisjoint(monitor.acts("a"))
+
+
+@pytest.mark.parametrize("name", ["detour", "observed", "car-free", "paul-and-olga"])
+def test_each_legal_move_has_its_act_listed(name):
+    transcript = ts.load(DIALOGUES / f"{name}.dlg")
+    for k, (move, _, _, breaches) in enumerate(ts.replay(transcript).steps):
+        if move.act != "begin" and not breaches:
+            monitor = ts.Monitor(replace(transcript, moves=transcript.moves[:k]))
+            assert move.act in monitor.acts(move.speaker)
 
 
 def test_a_monitor_hears_talk_beside_a_discussion():

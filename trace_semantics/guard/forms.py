@@ -49,6 +49,14 @@ def suggestions(trace: Trace, agent: str, *, listed: bool) -> Iterator[Suggestio
         yield from (_filled(head, form)._replace(unless=bare.shown) for head in heads)
 
 
+def echoes(trace: Trace, agent: str) -> Iterator[str]:
+    """Each act about what was lately said, or about a new fact. They find acts that no form does."""
+    language, steps = trace.protocol.language, trace.steps[-RECENT:]
+    said = [f"{_NEW}:t", *(language.show(step.move).partition(" ")[2] for step in steps)]
+    for about in dict.fromkeys([*said, *(text.rpartition(":")[0] for text in said)]):
+        yield from (f"{language.quoted(agent)}: {act} {about}" for act in language.acts)
+
+
 def _filled(head: str, form: str) -> Suggestion:
     start, free, end = form.rpartition(FREE)
     if not free or end:

@@ -18,7 +18,7 @@ from ..syntax import InputError
 from ..together.game import Together
 from ..together.language import RESUME
 from ..together.parts import parts
-from .forms import Suggestion, suggestions
+from .forms import Suggestion, echoes, suggestions
 from .lines import move_in
 from .run import Run
 
@@ -90,7 +90,8 @@ class Position:
         outer = None if whole.suspended(self.run.replay.state) else whole.part(General)
         games = [game for game in self.games if game.trace.protocol.game is not outer]
         lines = (line for each in self._suggested(agent, games) for line in each.examples)
-        return {move.act for move in map(self.legal, lines) if move}
+        more = (line for game in games for line in echoes(game.trace, agent))
+        return {move.act for move in map(self.legal, chain(lines, more)) if move}
 
     def _suggested(self, agent: str, games: Iterable[InForce]) -> Iterator[Suggestion]:
         for game in games:
