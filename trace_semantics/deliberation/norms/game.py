@@ -13,7 +13,7 @@ from .language import NormLanguage
 from .replies import invitations, invited, kind_of, misdirected, out_of_turn, standing
 from .rules import Rules
 from .state import State, Violation, after, utterance
-from .store import active, breach, failed, instances
+from .store import active, breach, failed
 from .subjects import FREE, JOINTS, Subject
 
 ATTENTION = 8
@@ -76,10 +76,10 @@ class NormGoverned(Searchable[NormLanguage, State]):
             or any(misdirected(self.rules, state, move))
         )
 
-    def _open(self, state: State, *, listed: bool = True) -> Iterator[Move]:
+    def _open(self, state: State, among: Sequence[str] = ()) -> Iterator[Move]:
         """The compliant moves over every vocabulary, with a free choice where any name will do.
 
-        Unless they are to be `listed`, they come in no order and may repeat, but the first is quick.
+        With `among`, those about the other live proposals may be left out.
         """
         if state.closed(self.agents):
             return
@@ -92,18 +92,22 @@ class NormGoverned(Searchable[NormLanguage, State]):
                     yield free
                     continue
                 norms = (n for n in rules.norms if n.subject.head and n.covers(act))
-                found = active if listed else instances
-                named = filter(
-                    None, (a.subject for n in norms for a in found(n, state, self.agents))
-                )
-                subjects = dict.fromkeys(named) if listed else named
-                moves = (Move(0, agent, act, _shaped(s, forms)) for s in subjects)
+                instances = (each for n in norms for each in active(n, state, self.agents, among))
+                named = (each.subject for each in instances if each.subject)
+                moves = (Move(0, agent, act, _shaped(s, forms)) for s in dict.fromkeys(named))
                 yield from (m for m in moves if self._speakable(m) and self._complies(state, m))
             for target, _ in state.recent if rules.replies else ():
                 for act, subject in dict.fromkeys(invited(rules, state, agent, target)):
                     move = Move(0, agent, act, subject, target=target.time)
                     if self._complies(state, move):
                         yield move
+
+    def _goes_on(self, state: State) -> bool:
+        """Whether any move complies. Looking near the last one first spares trying each proposal."""
+        if state.last is None:
+            return True
+        head = (state.last.content and state.last.content.head) or FREE
+        return any(self._open(state, [head.name])) or any(self._open(state))
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
         """An obligation binds the next move, so a dialogue that merely stops is open."""
@@ -112,7 +116,7 @@ class NormGoverned(Searchable[NormLanguage, State]):
             at, norms = state.violation
             summary = f"closed by a violation ({listing(norms)})"
             return Outcome("violation", at, summary, {"norms": list(norms)}), ()
-        if state.last is None or any(self._open(state, listed=False)):
+        if self._goes_on(state):
             so_far = f", with {listing(plan)} accepted so far" if plan else ""
             return Outcome("open", None, f"still open{so_far}", {"actions": list(plan)}), ()
         first_in = rules.outcome == "first-in"
@@ -127,7 +131,7 @@ class NormGoverned(Searchable[NormLanguage, State]):
 
     def ending(self, state: State, time: int) -> Outcome | None:
         """A monitor asks at every move, so an open dialogue is not summed up."""
-        if not state.violation and (state.last is None or any(self._open(state, listed=False))):
+        if not state.violation and self._goes_on(state):
             return None
         return self.close(state, time)[0]
 

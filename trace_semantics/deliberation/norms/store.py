@@ -99,20 +99,6 @@ def failed(rules: Rules, state: State, move: Move, agents: Sequence[str]) -> Ite
         yield None
 
 
-def instances(
-    norm: Norm, state: State, agents: Sequence[str], among: Sequence[str] = ()
-) -> Iterator[Active]:
-    """As `active`, but lazily, in no order, and with repeats."""
-    starts = list[Binding]([{}])
-    if among and (head := norm.subject.head) and head.variable:
-        about = (c.subject.head for c in norm.when if c.kind == "live")
-        if any(term and term.name == head.name for term in about):
-            starts = [{head.name: Literal(action)} for action in among]
-    for binding in (each for start in starts for each in _solutions(norm.when, state, start)):
-        if addressed := tuple(a for a in agents if _addresses(norm, state, binding, a)):
-            yield Active(norm, addressed, norm.subject.filled(binding))
-
-
 def active(
     norm: Norm, state: State, agents: Sequence[str], among: Sequence[str] = ()
 ) -> list[Active]:
@@ -120,7 +106,14 @@ def active(
 
     With `among`, a norm about each live proposal is listed only for those actions.
     """
-    found = {(each.subject, each.agents) for each in instances(norm, state, agents, among)}
+    found, starts = set[tuple[Subject | None, tuple[str, ...]]](), list[Binding]([{}])
+    if among and (head := norm.subject.head) and head.variable:
+        about = (c.subject.head for c in norm.when if c.kind == "live")
+        if any(term and term.name == head.name for term in about):
+            starts = [{head.name: Literal(action)} for action in among]
+    for binding in (each for start in starts for each in _solutions(norm.when, state, start)):
+        if addressed := tuple(a for a in agents if _addresses(norm, state, binding, a)):
+            found.add((norm.subject.filled(binding), addressed))
     return [Active(norm, who, subject) for subject, who in sorted(found)]
 
 
