@@ -50,7 +50,7 @@ def suggestions(trace: Trace, agent: str, *, listed: bool) -> Iterator[Suggestio
 
 
 def echoes(trace: Trace, agent: str) -> Iterator[str]:
-    """Each act about what was lately said, or about a new fact. They find acts that no form does."""
+    """Each act about what was lately said, or about a new fact. These find what no form does."""
     language, steps = trace.protocol.language, trace.steps[-RECENT:]
     said = [f"{_NEW}:t", *(language.show(step.move).partition(" ")[2] for step in steps)]
     for about in dict.fromkeys([*said, *(text.rpartition(":")[0] for text in said)]):

@@ -103,10 +103,8 @@ class NormGoverned(Searchable[NormLanguage, State]):
                         yield move
 
     def _goes_on(self, state: State) -> bool:
-        """Whether any move complies. Looking near the last one first spares trying each proposal."""
-        if state.last is None:
-            return True
-        head = (state.last.content and state.last.content.head) or FREE
+        """Whether any move complies. Looking near the last first spares trying each proposal."""
+        head = (state.last and state.last.content and state.last.content.head) or FREE
         return any(self._open(state, [head.name])) or any(self._open(state))
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
@@ -116,7 +114,7 @@ class NormGoverned(Searchable[NormLanguage, State]):
             at, norms = state.violation
             summary = f"closed by a violation ({listing(norms)})"
             return Outcome("violation", at, summary, {"norms": list(norms)}), ()
-        if self._goes_on(state):
+        if state.last is None or self._goes_on(state):
             so_far = f", with {listing(plan)} accepted so far" if plan else ""
             return Outcome("open", None, f"still open{so_far}", {"actions": list(plan)}), ()
         first_in = rules.outcome == "first-in"
@@ -131,7 +129,7 @@ class NormGoverned(Searchable[NormLanguage, State]):
 
     def ending(self, state: State, time: int) -> Outcome | None:
         """A monitor asks at every move, so an open dialogue is not summed up."""
-        if not state.violation and self._goes_on(state):
+        if not state.violation and (state.last is None or self._goes_on(state)):
             return None
         return self.close(state, time)[0]
 
