@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _OBJECTS = 50_000
+_PER_MOVE = 50
+"""So a longer dialogue has no more collections, which would come to older generations too."""
+_MOST = 1_000_000
+"""This bounds the garbage that can wait."""
 _LONG = 500
 
 
@@ -15,7 +19,7 @@ def keeping(moves: int) -> Iterator[None]:
     if moves < _LONG or not 0 < usual[0] < _OBJECTS:
         yield
         return
-    gc.set_threshold(_OBJECTS)
+    gc.set_threshold(min(max(_OBJECTS, _PER_MOVE * moves), _MOST))
     try:
         yield
     finally:

@@ -35,21 +35,23 @@ def graph(record: Any, doubts: Doubts) -> Graph:
         raise InputError("this map's edges are not a list")
     nodes, types = _nodes(record["nodes"], doubts)
     targets, sources = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    # One string for each id and type, since a large map's time goes on fetching them from memory.
+    ids = {id: id for id in nodes}
     for edge in edges:
         try:
             a, b = str(edge["fromID"]), str(edge["toID"])
         except (KeyError, TypeError):
             a, b = _end(edge, "from"), _end(edge, "to")
-        if a in nodes and b in nodes:
-            targets[a].append(b)
-            sources[b].append(a)
+        if (source := ids.get(a)) is not None and (target := ids.get(b)) is not None:
+            targets[source].append(target)
+            sources[target].append(source)
         else:
             doubts["edges to or from no node are skipped"].append(f"{a:.20} -> {b:.20}")
     return Graph(nodes, types, targets, sources)
 
 
 def _nodes(given: Sequence[Any], doubts: Doubts) -> tuple[dict[str, Any], dict[str, str]]:
-    nodes, types = dict[str, Any](), dict[str, str]()
+    nodes, types, kinds = dict[str, Any](), dict[str, str](), dict[str, str]()
     for node in given:
         try:
             id, type = node["nodeID" if "nodeID" in node else "id"], node["type"].upper()
@@ -61,7 +63,7 @@ def _nodes(given: Sequence[Any], doubts: Doubts) -> tuple[dict[str, Any], dict[s
         old = nodes.get(id := str(id))
         if old and (types[id] != type or old.get("text") != node.get("text")):
             doubts["of different nodes with one id, only the last is read"].append(id)
-        nodes[id], types[id] = node, type
+        nodes[id], types[id] = node, kinds.setdefault(type, type)
     return nodes, types
 
 
