@@ -76,8 +76,11 @@ class NormGoverned(Searchable[NormLanguage, State]):
             or any(misdirected(self.rules, state, move))
         )
 
-    def _open(self, state: State) -> Iterator[Move]:
-        """The compliant moves over every vocabulary, with a free choice where any name will do."""
+    def _open(self, state: State, among: Sequence[str] = ()) -> Iterator[Move]:
+        """The compliant moves over every vocabulary, with a free choice where any name will do.
+
+        With `among`, those about the other live proposals may be left out.
+        """
         if state.closed(self.agents):
             return
         rules = self.rules
@@ -89,7 +92,7 @@ class NormGoverned(Searchable[NormLanguage, State]):
                     yield free
                     continue
                 norms = (n for n in rules.norms if n.subject.head and n.covers(act))
-                instances = (each for n in norms for each in active(n, state, self.agents))
+                instances = (each for n in norms for each in active(n, state, self.agents, among))
                 named = (each.subject for each in instances if each.subject)
                 moves = (Move(0, agent, act, _shaped(s, forms)) for s in dict.fromkeys(named))
                 yield from (m for m in moves if self._speakable(m) and self._complies(state, m))
@@ -99,6 +102,11 @@ class NormGoverned(Searchable[NormLanguage, State]):
                     if self._complies(state, move):
                         yield move
 
+    def _goes_on(self, state: State) -> bool:
+        """Whether any move complies. Looking near the last first spares trying each proposal."""
+        head = (state.last and state.last.content and state.last.content.head) or FREE
+        return any(self._open(state, [head.name])) or any(self._open(state))
+
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
         """An obligation binds the next move, so a dialogue that merely stops is open."""
         rules, plan = self.rules, state.plan()
@@ -106,7 +114,7 @@ class NormGoverned(Searchable[NormLanguage, State]):
             at, norms = state.violation
             summary = f"closed by a violation ({listing(norms)})"
             return Outcome("violation", at, summary, {"norms": list(norms)}), ()
-        if state.last is None or any(self._open(state)):
+        if state.last is None or self._goes_on(state):
             so_far = f", with {listing(plan)} accepted so far" if plan else ""
             return Outcome("open", None, f"still open{so_far}", {"actions": list(plan)}), ()
         first_in = rules.outcome == "first-in"
@@ -118,6 +126,12 @@ class NormGoverned(Searchable[NormLanguage, State]):
         else:
             status, summary = "undecided", "ended with nothing decided"
         return Outcome(status, state.last.time, summary, {"actions": chosen}), ()
+
+    def ending(self, state: State, time: int) -> Outcome | None:
+        """A monitor asks at every move, so an open dialogue is not summed up."""
+        if not state.violation and (state.last is None or self._goes_on(state)):
+            return None
+        return self.close(state, time)[0]
 
     def moves(self, state: State, time: int) -> Iterator[Move]:
         if state.closed(self.agents):
@@ -156,7 +170,8 @@ class NormGoverned(Searchable[NormLanguage, State]):
     def choices(self, state: State, time: int) -> Sequence[Move]:
         """An agent does not repeat itself, and replies only to recent moves."""
         attentive = state._replace(recent=List(list(islice(state.recent, ATTENTION))))
-        return [move for move in self.moves(attentive, time) if utterance(move) not in state.said]
+        said = {utterance(m) for m, _ in state.recent if not self.rules.does(m.act, "skips")}
+        return [move for move in self.moves(attentive, time) if utterance(move) not in said]
 
     def described(self, state: State, time: int) -> tuple[str, str]:
         """The text and the speaker of a move that complied."""
