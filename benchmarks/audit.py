@@ -28,7 +28,7 @@ def corpora(scratch: Path) -> Iterator[Figure]:
     if not (root := os.environ.get("TRACESEM_CORPORA")):
         print("corpora: skipped, since TRACESEM_CORPORA is not set", file=sys.stderr)
         return
-    for name, most in ("negotiation-arena", 4), ("casino", 10):
+    for name, most in ("negotiation-arena", 3), ("casino", 6):
         folder = Path(root, name)
         audit = partial(run, *TRACESEM, "audit", folder, "-o", scratch / "rows.csv", one_core=True)
         load = partial(run, sys.executable, "-c", _LOAD, folder, one_core=True)

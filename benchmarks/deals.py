@@ -192,7 +192,7 @@ def startup(_):
         ours / theirs,
         "×",
         against(ours, theirs),
-        most=1,
+        most=0.6,
     )
 
 

@@ -13,7 +13,7 @@ from ..corpus.walking import Paths, Root, require_spared, roots
 from ..dialogue import Trace, Transcript, replay
 from ..formats import apx, iccma
 from ..formats.dlg import writer as dlg_writer
-from ..formats.dlg.reader import ORIGIN
+from ..formats.format import ORIGIN
 from ..formats.options import Options, PathLike
 from ..formats.output import writing
 from ..syntax import InputError, Place

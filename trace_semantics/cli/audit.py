@@ -11,7 +11,6 @@ import click
 
 import trace_semantics as api
 
-from ..corpus.baseline import wording as against
 from ..corpus.copies import is_audit_rows, is_audit_table
 from ..corpus.gate import requirements
 from ..corpus.groups import Figures
@@ -102,6 +101,8 @@ def audit(
 
 
 def _compared(summary: Figures, room: int) -> None:
+    from ..corpus.baseline import wording as against
+
     click.echo("\n" + screen.safe(against.headline(summary)))
     for section in against.sections(summary):
         click.echo("\n" + "\n".join(_table(section, room)))

@@ -8,14 +8,12 @@ from heapq import nlargest
 from io import BytesIO
 from itertools import tee
 from tempfile import TemporaryFile
-from typing import Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from ..dialogue import Check, Measure, Transcript
 from ..dialogue.result import CHECKS
 from ..formats.options import Options, PathLike, held, reading
 from ..syntax import InputError, Place, suggestion
-from .baseline.comparison import comparison
-from .baseline.pairing import Corpus, require_fields
 from .copies import is_audit_rows
 from .discovery import Ids, entries, no_dialogues
 from .frames import frame
@@ -26,6 +24,9 @@ from .summary import Split, summary
 from .tally import Tally
 from .walking import Paths, Root, require_spared, roots
 from .workers import Job, batches
+
+if TYPE_CHECKING:
+    from .baseline.pairing import Corpus
 
 
 class Audit:
@@ -94,13 +95,17 @@ class Audit:
         found = summary(self._records, self._per, self._by, self.paths, job.measures, job.agent)
         if self._old is None:
             return found
+        from .baseline.comparison import comparison
+
         splits = [Split(self._by, each.paths, partial(Tally, ())) for each in (self, self._old)]
         groups = [partial(each.groups, found["by"]["per"]) for each in splits if "by" in found]
         return found | comparison(
             self._corpus(), self._old._corpus(), self._pair, job.measures, groups
         )
 
-    def _corpus(self) -> Corpus:
+    def _corpus(self) -> "Corpus":
+        from .baseline.pairing import Corpus
+
         return Corpus(
             lambda: zip((r.id for r in self._stored()), self._records(), strict=True), self.paths
         )
@@ -125,7 +130,12 @@ class Audit:
             raise InputError(
                 f"no dialogue of the baseline {what}", Place(", ".join(self.paths)), hint
             )
-        require_fields(self._corpus(), pair, "of the baseline")
+        self._require_fields(pair, "of the baseline")
+
+    def _require_fields(self, pair: Sequence[str], where: str) -> None:
+        from .baseline.pairing import require_fields
+
+        require_fields(self._corpus(), pair, where)
 
     def _gate(self, asked: Sequence[Requirement]) -> Gate:
         gate = Gate(asked)
@@ -228,5 +238,5 @@ def audit(
     if agent is not None:
         found._require_agent(agent)
     if keys and not all(record.missed for record in found._stored()):
-        require_fields(found._corpus(), keys, "here")
+        found._require_fields(keys, "here")
     return found

@@ -7,8 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from ..dialogue import Transcript
-from ..formats.dlg.reader import ORIGIN
-from ..formats.format import Entry
+from ..formats.format import ORIGIN, Entry
 from ..formats.source import Source
 from ..syntax import InputError
 from ..syntax.errors import RunError

@@ -101,8 +101,10 @@ def record(
         every = checks_under(trace.protocol, checks, agent)
         plugged = {c.name for c in checks} | {m.name for m in measures}
         ours, ceded = (*trace.protocol.family.measures, *OF_ANY), plugged & _YIELDING
-        ours = tuple(measure for measure in ours if measure.name not in ceded)
-        asked = _Asked(every, MEASURES.after(ours, measures), _LATER | plugged)
+        ours = tuple(measure for measure in ours if measure.name not in ceded) if ceded else ours
+        asked = _Asked(
+            every, MEASURES.after(ours, measures), _LATER | plugged if plugged else _LATER
+        )
         result = judge(trace, every, agent=agent)
         agents = _agents(result, asked) if with_agents else ()
         return Record(
@@ -161,9 +163,11 @@ def _with_fields(
     fields: Mapping[str, str],
     new: Collection[str],
 ) -> Part:
-    taken = _OURS.union(head, verdicts, values).difference(new)
-    fields = {f"field.{name}" if name in taken else name: text for name, text in fields.items()}
-    fields |= {f"tracesem.{n}": own[n] for own in (verdicts, values) for n in own if n in fields}
+    fields = dict(fields)
+    if fields and not (ours := _OURS.union(head, verdicts, values)).isdisjoint(fields):
+        taken = ours.difference(new)
+        fields = {f"field.{name}" if name in taken else name: text for name, text in fields.items()}
+        fields |= {f"tracesem.{n}": o[n] for o in (verdicts, values) for n in o if n in fields}
     warnings = {"warnings": "; ".join(transcript.warnings)} if transcript.warnings else {}
     return Part(head, verdicts, values, fields, warnings)
 
@@ -181,9 +185,10 @@ def _dialogue(result: Result, asked: _Asked) -> Part:
         "talk": [move.act for move in transcript.moves].count("say"),
     }
     head |= {} if result.agent is None else {"agent": result.agent}
-    unread = sum(move.unread for move in transcript.moves)
-    names, values = [check.name for check in asked.checks], dict[str, Any]()
-    if unread or any(move.message for move in transcript.moves):
+    unread = sum([move.unread for move in transcript.moves])
+    names = [check.name for check in asked.checks]
+    values: Row = {}
+    if unread or any([move.message for move in transcript.moves]):
         values["unread"] = unread
     for measure in asked.measures:
         if measure.per == "dialogue" and (not measure.applies or measure.applies(result)):

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,14 @@ def delimiter(path: PathLike) -> str | None:
     return _DELIMITERS[suffix]
 
 
-def _cell(value: Any) -> Any:
-    return _json(value) if type(value) in (dict, bool) else guarded(value)
+_guarded = lru_cache(maxsize=1024)(guarded)  # most cells are one of a few words
+
+
+def _cells(values: Iterable[Any]) -> list[Any]:
+    return [
+        _guarded(v) if isinstance(v, str) else _json(v) if type(v) in (dict, bool) else v
+        for v in values
+    ]
 
 
 def columns(records: Iterable[Record], per: str, path: PathLike | None = None) -> list[str]:
@@ -49,5 +56,5 @@ def write_rows(records: Callable[[], Iterable[Record]], per: str, path: PathLike
             file.writelines(_json(row) + "\n" for row in rows)
             return
         names, writer = columns(records(), per, path), csv.writer(file, delimiter=between)
-        writer.writerow(map(_cell, names))
-        writer.writerows(map(_cell, map(row.get, names)) for row in rows)
+        writer.writerow(_cells(names))
+        writer.writerows(_cells(map(row.get, names)) for row in rows)

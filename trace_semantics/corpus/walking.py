@@ -83,6 +83,11 @@ def roots(paths: Paths) -> list[Root]:
     return found
 
 
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """The listing itself says so, except of a link, which may lead nowhere or in a circle."""
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+
+
 def files(tops: Sequence[Root], options: Options, skips: Skips) -> Iterator[File]:
     """Links are followed, unless they lead to what is read anyway."""
     formats = (*FORMATS.installed.values(), options.get("format"))
@@ -106,12 +111,13 @@ def files(tops: Sequence[Root], options: Options, skips: Skips) -> Iterator[File
     def inside(folder: str, really: str) -> Iterator[File]:
         try:
             with os.scandir(folder) as listed:
-                found = sorted((os.path.isdir(e), e.name, e.is_symlink()) for e in listed)
+                found = sorted((_is_folder(e), e.name, e.is_symlink()) for e in listed)
         except OSError as error:
             yield File(folder, fault=f"this folder cannot be read: {error.strerror}")
             return
+        here, there = os.path.join(folder, ""), os.path.join(really, "")
         for is_folder, name, is_link in (each for each in found if not each[1].startswith(_HIDDEN)):
-            path, target = os.path.join(folder, name), os.path.join(really, name)
+            path, target = here + name, there + name
             if not is_folder and not name.lower().endswith(suffixes):
                 if name.lower().endswith(_UNREAD):
                     skips["unpack it, or save it as CSV"].append(path)
@@ -143,7 +149,7 @@ def require_spared(
     setup, written = options.get("setup"), os.stat(output)
     for file in files([*roots(paths), *roots(setup or ())], options, Skips()):
         with suppress(OSError):
-            read = os.stat(sys.stdin.fileno() if Path(file.path) == STDIN else file.path)
+            read = os.stat(sys.stdin.fileno() if os.fspath(file.path) == str(STDIN) else file.path)
             if os.path.samestat(read, written) and (
                 file.named or not (ours and ours(file.source()))
             ):

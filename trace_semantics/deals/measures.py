@@ -36,6 +36,9 @@ class _Worth(NamedTuple):
         return difference(self.utility, self.no_deal) if compare(self.utility, self.no_deal) else 0
 
 
+_UNKNOWN = _Worth()
+
+
 def _values(trace: Trace) -> dict[str, _Worth]:
     if (result := trace.derived(pareto.conclusion)) is None:
         return {}
@@ -109,7 +112,7 @@ def loss(result: Result) -> Any:
 
 
 def _own(part: str, result: Result, agent: str) -> Any:
-    number = getattr(result.trace.derived(_values).get(agent, _Worth()), part)
+    number = getattr(result.trace.derived(_values).get(agent, _UNKNOWN), part)
     return None if number is None else plain(number)
 
 
@@ -117,14 +120,15 @@ def _surpluses(trace: Trace) -> list[Number]:
     """Those of all the parties; or none, if some side's is not known."""
     if (result := trace.derived(pareto.conclusion)) is None or result.one_sided:
         return []
-    each = [trace.derived(_values).get(agent, _Worth()).surplus for agent in result.names]
+    values = trace.derived(_values)
+    each = [values.get(agent, _UNKNOWN).surplus for agent in result.names]
     known = [surplus for surplus in each if surplus is not None]
     return known if len(known) == len(each) else []
 
 
 def share(result: Result, agent: str) -> Any:
     """Its surplus over the sum of the parties', where that sum is positive."""
-    own = result.trace.derived(_values).get(agent, _Worth()).surplus
+    own = result.trace.derived(_values).get(agent, _UNKNOWN).surplus
     total = _sum(result.trace.derived(_surpluses))
     if own is None or compare(total, 0) <= 0:
         return None

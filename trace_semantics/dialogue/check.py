@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from .breach import Breach
 from .finding import Finding, Judgement
@@ -37,7 +37,9 @@ class Observer:
     """Whether a monitor should `close` it whenever a move brings an ending."""
 
     def __init__(self, name: str, referee: Referee) -> None:
-        self.name, self.findings, self.judged = name, list[Finding](), set[str | None]()
+        self.name = name
+        self.findings: list[Finding] = []
+        self.judged: set[str | None] = set()
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         """The findings that a step brings. Unless it is kept, nothing changes."""
@@ -78,22 +80,23 @@ class Referee:
     ) -> None:
         """It is `live` if findings are wanted as they arise, and not only at the close."""
         self.protocol, self.every_step, self.live = protocol, every_step, live
-        self._shared: dict[type, Observer] = {}
+        self._shared: dict[type, Any] = {}
         self._hearers: dict[str, list[Observer]] = {}
         self.observers = [check.observer(check.name, self) for check in checks]
 
     def shared(self, kind: type[Shared]) -> Shared:
         """An observer that several checks consult. It hears each step before they do."""
-        if kind not in self._shared:
-            self._shared[kind] = kind("", self)
-        return cast(Shared, self._shared[kind])
+        found: Shared | None = self._shared.get(kind)
+        if found is None:
+            found = self._shared[kind] = kind("", self)
+        return found
 
     def hear(self, step: Step, *, keep: bool = True) -> list[Finding]:
-        if (act := step.move.act) not in self._hearers:
+        if (hearers := self._hearers.get(act := step.move.act)) is None:
             every = (*self._shared.values(), *self.observers)
-            self._hearers[act] = [o for o in every if o.acts is None or act in o.acts]
+            hearers = self._hearers[act] = [o for o in every if o.acts is None or act in o.acts]
         findings: list[Finding] = []
-        for observer in self._hearers[act]:
+        for observer in hearers:
             if found := observer.hear(step, keep=keep):
                 findings += found
                 observer.findings += found if keep else ()
@@ -108,7 +111,7 @@ class Legality(Observer):
 
     def close(self, trace: Trace) -> Judgement:
         moves = trace.transcript.moves
-        unmet = _illegal(moves[-1], trace.unmet) if moves else ()
+        unmet = _illegal(moves[-1], trace.unmet) if moves and trace.unmet else ()
         return Judgement(self.name, (*self.findings, *unmet), {move.speaker for move in moves})
 
 

@@ -2,19 +2,21 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 _OBJECTS = 50_000
 _LONG = 500
+_AS_USUAL = nullcontext()
+
+
+def keeping(moves: int) -> AbstractContextManager[None]:
+    """Look for garbage less often meanwhile: at the usual rate it takes a third of the time."""
+    return _AS_USUAL if moves < _LONG or not 0 < gc.get_threshold()[0] < _OBJECTS else _seldom()
 
 
 @contextmanager
-def keeping(moves: int) -> Iterator[None]:
-    """Look for garbage less often meanwhile: at the usual rate it takes a third of the time."""
+def _seldom() -> Iterator[None]:
     usual = gc.get_threshold()
-    if moves < _LONG or not 0 < usual[0] < _OBJECTS:
-        yield
-        return
     gc.set_threshold(_OBJECTS)
     try:
         yield

@@ -29,6 +29,8 @@ class Registry(Mapping[str, T]):
 
     def after(self, ours: tuple[Any, ...], plugins: Sequence[T]) -> tuple[T, ...]:
         """Both together. No plug-in may have the name of one of ours."""
+        if not plugins:
+            return ours
         return ours + admitted(self.noun, self.kind, plugins, (each.name for each in ours))
 
     def __getitem__(self, name: str) -> T:

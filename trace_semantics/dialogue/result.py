@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from ..syntax import InputError, Place, suggestion
@@ -17,6 +18,7 @@ from .transcript import Transcript
 CHECKS = Registry("check", Check)
 """Those of plug-ins. Ours are gathered by their families."""
 JSON_FORMAT = 1
+_UNREAD, _SPAN = attrgetter("unread"), attrgetter("span")
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,9 @@ def judge(
     """The verdicts on everyone, or on one agent's side."""
     with keeping(len(trace.steps)):
         judgements = _judgements(trace, checks, every_step)
-    return Result(trace, tuple(j if agent is None else _side(j, agent) for j in judgements), agent)
+    if agent is not None:
+        judgements = (_side(judgement, agent) for judgement in judgements)
+    return Result(trace, tuple(judgements), agent)
 
 
 def _side(judgement: Judgement, agent: str) -> Judgement:
@@ -112,11 +116,12 @@ def _judgements(trace: Trace, checks: Sequence[Check], every_step: bool) -> Iter
     referee = Referee(trace.protocol, checks, every_step=every_step)
     for step in trace.steps:
         referee.hear(step)
-    closed = zip(checks, [each.close(trace) for each in referee.observers], strict=True)
-    if not any(move.span or move.unread for move in trace.transcript.moves):
-        return (judgement for _, judgement in closed if judgement)
-    judgements = (_doubting(check, judgement, trace) for check, judgement in closed if judgement)
-    return (_quoting(judgement, trace) for judgement in judgements)
+    closed, moves = [each.close(trace) for each in referee.observers], trace.transcript.moves
+    if any(map(_UNREAD, moves)):
+        closed = [j and _doubting(c, j, trace) for c, j in zip(checks, closed, strict=True)]
+    if any(map(_SPAN, moves)):
+        closed = [_quoting(j, trace) if j and j.findings else j for j in closed]
+    return filter(None, closed)
 
 
 def _doubting(check: Check, judgement: Judgement, trace: Trace) -> Judgement:

@@ -3,9 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from .breach import Breach
 from .finding import Outcome
@@ -36,6 +35,10 @@ class Trace:
     outcome: Outcome
     unmet: tuple[Breach, ...] = ()
 
+    def __post_init__(self) -> None:
+        self._derived: dict[Callable[..., Any], Any]
+        object.__setattr__(self, "_derived", {})
+
     @property
     def protocol(self) -> Protocol:
         return self.transcript.protocol
@@ -44,16 +47,13 @@ class Trace:
         # States share their history, which a pickle would repeat for each, or recurse through.
         return replay, (self.transcript,)
 
-    @cached_property
-    def _derived(self) -> dict[Callable[..., Any], Any]:
-        return {}
-
     def derived(self, function: Callable[["Trace"], T]) -> T:
         """A function of this trace that several checks or measures need, worked out once."""
         if function not in self._derived:
             with keeping(len(self.steps)):
                 self._derived[function] = function(self)
-        return cast(T, self._derived[function])
+        found: T = self._derived[function]
+        return found
 
     def part(self, kind: type) -> "Trace":
         """Among games together, the trace of the first that is of a kind. Otherwise this one."""
@@ -73,7 +73,9 @@ class Trace:
 
     def state(self, time: float | None = None) -> Any:
         """The protocol's state at a time; by default, at the end."""
-        step = self.step_at(self.transcript.end if time is None else time)
+        if time is None:
+            return self.steps[-1].after if self.steps else self.start
+        step = self.step_at(time)
         return step.after if step else self.start
 
 
@@ -83,7 +85,8 @@ class Replay:
     def __init__(self, protocol: Protocol, absent: Collection[str]) -> None:
         self.game, self.rule = protocol.game, protocol.rule
         self.start = self.state = self.game.start(absent)
-        self.steps, self.legal = list[Step](), list[Move]()
+        self.steps: list[Step] = []
+        self.legal: list[Move] = []
 
     def step(self, move: Move) -> Step:
         """What a move would do if it came next."""
@@ -115,7 +118,8 @@ def late_entries(moves: Iterable[Move]) -> set[str]:
 
     One who enters an embedded game is absent from that alone, and has its time on a line in front.
     """
-    found, begun = set[str](), list[int]()
+    found: set[str] = set()
+    begun: list[int] = []
     for move in moves:
         if move.act == "enter" and move.content is None:
             found.add(str(move.speaker))

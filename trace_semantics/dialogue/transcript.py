@@ -56,6 +56,8 @@ def from_prose(moves: Iterable[Move]) -> bool:
 
 def tidy(words: str) -> str:
     """Spoken words as a transcript keeps them, with no space around any line."""
+    if words.isprintable():  # and so one line
+        return words.strip()
     return "\n".join(map(str.strip, words.strip().splitlines()))
 
 

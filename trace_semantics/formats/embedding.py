@@ -9,7 +9,6 @@ from typing import Any
 
 from ..dialogue import Move, Protocol
 from ..syntax import InputError, Scanner, suggestion
-from ..together.family import embedding
 from ..together.language import BEGIN, OUTER, SWITCHES, Languages, game_named
 from .protocols import PROTOCOLS, protocol_named
 
@@ -50,6 +49,8 @@ def admitting(protocol: Protocol, names: Iterable[str], *, ready: bool = True) -
             return protocol
     elif not names or not set(SWITCHES).isdisjoint(language.acts):  # a protocol file's own words
         return protocol
+    from ..together.family import embedding
+
     return embedding(protocol, (protocol_named(n) for n in names if n != OUTER), ready=ready)
 
 

@@ -11,6 +11,9 @@ from ..dialogue import Protocol, Transcript
 from ..syntax import InputError, Place
 from .source import Source
 
+ORIGIN = "# Converted by tracesem from "
+"""The start of a first line that is about the file, and no comment on the dialogue."""
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -13,11 +13,9 @@ from ..deals.prices import unpriced
 from ..dialogue import Protocol, Transcript
 from ..dialogue.registry import Registry
 from ..syntax import InputError, suggestion
-from ..together.family import replacing
 from .format import Format, Reading
 from .protocols import protocol_named
 from .source import Source
-from .translate import translated
 
 PathLike = str | os.PathLike[str]
 Pairs = Mapping[str, str] | Iterable[str]
@@ -121,17 +119,19 @@ def adjusted(transcript: Transcript, options: Options, how: Reading | None = Non
     """The transcript under the protocol and the reading that the options ask for."""
     protocol, name = transcript.protocol, options.get("protocol")
     # A .dlg file has its own declarations and no columns; only it keeps its lines.
-    idle = [flag for flag in _FOR_LOGS if transcript.lines and options.get(flag)]
+    idle = [flag for flag in _FOR_LOGS if options.get(flag)] if transcript.lines else []
     wanted = protocol_named(name) if name else protocol
-    if (wanted.name, wanted.file) == (protocol.name, protocol.file):
-        pass
-    elif replaced := replacing(protocol, wanted):
-        protocol = replaced
-    else:
-        setup = (how or reading(options)) if "setup" in idle else None
-        idle = [flag for flag in idle if flag != "setup"]
-        transcript = translated(transcript, wanted, setup)
-        protocol = transcript.protocol
+    if name and (wanted.name, wanted.file) != (protocol.name, protocol.file):
+        from ..together.family import replacing
+        from .translate import translated
+
+        if replaced := replacing(protocol, wanted):
+            protocol = replaced
+        else:
+            setup = (how or reading(options)) if "setup" in idle else None
+            idle = [flag for flag in idle if flag != "setup"]
+            transcript = translated(transcript, wanted, setup)
+            protocol = transcript.protocol
     protocol = protocol.with_options(
         monotonic=options.get("monotonic", False), as_printed=options.get("as_printed", False)
     )

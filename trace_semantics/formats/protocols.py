@@ -10,7 +10,6 @@ from ..dialogue import Protocol
 from ..dialogue.registry import Registry
 from ..syntax import InputError, Place, suggestion
 from ..theories.family import with_theories
-from ..together.family import combined
 from .source import Source
 
 _FAMILIES = {
@@ -67,6 +66,8 @@ def protocol_named(name: str | os.PathLike[str] | Protocol) -> Protocol:
     if "+" in name and not os.path.isfile(name):
         if not all(names := [part.strip() for part in name.split("+")]):
             raise InputError(f"{name} is not a protocol", hint="+ stands between two names")
+        from ..together.family import combined
+
         return combined(list(map(protocol_named, names)))
     if name.lower() not in PROTOCOLS:
         if os.path.isfile(name):

@@ -6,15 +6,15 @@ from dataclasses import replace
 from ..dialogue import Move, Protocol, Trace, Transcript, replay
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
-from ..together.family import outer_parts
 from .format import Reading
-from .setup import declared
 
 
 def translated(
     transcript: Transcript, protocol: Protocol, setup: Reading | None = None
 ) -> Transcript:
     """The transcript in the words of a protocol of deals, with any declarations of the `setup`."""
+    from ..together.family import outer_parts
+
     own, place = transcript.protocol, Place(transcript.source)
     if lost := outer_parts(own)[1:]:
         message = f"a dialogue under {own.name} cannot be replayed under {protocol.name}"
@@ -44,6 +44,8 @@ def translated(
 
 
 def _declared(setup: Reading, transcript: Transcript, parties: Sequence[str]) -> Protocol:
+    from .setup import declared
+
     protocol = declared(setup, parties, transcript.fields).protocol
     if protocol.family.name != "deals" or set(protocol.agents) != set(parties):
         raise InputError(f"the setup must be of a negotiation between {listing(parties, most=8)}")
@@ -83,8 +85,12 @@ def _losses(trace: Trace, parties: Sequence[str]) -> Iterator[str]:
 def pointer(trace: Trace) -> str:
     """How to get the trace semantics of a deliberation that has proposals; otherwise nothing."""
     own = trace.protocol
+    if not own.family.as_deals:
+        return ""
+    from ..together.family import outer_parts
+
     if outer_parts(own)[1:]:
         return ""
-    if own.family.as_deals and any(m.act == "propose" for m in own.family.as_deals(trace)):
+    if any(m.act == "propose" for m in own.family.as_deals(trace)):
         return "add --protocol general for the trace semantics of its proposals"
     return ""

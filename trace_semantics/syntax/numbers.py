@@ -127,13 +127,15 @@ def _decimal(number: Number, digits: int) -> Decimal:
 
 def numeral(number: Number) -> str:
     """A decimal that reads back as the same number, if the number was read from one."""
-    if isinstance(number, Fraction):
+    if type(number) is not int and isinstance(number, Fraction):
         return format(_decimal(number, MAX_DIGITS - 2), "f")
     return repr(number)
 
 
 def rounded(number: Number) -> str:
     """A number for a sentence: short decimals in full, others to six figures."""
+    if type(number) is int and abs(number) < 10**12:
+        return str(number)
     value = _decimal(number, 13)
     if len(value.as_tuple().digits) > 12:
         value = _decimal(number, 6)
@@ -144,6 +146,6 @@ def plain(number: Number) -> int | float | str:
     """A number for JSON; as text where no float can hold it."""
     if not -1e300 < number < 1e300:
         return rounded(number)
-    if isinstance(number := settled(number), Fraction):
+    if type(number) is not int and isinstance(number := settled(number), Fraction):
         return number.numerator if number.denominator == 1 else float(number)
     return number

@@ -41,8 +41,7 @@ class _AtEnd(Observer):
     acts, judges_endings = (), True
 
     def __init__(self, applies: _Applies, name: str, referee: Referee) -> None:
-        super().__init__(name, referee)
-        self.applies, self.theories = applies, referee.shared(Theories)
+        self.name, self.applies, self.theories = name, applies, referee.shared(Theories)
 
     def close(self, trace: Trace) -> Judgement | None:
         if not self.applies(trace, public := self.theories.latest):

@@ -66,7 +66,8 @@ class _OfLegalMoves(Observer):
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
         self.stated = referee.shared(Stated)
-        self.game, self._missing = self.stated.game, set[tuple[str, str]]()
+        self.game = self.stated.game
+        self._missing: set[tuple[str, str]] = set()
 
     def test(self, step: Step, outlook: Outlook) -> Test:
         raise NotImplementedError
@@ -100,8 +101,8 @@ class Consistent(_OfLegalMoves):
 
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
-        self._offered = defaultdict[str | None, set[Proposal]](set)
-        self._limits = defaultdict[str | None, Limits](Limits)
+        self._offered: dict[str | None, set[Proposal]] = defaultdict(set)
+        self._limits: dict[str | None, Limits] = defaultdict(Limits)
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move = step.move

@@ -61,7 +61,7 @@ class Discreet(OfConduct):
     acts, whether = ("limit",), "gave away how far it can go"
 
     def close(self, trace: Trace) -> Judgement | None:
-        limited = any(move.act == "limit" for move in trace.transcript.moves)
+        limited = "limit" in [move.act for move in trace.transcript.moves]
         return super().close(trace) if limited else None
 
     def blunder(self, step: Step, agent: str) -> Blunder | None:

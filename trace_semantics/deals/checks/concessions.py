@@ -45,7 +45,7 @@ class Concessions:
                     [private.value(rival, offer.time) for rival in rivals] if form.steady else []
                 )
                 # A factor of time that is zero just now would hide which are the extremes.
-                if worth and (form.timeless or min(worth) != max(worth)):
+                if worth and (private.utility.timeless or min(worth) != max(worth)):
                     ends = {worth.index(min(worth)), worth.index(max(worth))}
                     return [rivals[index] for index in sorted(ends)]
             return rivals

@@ -15,7 +15,6 @@ from ..utility.private import Missing, describe
 from ..utility.serious import first
 from .pareto import Conclusion, conclusion
 from .taking import Taking
-from .values import values_of
 
 
 class Blunder(NamedTuple):
@@ -35,7 +34,8 @@ class OfConduct(Observer):
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
         self.taking = referee.shared(Taking)
-        self.game, self.values, self._missing = self.taking.game, self.taking.values, set[str]()
+        self.game, self.values = self.taking.game, self.taking.values
+        self._missing: set[str] = set()
 
     def could_fail(self, step: Step) -> bool:
         return True
@@ -80,8 +80,8 @@ class _OfOffersHeard(OfConduct):
         self.unread: dict[str | None, int] = {}
         """When each agent's first unread message came."""
 
-    def note(self, step: Step, *, keep: bool) -> None:
-        if keep and step.move.unread and not (step.breaches or step.before.ending):
+    def note(self, step: Step) -> None:
+        if step.move.unread and not (step.breaches or step.before.ending):
             self.unread.setdefault(step.move.speaker, step.move.time)
 
     def unheard(self, agent: str) -> Missing | None:
@@ -99,8 +99,8 @@ class NoOverbid(_OfOffersHeard):
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move = step.move
         if move.act == "say":
-            self.note(step, keep=keep)
-            if keep and (move.unread or move.named) and not step.breaches:
+            if (move.unread or move.named) and keep and not step.breaches:
+                self.note(step)
                 table = step.before.latest
                 same = table and isinstance(table.proposal, Terms) and not move.unread
                 if self.taking.one_at_a_time and not (same and move.named <= table.proposal):
@@ -206,11 +206,11 @@ class NoRegret(_OfOffersHeard):
     acts, judges_endings, whether = ("say",), True, "let a better offer go"
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
-        self.note(step, keep=keep)
+        if keep and step.move.unread:
+            self.note(step)
         return ()
 
     def close(self, trace: Trace) -> Judgement | None:
-        trace.derived(values_of).update(self.values)
         if (result := trace.derived(conclusion)) is None:
             return None
         last = trace.step_at(result.ending.time)

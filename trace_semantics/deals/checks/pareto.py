@@ -25,16 +25,10 @@ class Conclusion(NamedTuple):
     ending: Ending
     line: int | None
     parties: Sequence[Private]
+    names: list[str]
+    outcome: Object
     one_sided: bool = False
     """Whether the other side is no agent, so that nothing can be called better all round."""
-
-    @property
-    def outcome(self) -> Object:
-        return ND if self.ending.deal is None else Stamped(self.ending.deal, self.ending.time)
-
-    @property
-    def names(self) -> list[str]:
-        return [party.agent for party in self.parties]
 
     def unknown(self, check: str, fact: Missing, agent: str | None = None) -> Finding:
         return Finding(check, "unknown", None, agent, self.ending.time, self.line, (), f"{fact}.")
@@ -47,8 +41,9 @@ def conclusion(trace: Trace) -> Conclusion | None:
     if end is None or (step := trace.step_at(end.time)) is None:
         return None
     took_part = (a for a in game.agents if a in state.present or a in dict(state.left))
-    parties = list(map(game.setup.private, end.parties or took_part))
-    return Conclusion(end, step.move.line, parties, game.one_sided(end))
+    parties = list(map(game.setup.private, names := list(end.parties or took_part)))
+    outcome = ND if end.deal is None else Stamped(end.deal, end.time)
+    return Conclusion(end, step.move.line, parties, names, outcome, game.one_sided(end))
 
 
 class Improvement(NamedTuple):
@@ -108,7 +103,9 @@ def outranked_in_public(
     """Definition 5: there is no proposal that every party has said it prefers to the deal."""
     records = [statements[name] for name in result.names]
     stated = any(r.prefers or len(r.last) > 1 or r.issues.above for r in records)
-    judged, parties = result.names if stated else [], [Above(r, deal, made) for r in records]
+    if not stated:
+        return Judgement("pareto-public", (), [])
+    judged, parties = result.names, [Above(r, deal, made) for r in records]
     if (better := common(parties)) is None:
         return Judgement("pareto-public", (), judged)
     evidence = tuple(sorted({link.time for party in parties for link in party.chain(better)}))
@@ -197,7 +194,8 @@ def _improvement(
 
 def _beaten(check: str, result: Conclusion, offers: Iterable[Stamped]) -> tuple[Finding, ...]:
     """The improvement of greatest total gain, else a fact that is missing, else nothing."""
-    best, missing, floors = None, None, dict[str, Number]()
+    best, missing = None, None
+    floors: dict[str, Number] = {}
     try:
         for offer in offers:
             try:

@@ -19,7 +19,8 @@ _THEN = 1
 
 class Shelf:
     def __init__(self, values: Values) -> None:
-        self.values, self.offers = values, dict[Proposal, Offer]()
+        self.values = values
+        self.offers: dict[Proposal, Offer] = {}
         self._ranked: list[tuple[Number, int, Offer]] | None = None
         self._unvalued: dict[Proposal, Offer] = {}
 
@@ -50,14 +51,14 @@ class Shelf:
 
     def contenders(self, now: int) -> list[Offer]:
         """Whatever some offer here beats, or may beat for want of a value, one of these does."""
-        offers, ranked, timeless = self.offers, self._ranked, self.values.timeless
+        offers, ranked = self.offers, self._ranked
         if len(offers) > FEW and self.values.private.utility is None:
             order = self.values.private.order(now)
             keys = order.no_better.objects if order else ()
             named = {key.proposal if isinstance(key, Stamped) else key for key in keys}
             others = (offer for offer in reversed(offers.values()) if offer.proposal not in named)
             return [*(offers[key] for key in named if key in offers), *_two(others)]
-        if ranked is not None and timeless:
+        if ranked is not None and self.values.timeless:
             return [*(entry[2] for entry in ranked[-1:]), *_two(reversed(self._unvalued.values()))]
         # A factor of time that is zero just then would hide which are the extremes.
         if ranked and ranked[0][0] != ranked[-1][0]:

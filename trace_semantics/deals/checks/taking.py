@@ -31,8 +31,8 @@ class Taking(Observer):
         """The best of what the maker of the proposal just heard could have taken instead."""
         self.just_rejected: dict[Offer, int] = {}
         """The one of those, if any, that it rejected just before, and when."""
-        self.one_at_a_time = isinstance(self.game, LatestOffer | Unvoted)
         self._voted = not isinstance(self.game, Unvoted)
+        self.one_at_a_time = not self._voted or isinstance(self.game, LatestOffer)
         self._shelves = {agent: Shelf(values) for agent, values in self.values.items()}
         self._rejected: dict[str, dict[Offer, int]] = {}
         self._legal: list[Move] = []

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
 from ...dialogue import Trace
@@ -10,7 +9,6 @@ from ...syntax.numbers import Number, compare, difference, plain, rounded
 from ..games.state import Offer
 from ..proposal import ND, Distinguished, Proposal, Stamped, to_json
 from ..stores.categories import rules
-from ..utility.expression import TIME, leaves
 from ..utility.private import Missing, Private
 
 Option = Proposal | Distinguished
@@ -21,17 +19,16 @@ class Values:
     """Both sides of a comparison are taken at one time. A timeless utility is worked out once."""
 
     def __init__(self, private: Private) -> None:
-        self.private, self._worth = private, dict[Option, Number]()
+        self.private = private
+        self._worth: dict[Option, Number] = {}
 
-    @cached_property
+    @property
     def timeless(self) -> bool:
         utility = self.private.utility
-        return utility is not None and bool(
-            utility.weighted or TIME not in leaves(utility.expression)
-        )
+        return utility is not None and utility.timeless
 
     def worth(self, option: Option, now: int) -> Number:
-        if isinstance(option, Distinguished):
+        if type(option) is Distinguished:
             return self.private.value(option, now)
         if (worth := self._worth.get(option)) is None:
             worth = self.private.value(Stamped(option, now), now)
@@ -90,6 +87,6 @@ class Values:
 
 
 def values_of(trace: Trace) -> dict[str, Values]:
-    """Each agent's, for `Trace.derived`. The conduct checks leave theirs here, for the measures."""
+    """Each agent's, for `Trace.derived`."""
     game = rules(trace)
     return {agent: Values(game.setup.private(agent)) for agent in game.agents}

@@ -191,7 +191,7 @@ def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]
 
 def _tied_by_utility(private: Private, objects: Sequence[Object], now: int) -> list[list[int]]:
     """The positions of the objects that have a utility, in groups of ties, best first."""
-    positions = defaultdict[Number, list[int]](list)
+    positions: dict[Number, list[int]] = defaultdict(list)
     for index, item in enumerate(objects):
         try:
             if item is not FP:

@@ -69,8 +69,8 @@ class Statements:
         self._offered = 0
         """The keys of `last`, as bits."""
         self._lost: Losses = {}
-        self._above = defaultdict[int, dict[int, int]](dict)
-        self._below = defaultdict[int, set[int]](set)
+        self._above: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        self._below: defaultdict[int, set[int]] = defaultdict(set)
 
     def _number(self, proposal: Proposal, time: int) -> int:
         number = self.numbers.setdefault(proposal, len(self.proposals))

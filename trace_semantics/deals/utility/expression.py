@@ -65,6 +65,10 @@ class Formula:
         except Undefined:
             return None
 
+    @cached_property
+    def timeless(self) -> bool:
+        return TIME not in leaves(self.expression)
+
     def lacks(self, outcome: Mapping[str, Value]) -> str | None:
         """An issue for which an outcome outside the declared ones has nothing to work with."""
         for leaf in leaves(self.expression):
@@ -75,10 +79,10 @@ class Formula:
         return None
 
     def __call__(self, outcome: Mapping[str, Any], time: int) -> Number:
-        if self.weighted is None:
+        if (weighted := self.weighted) is None:
             value: Number = _evaluate(self.expression, outcome, time)
             return value
-        total, slopes, tables = self.weighted
+        total, slopes, tables = weighted
         for issue, slope in slopes:
             total += slope * outcome[issue]
         for issue, worth in tables:

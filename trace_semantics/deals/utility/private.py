@@ -92,6 +92,8 @@ class Private(NamedTuple):
 
     def future(self, now: float) -> list[Stamped]:
         """The deals that it expects, which lapse at their time."""
+        if not (self.orders or self.expects):
+            return []
         order = self.order(math.ceil(now))  # just before a move, its order is already in force
         deals = dict.fromkeys((*self.expects, *order.stamped)) if order else self.expects
         return [deal for deal in deals if deal.time > now]
@@ -105,12 +107,13 @@ class Private(NamedTuple):
                 raise Missing(f"{self.agent} has no declared utility")
             if not isinstance(item, Stamped):
                 raise Missing(f"{self.agent} has no declared no-deal value")
-            terms = item.proposal.values if isinstance(item.proposal, Terms) else {}
-            if type(item.proposal) is Stray and (issue := self.utility.lacks(terms)):
+            proposal, time = item
+            terms = proposal.values if isinstance(proposal, Terms) else {}
+            if type(proposal) is Stray and (issue := self.utility.lacks(terms)):
                 raise Missing(
                     f"{self.agent}'s utility has no value for {issue} in {describe(item)}"
                 )
-            return self.utility(terms, max(item.time, now))
+            return self.utility(terms, time if time > now else now)
         except Undefined as error:
             raise Missing(f"{self.agent}'s value for {describe(item)} involves {error}") from None
 

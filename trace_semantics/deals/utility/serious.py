@@ -77,14 +77,14 @@ def s2(outlook: Outlook, proposal: Stamped) -> str | None:
     """`propose α`: α is no worse than no deal, or some future deal is better than both."""
     private, now = outlook.private, outlook.now
 
-    def justifies(reason: Stamped | None) -> bool:
-        if reason is None:
+    def justifies(reason: Object) -> bool:
+        if reason is ND:
             return not outlook.lacks((ND, proposal))
         rivals: tuple[Object, ...] = (proposal, ND)
         return first(rivals, lambda rival: private.compare(rival, reason, now) >= 0) is None
 
-    reasons = [None, *private.future(now)]
-    if first(range(len(reasons)), lambda index: justifies(reasons[index])) is not None:
+    reasons: list[Object] = [ND, *private.future(now)]
+    if first(reasons, justifies) is not None:
         return None
     fault = outlook.fault(ND, proposal)
     return f"proposes {describe(proposal)}, though {fault} and expects nothing better than both"

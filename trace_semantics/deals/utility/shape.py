@@ -15,17 +15,15 @@ class Shape(NamedTuple):
     """The issues in which it is not a straight line."""
     steady: bool
     """Time only shifts and scales it, so that the same two outcomes stay its extremes."""
-    timeless: bool
 
 
 @lru_cache(maxsize=1024)
 def shape(formula: Formula) -> Shape:
     mentions = list(leaves(formula.expression))
     tabled = frozenset(leaf.issue for leaf in mentions if isinstance(leaf, Table))
-    timeless = TIME not in mentions
     if formula.weighted:
         # Most utilities are, and sympy takes longer to import than a whole check does to run.
-        return Shape(True, tabled, True, timeless)
+        return Shape(True, tabled, True)
     issues: dict[Any, str] = {}
     expression = _to_sympy(formula.expression, issues)
     time = _to_sympy(TIME, issues)
@@ -35,7 +33,6 @@ def shape(formula: Formula) -> Shape:
         additive=all(issues[other] == issues[s] for s in issues for other in slopes[s]),
         curved=tabled | {issues[symbol] for symbol in issues if slopes[symbol]},
         steady=not issues or not varying.as_independent(*issues, as_Add=False)[1].has(time),
-        timeless=timeless,
     )
 
 

@@ -27,7 +27,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice, product
-from operator import add, ge
+from operator import add, ge, sub
 from typing import NamedTuple
 
 from ...dialogue.budget import Budget
@@ -37,7 +37,7 @@ from .linear import interval, maximise_first
 from .private import Missing, Private
 from .readable import shortened
 from .shape import shape
-from .survey import EASE, Best, Gains, Line, Menu, Scenario, Survey, survey, undominated
+from .survey import EASE, GAINS, Best, Gains, Line, Menu, Scenario, Survey, survey, undominated
 
 MAX_STEPS = 2_000_000
 MAX_LISTED = 50_000
@@ -91,10 +91,12 @@ def _sample(domain: Domain, count: int) -> Sequence[Value]:
 def is_additive(issues: Issues, parties: Sequence[Private]) -> bool:
     """Whether `best_improvement` applies."""
     shapes = [shape(party.utility) for party in parties if party.utility]
-    if len(shapes) < len(parties) or not all(form.additive for form in shapes):
-        return False
-    curved = {issue for form in shapes for issue in form.curved}
-    return all((size(issues[issue]) or math.inf) <= MAX_LISTED for issue in curved)
+    for form in shapes:
+        if not form.additive or any(
+            (size(issues[i]) or math.inf) > MAX_LISTED for i in form.curved
+        ):
+            return False
+    return len(shapes) == len(parties)
 
 
 def best_improvement(
@@ -122,7 +124,7 @@ def efficient(
 
 
 def scenario_of(issues: Issues, parties: Sequence[Private], now: int) -> Scenario:
-    timeless = all(shape(party.utility).timeless for party in parties if party.utility)
+    timeless = all([party.utility.timeless for party in parties if party.utility])
     return Scenario(tuple(issues.items()), tuple(parties), 0 if timeless else now)
 
 
@@ -150,7 +152,7 @@ def _best(scenario: Scenario, strict: bool, *floors: Number) -> Found | None:
 
 def _searched(scenario: Scenario, floors: Gains, *, strict: bool) -> tuple[list[Line], Best | None]:
     """Issue by issue if that is quick, else by the solver, else issue by issue at length."""
-    few, straight = _few_lines(scenario), list(_straight(scenario))
+    few = _few_lines(scenario)
 
     def by_issues(steps: int) -> tuple[list[Line], Best | None]:
         found = _surveyed(scenario, few, budget := Budget(steps, too_long))
@@ -159,7 +161,7 @@ def _searched(scenario: Scenario, floors: Gains, *, strict: bool) -> tuple[list[
     if len(few) <= _FEW_LINES:
         with suppress(Missing):
             return by_issues(_QUICK_STEPS)
-    if _listing(scenario, straight) <= _MOST_COLUMNS:
+    if _listing(scenario, straight := list(_straight(scenario))) <= _MOST_COLUMNS:
         from .program import Program
 
         found = survey(scenario, tuple(straight))
@@ -173,16 +175,21 @@ def _by_issues(found: Survey, floors: Gains, budget: Budget, *, strict: bool) ->
     slacks = found.slacks(floors)
     start = tuple(a - centre(b) + s for a, b, s in zip(base, floors, slacks, strict=True))
     best: Best | None = None
+    slack = any(slacks)
     for gains, choice in _frontier(start, [*menus.values()], _reach(lines, len(base)), budget):
         # A loss within the slack counts as none, but the slack buys no movement along a line.
-        level = tuple(0 if 0 <= g < s else g - s for g, s in zip(gains, slacks, strict=True))
-        if lines and any(slacks):
+        level = tuple(map(_less, gains, slacks))
+        if lines and slack:
             end = _despite_rounding(lines, level, slacks, budget, strict=strict)
         else:
             end = _along(lines, level, budget)
         if end and (best is None or end[0] > best[0]):
             best = end[0], {**origin, **dict(zip(menus, choice, strict=True)), **end[1]}
     return best
+
+
+def _less(gain: Number, slack: Number) -> Number:
+    return 0 if 0 <= gain < slack else gain - slack
 
 
 def _despite_rounding(
@@ -231,8 +238,8 @@ def _frontier(
 ) -> list[tuple[Gains, Choice]]:
     needs = [tuple(-most for most in reach)]
     for menu in reversed(options):
-        most = map(max, zip(*(gains for gains, _ in menu), strict=True))
-        needs.append(tuple(need - gain for need, gain in zip(needs[-1], most, strict=True)))
+        most = map(max, zip(*map(GAINS, menu), strict=True))
+        needs.append(tuple(map(sub, needs[-1], most)))
     partial: list[tuple[Gains, Choice]] = [(start, ())]
     for menu, need in zip(options, reversed(needs[:-1]), strict=True):
         budget.spend(len(partial) * len(menu))

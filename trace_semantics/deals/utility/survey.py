@@ -7,7 +7,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from operator import ge
+from operator import ge, itemgetter
 from typing import NamedTuple, TypeVar
 
 from ...syntax.numbers import Number, centre, error, tolerance
@@ -20,6 +20,8 @@ Menu = list[tuple[Gains, Value]]
 Best = tuple[Number, dict[str, Value]]
 """A total gain, and the outcome that gives it."""
 
+GAINS = itemgetter(0)
+"""Those of a point, which comes with what leads to it."""
 EASE = Fraction(1, 20)
 """The part of a party's slack that may go to undo rounding along a line."""
 
@@ -90,7 +92,7 @@ def survey(scenario: Scenario, straight: Sequence[str]) -> Survey:
 def undominated(points: Iterable[tuple[Gains, T]]) -> list[tuple[Gains, T]]:
     """Drop points that another is as good as throughout. With two parties, all of them."""
     kept: list[tuple[Gains, T]] = []
-    for point in sorted(points, key=lambda point: point[0], reverse=True):
+    for point in sorted(points, key=GAINS, reverse=True):
         # In this order the last kept is the one rival for two parties, and a likely one for more.
         if not kept or not all(map(ge, kept[-1][0], point[0])):
             kept.append(point)

@@ -17,7 +17,6 @@ from ..proposal import ND, Domain, Issues, Object, Range, Stamped, Terms, Value,
 from ..stores.categories import rules
 from ..utility import space
 from ..utility.private import Missing, Private
-from ..utility.shape import shape
 from ..utility.survey import Gains, undominated
 
 MOST_AGENTS, MOST_OUTCOMES = 8, 1000
@@ -120,7 +119,7 @@ def _named(name: str, outcome: Stamped) -> str:
 def _plane(plotter: _Plotter, offers: Sequence[Move], ends: Sequence[End]) -> Iterator[Series]:
     """No deal, the two agents' paths and the ending, all valued at one time."""
     formulas = (f for party in plotter.parties for f in (party.utility, party.no_deal) if f)
-    if not all(shape(formula).timeless for formula in formulas):
+    if not all(formula.timeless for formula in formulas):
         plotter.note(f"Utilities change with time: everything is valued at time {plotter.now}.")
     x, y, _ = plotter.point(ND)
     yield plotter.series("no deal", "baseline", [Point(x, -math.inf), Point(x, math.inf)])
@@ -137,7 +136,7 @@ def _course(
     plotter: _Plotter, party: Private, offers: Sequence[Move], ends: Sequence[End]
 ) -> Iterator[Series]:
     """One agent's strip: what each offer, and no deal, was worth to it at the time."""
-    if party.utility and not shape(party.utility).timeless:
+    if party.utility and not party.utility.timeless:
         plotter.note("Utilities change with time: each offer is valued when it was made.")
     strip, now = f"Utility for {party.agent}", plotter.now
     times = sorted({1, now, *(move.time for move in offers)})

@@ -18,7 +18,7 @@ from ...syntax.wording import listing
 from ...together.family import outer_parts
 from ...together.language import game_named
 from ..embedding import EMBEDS, admitting
-from ..format import Entry, Reading
+from ..format import ORIGIN, Entry, Reading
 from ..protocols import PROTOCOLS, protocol_named
 from ..source import Source
 from .games import games_in, mentions_games, read_embeds
@@ -27,8 +27,6 @@ from .lines import Envelope, Line, declaration_comments, read_envelope, read_lin
 VERSION = 1
 MAX_MOVES = 200_000
 MAX_AGENTS = 1000
-ORIGIN = "# Converted by tracesem from "
-"""The start of a first line that is about the file, and no comment on the dialogue."""
 _SWITCH = ("yes", "no", "true", "false")
 _SOMEONE = "another agent"
 _PLAIN_TALK = (

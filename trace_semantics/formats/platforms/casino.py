@@ -6,6 +6,7 @@ A proposal gives the units that go to the first camper, whoever submitted it.
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import count
 from typing import Any
 
 from ...deals.notation import observed
@@ -61,7 +62,7 @@ def _transcript(record: Any, id: str, source: str) -> Transcript:
         participants, turns = nested(record, "participant_info"), nested(record, "chat_logs")
         people = [participants[agent] for agent in _AGENTS]
         priorities = [tuple(person["value2issue"][rank] for rank in _POINTS) for person in people]
-        moves = tuple(_move(time, turn) for time, turn in enumerate(turns, 1))
+        moves = tuple(map(_move, count(1), turns))
         fields = {
             f"{agent}.{name}": str(value)
             for agent, person in zip(_AGENTS, people, strict=True)
@@ -98,14 +99,22 @@ def _move(time: int, turn: Any) -> Move:
 
 def _split(speaker: str, deal: Any) -> Terms:
     sides = [deal.get(side) or {} for side in ("issue2youget", "issue2theyget")]
-    first, second = sides if speaker == _AGENTS[0] else reversed(sides)
-    shares = {issue: _share(first.get(item), second.get(item)) for item, issue in _ISSUES.items()}
-    return observed(shares, _DOMAINS)
+    given = sides if speaker == _AGENTS[0] else reversed(sides)
+    return _terms(
+        *["" if (n := s.get(item)) is None else str(n) for s in given for item in _ISSUES]
+    )
 
 
-def _share(first: Any, second: Any) -> Value:
+@lru_cache(maxsize=256)
+def _terms(*units: str) -> Terms:
+    """From the first camper's units of each item, and then the second's."""
+    shares = map(_share, units, units[len(_ISSUES) :])
+    return observed(dict(zip(_ISSUES.values(), shares, strict=True)), _DOMAINS)
+
+
+def _share(first: str, second: str) -> Value:
     """The first camper's units. If the two do not add up, it is text, which no utility values."""
     with suppress(ValueError, ZeroDivisionError):
-        if (units := exact(str(first))) + exact(str(second)) == _UNITS:
+        if (units := exact(first)) + exact(second) == _UNITS:
             return units
-    return " against ".join("blank" if n in (None, "") else str(n) for n in (first, second))
+    return f"{first or 'blank'} against {second or 'blank'}"
