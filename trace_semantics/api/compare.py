@@ -18,7 +18,7 @@ from ..searching.explore import onward
 from ..searching.stores import MAX_TRIED, Divergence, diverge
 from ..syntax import InputError, Place, quote
 from ..syntax.numbers import plain
-from ..together.family import outer_parts
+from ..together.language import outer_parts
 from .equivalence import Equivalence, equivalence
 from .load import dumps, load, loads
 

@@ -9,7 +9,6 @@ from ..corpus.walking import Paths, roots
 from ..dialogue import Transcript
 from ..dialogue.envelope import make_move, spoken_after, with_grounds
 from ..formats.dlg import reader as dlg
-from ..formats.dlg import writer as dlg_writer
 from ..formats.embedding import begun_by
 from ..formats.format import Entry
 from ..formats.options import Options, PathLike, adjusted, reading
@@ -79,7 +78,9 @@ def loads(text: str, **options: Unpack[Options]) -> Transcript:
 
 def dumps(transcript: Transcript) -> str:
     """A transcript as `.dlg` text."""
-    return dlg_writer.write(transcript)
+    from ..formats.dlg.writer import write
+
+    return write(transcript)
 
 
 def build(

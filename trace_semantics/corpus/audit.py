@@ -42,6 +42,8 @@ class Audit:
     ) -> None:
         self._job, self._per, self._by, self._old, self._pair = job, per, by, old, pair
         self._file, self._ends, self._ids = TemporaryFile(), [0], Ids()  # noqa: SIM115
+        self._broken: dict[str, set[str]] = {}
+        """The codes of the rules broken, as rows spell them, under each protocol that occurs."""
         weakref.finalize(self, self._file.close)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -62,6 +64,9 @@ class Audit:
         self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(records)))
         for record in records:
             self._ids.add(record.id, record.source)
+            if record.protocol:
+                codes = record.dialogue.values["rules"].split()
+                self._broken.setdefault(record.protocol, set()).update(codes)
 
     def _stored(self) -> Iterator[Record]:
         for start in self._ends[:-1]:
@@ -69,6 +74,8 @@ class Audit:
             yield from pickle.load(self._file)
 
     def _records(self) -> Iterator[Record]:
+        if not self._ids.repeated():
+            return self._stored()
         records, again = tee(self._stored())
         ids = self._ids.distinct(record[:2] for record in again)
         return (r if r.id == id else r._replace(id=id) for r, id in zip(records, ids, strict=True))

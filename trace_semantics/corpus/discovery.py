@@ -133,20 +133,28 @@ class Ids:
 
     def __init__(self) -> None:
         self.hashes, self.root, self._last = array("q"), "", ""
+        self._repeated: set[int] | None = None
 
     def add(self, id: str, source: str) -> None:
         self.hashes.append(hash(id))
+        self._repeated = None
         if source != self._last:
             folder, self._last = os.path.dirname(os.path.abspath(source)), source
             if folder != self.root:
                 self.root = os.path.commonpath([self.root or folder, folder])
 
+    def repeated(self) -> set[int]:
+        """The hashes that occur twice. They are counted in parts, to spare memory."""
+        if self._repeated is None:
+            parts = [array("q") for _ in range(1 + len(self.hashes) // 10_000)]
+            for each in self.hashes:
+                parts[each % len(parts)].append(each)
+            self._repeated = {h for part in parts for h, n in Counter(part).items() if n > 1}
+        return self._repeated
+
     def distinct(self, added: Iterable[tuple[str, str]]) -> Iterator[str]:
         """The id of each that was added, given again in the same order."""
-        parts = 1 + len(self.hashes) // 10_000
-        tallies = (Counter(h for h in self.hashes if h % parts == k) for k in range(parts))
-        repeated = {h for tally in tallies for h, count in tally.items() if count > 1}
-        seen, last = Counter[str](), ""
+        repeated, seen, last = self.repeated(), Counter[str](), ""
         for id, source in added:
             if hash(id) in repeated:
                 path = Path(os.path.relpath(source, self.root))

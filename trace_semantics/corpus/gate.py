@@ -19,11 +19,11 @@ from ..formats.protocols import LATER_CHECKS, check_names
 from ..syntax import InputError, suggestion
 from ..syntax.wording import counted
 
-_ITEM = re.compile(
+_ITEM = (
     r"(?P<name>[^\s,<>=≥≤]+)"
     r"(?:\s*(?P<sign>[<>=≥≤]+)\s*(?P<rate>[^\s,/%]*(?:\s*/\s*[^\s,%]*)?(?:\s*%)?))?|[^\s,]+"
 )
-_RATE = re.compile(r"(\d{1,15}(?:\.\d{0,15})?|\.\d{1,15}|\d{1,15}/0*[1-9]\d{0,14})(%?)", re.ASCII)
+_RATE = r"(?a)(\d{1,15}(?:\.\d{0,15})?|\.\d{1,15}|\d{1,15}/0*[1-9]\d{0,14})(%?)"
 _FORM = "write a name, or a name and its least rate, as in 'rational>=95%,deal>=4/5'"
 _AGAINST = {
     "fails": "failing",
@@ -62,7 +62,7 @@ class Requirement(NamedTuple):
 
 def requirements(texts: Iterable[str]) -> list[Requirement]:
     """Those in some lists, where commas or spaces separate them."""
-    return list(dict.fromkeys(_read(item) for text in texts for item in _ITEM.finditer(text)))
+    return list(dict.fromkeys(_read(item) for text in texts for item in re.finditer(_ITEM, text)))
 
 
 def _read(item: re.Match[str]) -> Requirement:
@@ -79,7 +79,7 @@ def _read(item: re.Match[str]) -> Requirement:
 def _least(item: re.Match[str]) -> Fraction:
     if not item["sign"]:
         return Fraction(1)
-    if not (rate := _RATE.fullmatch("".join(item["rate"].split()))):
+    if not (rate := re.fullmatch(_RATE, "".join(item["rate"].split()))):
         raise InputError(f"cannot read the rate in {item[0]}", hint=_FORM)
     if (least := Fraction(rate[1]) / (100 if rate[2] else 1)) > 1:
         meant = not rate[2] and "/" not in rate[1] and least <= 100

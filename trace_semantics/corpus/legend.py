@@ -101,7 +101,7 @@ def _rank(placed: tuple[int, Record]) -> tuple[tuple[float, ...], int]:
 
 def _meanings(audit: Audit) -> tuple[dict[str, str], dict[str, str]]:
     """What each rule that was broken says, and what each check asks."""
-    broken = _broken(audit)
+    broken = audit._broken
     families = {name: _family(audit, name) for name in broken}
     # Two families may use one code for different rules.
     meanings = defaultdict[str, dict[str, None]](dict)
@@ -113,15 +113,6 @@ def _meanings(audit: Audit) -> tuple[dict[str, str], dict[str, str]]:
     rules = {code: "; or ".join(texts) for code, texts in meanings.items()}
     checks = (LEGAL, *(c for each in families.values() for c in each.checks), *audit._job.checks)
     return rules, {c.name: c.question for c in checks}
-
-
-def _broken(audit: Audit) -> dict[str, set[str]]:
-    """The codes of the rules broken, as rows spell them, under each protocol that occurs."""
-    found = defaultdict[str, set[str]](set)
-    for record in audit._stored():
-        if record.protocol:
-            found[record.protocol].update(record.dialogue.values["rules"].split())
-    return found
 
 
 def _family(audit: Audit, name: str) -> Family:

@@ -1,6 +1,7 @@
 """What an audit keeps of one dialogue: a row for it, and one for each agent or move."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ..deals import measures as of_deals
@@ -185,10 +186,10 @@ def _dialogue(result: Result, asked: _Asked) -> Part:
         "talk": [move.act for move in transcript.moves].count("say"),
     }
     head |= {} if result.agent is None else {"agent": result.agent}
-    unread = sum([move.unread for move in transcript.moves])
+    unread = sum(map(attrgetter("unread"), transcript.moves))
     names = [check.name for check in asked.checks]
     values: Row = {}
-    if unread or any([move.message for move in transcript.moves]):
+    if unread or any(map(attrgetter("message"), transcript.moves)):
         values["unread"] = unread
     for measure in asked.measures:
         if measure.per == "dialogue" and (not measure.applies or measure.applies(result)):

@@ -44,10 +44,13 @@ class Tally:
             found["bad_deals", "outvoted"] = bad and bool(values["outvoted"])
         return found
 
+    def _numbers(self, part: Part) -> dict[str, float]:
+        values = part.values
+        return {n: values[n] for n in self.least if isinstance(values.get(n), (int, float))}
+
     def observed(self, part: Part) -> dict[Key, float]:
         """All that a row adds to the figures. Read it with `value`."""
-        values = ((name, part.values.get(name)) for name in self.least)
-        numbers = {("means", n): value for n, value in values if isinstance(value, int | float)}
+        numbers = {("means", name): number for name, number in self._numbers(part).items()}
         return {**self._answers(part), **numbers}
 
     @staticmethod
@@ -60,15 +63,17 @@ class Tally:
         self.dialogues += 1
         self.pairs += len(parts) * (len(parts) - 1)
         said: dict[Key, tuple[int, int]] = {}
+        numbers: dict[str, list[float]] = {}
         for part in parts:
+            for name, number in self._numbers(part).items():
+                numbers.setdefault(name, []).append(number)
             self.verdicts[tuple(part.verdicts.items()), part.values["vacuous"]] += 1
             for key, answer in self._answers(part).items():
                 count, of = said.get(key, (0, 0))
                 said[key] = count + answer, len(parts) if key[0] in OF_ALL_ROWS else of + 1
         self.answers.update(said.items())
-        for name in self.least:
-            if values := [v for p in parts if isinstance(v := p.values.get(name), int | float)]:
-                self.means[name].add(*values)
+        for name, values in numbers.items():
+            self.means[name].add(*values)
 
     def rate(self, key: Key) -> Rate:
         found = Rate.among({said: n for (each, said), n in self.answers.items() if each == key})

@@ -49,9 +49,11 @@ def curve(trace: Trace, agent: str) -> tuple[float | None, ...]:
     """What each of its offers was worth to it, when it made it; `None` where that is not known."""
     if not isinstance((own := trace.part(General)).protocol.game, General):
         return ()
-    made, values = own.derived(_offers).get(agent, ()), own.derived(values_of)
-    worths = (_worth(values[agent], offer.proposal, offer.time) for offer in made)
-    return tuple(None if worth is None else float(worth) for worth in worths)
+    if not (made := own.derived(_offers).get(agent)):
+        return ()
+    values = own.derived(values_of)[agent]
+    worths = [_worth(values, offer.proposal, offer.time) for offer in made]
+    return tuple([None if worth is None else float(worth) for worth in worths])
 
 
 def worths(trace: Trace) -> dict[int, dict[str, Any]]:

@@ -1,10 +1,10 @@
 """Loading what other packages announce as entry points, and admitting what users pass."""
 
+import os
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
-from glob import escape, glob
-from pathlib import Path
 from typing import Any
 
 from ..syntax import InputError
@@ -12,13 +12,19 @@ from ..syntax import InputError
 GROUP = "trace_semantics."
 
 
+def _entry_points(folder: str) -> Iterator[bytes]:
+    """What each package in a folder announces."""
+    with suppress(OSError):
+        for package in [name for name in os.listdir(folder) if name.endswith("-info")]:
+            with suppress(OSError), open(f"{folder}/{package}/entry_points.txt", "rb", 0) as file:
+                yield file.read()
+
+
 @cache
 def _announced() -> bool:
     """A quick look, since importing `importlib.metadata` would add a fifth to every start."""
-    files = (
-        name for top in sys.path for name in glob(f"{escape(top or '.')}/*-info/entry_points.txt")
-    )
-    return any(f"[{GROUP}".encode() in Path(name).read_bytes() for name in files)
+    heading = f"[{GROUP}".encode()
+    return any(heading in text for top in sys.path for text in _entry_points(top or "."))
 
 
 @cache

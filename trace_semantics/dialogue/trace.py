@@ -57,8 +57,9 @@ class Trace:
 
     def part(self, kind: type) -> "Trace":
         """Among games together, the trace of the first that is of a kind. Otherwise this one."""
-        every = parts(self) if (parts := self.protocol.family.parts) else ()
-        return next((own for own in every if isinstance(own.protocol.game, kind)), self)
+        if not (parts := self.protocol.family.parts):
+            return self
+        return next((own for own in parts(self) if isinstance(own.protocol.game, kind)), self)
 
     def until(self, time: float | None) -> tuple[Step, ...]:
         """The steps up to and including a time; all of them for `None`."""

@@ -14,7 +14,6 @@ from .format import Entry, Reading
 from .source import Source
 
 
-@dataclass(frozen=True)
 class Records(Source):
     """Values as JSON Lines. Like a pipe they are copied once, so a generator can be read again."""
 

@@ -16,6 +16,7 @@ from ..syntax import InputError, suggestion
 from .format import Format, Reading
 from .protocols import protocol_named
 from .source import Source
+from .translate import translated
 
 PathLike = str | os.PathLike[str]
 Pairs = Mapping[str, str] | Iterable[str]
@@ -123,7 +124,6 @@ def adjusted(transcript: Transcript, options: Options, how: Reading | None = Non
     wanted = protocol_named(name) if name else protocol
     if name and (wanted.name, wanted.file) != (protocol.name, protocol.file):
         from ..together.family import replacing
-        from .translate import translated
 
         if replaced := replacing(protocol, wanted):
             protocol = replaced

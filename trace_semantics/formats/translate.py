@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..dialogue import Move, Protocol, Trace, Transcript, replay
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
+from ..together.language import outer_parts
 from .format import Reading
 
 
@@ -13,8 +14,6 @@ def translated(
     transcript: Transcript, protocol: Protocol, setup: Reading | None = None
 ) -> Transcript:
     """The transcript in the words of a protocol of deals, with any declarations of the `setup`."""
-    from ..together.family import outer_parts
-
     own, place = transcript.protocol, Place(transcript.source)
     if lost := outer_parts(own)[1:]:
         message = f"a dialogue under {own.name} cannot be replayed under {protocol.name}"
@@ -85,12 +84,8 @@ def _losses(trace: Trace, parties: Sequence[str]) -> Iterator[str]:
 def pointer(trace: Trace) -> str:
     """How to get the trace semantics of a deliberation that has proposals; otherwise nothing."""
     own = trace.protocol
-    if not own.family.as_deals:
-        return ""
-    from ..together.family import outer_parts
-
     if outer_parts(own)[1:]:
         return ""
-    if any(m.act == "propose" for m in own.family.as_deals(trace)):
+    if own.family.as_deals and any(m.act == "propose" for m in own.family.as_deals(trace)):
         return "add --protocol general for the trace semantics of its proposals"
     return ""

@@ -1,6 +1,6 @@
 """Public theories: what each agent's standing commitments say, in any family of games.
 
 A `stance` is one agent's commitments with all that follows from them. `public` has everyone's over
-time, and their disputes. `checks` judges them, and `views` and `grounds` draw them. `family` adds
-all this to a family, which has only to give its `Commitments`.
+time, and their disputes. `checks` judges them, and `drawings` has their `views` and `grounds`.
+`family` adds all this to a family, which has only to give its `Commitments`.
 """

@@ -1,19 +1,17 @@
 """What public theories add to every family: checks, a store, the disputes, and a view."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..dialogue import Family, Protocol, Trace
-from ..syntax.formulas import complement
 from ..syntax.wording import clipped
-from ..viewing import Drawing, Focus, Frame, Graph, Table
-from ..viewing.frames import sampled
 from .checks import CHECKS
-from .history import decided, disputes, public_at
+from .history import disputes, public_at
 
 if TYPE_CHECKING:
+    from ..viewing import Drawing
     from .public import Dispute
 
 MOST_DISPUTES, MOST_WORDS = 10, 450
@@ -65,6 +63,8 @@ def _remarks(own: Family, trace: Trace) -> Iterator[str]:
 
 def _told(trace: Trace, dispute: "Dispute") -> Iterator[str]:
     """A dispute, and under it the words by which each side took its stand, where there are any."""
+    from ..syntax.formulas import complement
+
     yield str(dispute)
     public = public_at(trace)
     assert public
@@ -75,33 +75,8 @@ def _told(trace: Trace, dispute: "Dispute") -> Iterator[str]:
                 yield f"  {agent}, at time {step.move.time}: “{clipped(words, MOST_WORDS)}”"
 
 
-def theories(trace: Trace, focus: Focus) -> Table:
-    """What each agent's commitments say of each term, and which terms are in dispute."""
-    from .views import table
+def _views(own: Family, game: Any) -> Mapping[str, "Drawing"]:
+    from .drawings import GROUNDS, THEORIES
 
-    return table(trace, focus)
-
-
-def _frames(trace: Trace) -> Iterable[Frame]:
-    return sampled(trace, theories) if public_at(trace) else ()
-
-
-def grounds(trace: Trace, focus: Focus) -> Graph:
-    """The deal or chosen action, its grounds, and each party's value for them."""
-    from .grounds import picture
-
-    return picture(trace, focus)
-
-
-def _grounds_frames(trace: Trace) -> Iterable[Frame]:
-    decision = decided(trace)
-    return sampled(trace, grounds) if decision and decision.grounds else ()
-
-
-THEORIES = Drawing(theories, ("agent", "term"), _frames)
-GROUNDS = Drawing(grounds, frames=_grounds_frames)
-
-
-def _views(own: Family, game: Any) -> Mapping[str, Drawing]:
     decides = own.commitments.decision is not Family.commitments.decision
     return {**own.views(game), "theories": THEORIES, **({"grounds": GROUNDS} if decides else {})}

@@ -12,13 +12,13 @@ from ..dialogue.legend import Glossary
 from ..dialogue.said import Said
 from ..syntax import InputError
 from ..syntax.wording import listing
-from ..theories.family import with_theories, without_theories
+from ..theories.family import with_theories
 from ..theories.history import public_at
 from .checks import lifted
 from .commitments import COMMITMENTS
 from .declarations import declared, scanned
 from .game import Together
-from .language import OUTER, RESUME, SWITCHES, Languages
+from .language import OUTER, RESUME, SWITCHES, Languages, outer_parts
 from .parts import parts
 
 if TYPE_CHECKING:
@@ -30,13 +30,6 @@ _RULES = {
     "not-begun": "an embedded game takes moves only between its begin and its resume",
     RESUME: "resume returns from an embedded game, so it needs a begin",
 }
-
-
-def outer_parts(protocol: Protocol) -> tuple[Protocol, ...]:
-    language = protocol.language
-    return (
-        language.games[OUTER] if isinstance(language, Languages) else (without_theories(protocol),)
-    )
 
 
 def combined(protocols: Sequence[Protocol]) -> Protocol:

@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 from ..dialogue import Language, Move, Protocol
 from ..dialogue.transcript import Embedded
 from ..syntax import Declaration, InputError, Scanner, suggestion
+from ..theories.family import without_theories
 from .declarations import declared
 
 BEGIN, RESUME = SWITCHES = "begin", "resume"
@@ -233,3 +234,10 @@ class Languages(Language):
 def _wrapped(name: str, act: str, content: Any) -> Any:
     """Talk and the end of time belong to whichever game is in force."""
     return content if name == OUTER or act in ("say", "end") else Embedded(name, content)
+
+
+def outer_parts(protocol: Protocol) -> tuple[Protocol, ...]:
+    language = protocol.language
+    return (
+        language.games[OUTER] if isinstance(language, Languages) else (without_theories(protocol),)
+    )

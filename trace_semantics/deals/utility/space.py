@@ -124,7 +124,7 @@ def efficient(
 
 
 def scenario_of(issues: Issues, parties: Sequence[Private], now: int) -> Scenario:
-    timeless = all([party.utility.timeless for party in parties if party.utility])
+    timeless = all(party.utility.timeless for party in parties if party.utility)
     return Scenario(tuple(issues.items()), tuple(parties), 0 if timeless else now)
 
 
@@ -247,6 +247,8 @@ def _frontier(
         for gains, choice in partial:
             for extra, value in menu:
                 total = tuple(map(add, gains, extra))
+                if total[0] < need[0]:  # a menu starts with what the first party likes best
+                    break
                 if total not in viable and all(map(ge, total, need)):
                     viable[total] = (*choice, value)
         partial = undominated(viable.items())

@@ -10,7 +10,7 @@ from ...argument.attacks import derived
 from ...dialogue import Change, Family, Protocol, Step, Trace
 from ...dialogue.commitments import Commitment, Commitments, always
 from ...syntax.formulas import Formula, complement
-from ...theories.family import THEORIES
+from ...theories.drawings import THEORIES
 from ...theories.stance import named, plain
 from ...viewing import Drawing, Focus, Frame, Graph
 from ...viewing.commitments import COMMITMENTS, folded
