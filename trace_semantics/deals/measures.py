@@ -28,12 +28,15 @@ class _Worth(NamedTuple):
 
     utility: Number | None = None
     no_deal: Number | None = None
+    surplus: Number | None = None
 
-    @property
-    def surplus(self) -> Number | None:
-        if self.utility is None or self.no_deal is None:
-            return None
-        return difference(self.utility, self.no_deal) if compare(self.utility, self.no_deal) else 0
+    @classmethod
+    def of(cls, utility: Number | None, no_deal: Number | None) -> "_Worth":
+        if utility is None or no_deal is None:
+            return cls(utility, no_deal)
+        return cls(
+            utility, no_deal, difference(utility, no_deal) if compare(utility, no_deal) else 0
+        )
 
 
 _UNKNOWN = _Worth()
@@ -51,14 +54,14 @@ def _values(trace: Trace) -> dict[str, _Worth]:
             return None
 
     return {
-        agent: _Worth(worth(private, outcome if agent in names else ND), worth(private, ND))
+        agent: _Worth.of(worth(private, outcome if agent in names else ND), worth(private, ND))
         for agent, private in rules(trace).setup.privates.items()
     }
 
 
 def utilities(trace: Trace) -> dict[str, Any]:
     """What the ending is worth to each agent with a utility, as a key of a result."""
-    values = {a: plain(u) for a, (u, _) in trace.derived(_values).items() if u is not None}
+    values = {a: plain(u) for a, (u, _, _) in trace.derived(_values).items() if u is not None}
     return {"utilities": values} if values else {}
 
 

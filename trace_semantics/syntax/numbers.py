@@ -132,9 +132,13 @@ def numeral(number: Number) -> str:
     return repr(number)
 
 
+def _is_short_and_whole(number: Number) -> bool:
+    return type(number) is int and abs(number) < 10**12
+
+
 def rounded(number: Number) -> str:
     """A number for a sentence: short decimals in full, others to six figures."""
-    if type(number) is int and abs(number) < 10**12:
+    if _is_short_and_whole(number):
         return str(number)
     value = _decimal(number, 13)
     if len(value.as_tuple().digits) > 12:
@@ -150,6 +154,8 @@ def brief(number: Number, beside: Number | None = None) -> str:
     >>> brief(0.2982035022), brief(1234.5678), brief(0.50000012, beside=0.5)
     ('0.2982', '1234.57', '0.5000001')
     """
+    if _is_short_and_whole(number):
+        return str(number)
     fewest = max(4, _decimal(number, 13).adjusted() + 3)
     for digits in range(fewest, 14):
         value = _decimal(number, digits)

@@ -5,6 +5,7 @@ The other deal protocols are this one with some rules narrowed.
 
 from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from rpds import HashTrieMap
@@ -33,7 +34,7 @@ class General(Searchable[DealLanguage, State]):
     concessive: ClassVar[bool] = False
     """Whether the game is in class D_M whatever is declared."""
 
-    @property
+    @cached_property
     def setup(self) -> Setup:
         return self.language.setup
 
