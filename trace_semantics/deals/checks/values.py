@@ -28,7 +28,7 @@ class Values:
         return utility is not None and utility.timeless
 
     def worth(self, option: Option, now: int) -> Number:
-        if type(option) is Distinguished:
+        if isinstance(option, Distinguished):
             return self.private.value(option, now)
         if (worth := self._worth.get(option)) is None:
             worth = self.private.value(Stamped(option, now), now)
