@@ -48,7 +48,8 @@ def cells(rows, *names):
 def test_a_haggle(audited, protocol):
     agents = audited(protocol=protocol, per="agent")
     assert cells(agents, *OF_AGENT) == [(0.8, 30, 14, "small"), (0.2, 15, 0, "big")]
-    assert [record.curves for record in agents._records()] == [((30, 16), (15,))]
+    [record] = agents._records()
+    assert [side.offers for side in record.sides] == [(30, 16), (15,)]
     assert cells(audited(protocol=protocol), *OF_DIALOGUE) == [(2, 20, math.hypot(6, 6))]
     moves = cells(audited(protocol=protocol, per="move"), "act", "model", "sam.worth", "bea.worth")
     assert moves == [
