@@ -6,41 +6,44 @@ pointing up.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import zip_longest
-from typing import Any
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import count, zip_longest
 
 from ...category import Category
 from ...syntax.wording import width
 from ...viewing import Chart, Edge, Frame, Graph, Node, Panel, Plot, Table, View
 from ...viewing.view import spans_time
-from ..dot import TRAY, edge_lines, node_lines, panel_to_dot
-from ..layout import positions
+from ..dot import edge_lines, node_lines
 from ..picture import inline_svg
+from ..ranks import levels
+from .geometry import Json, Sheet, geometries
 
 SPARE = 3
 """How many more nodes a shared layout may have than the largest of its panels."""
 
-Json = dict[str, Any]
 Slot = tuple[str, str, bool]
 
 
 def animation(frames: Sequence[Frame]) -> Json:
-    """`frames` name their `panels` by number, and those their shared layouts, the `sheets`."""
+    """`frames` name their `panels` by number, and those their `nodes` and their `sheets`."""
     graphs = [view for _, view in frames if isinstance(view, Graph)]
     downward = any(graph.downward for graph in graphs)
     panels: dict[tuple[int, Panel], int] = {}
-    layouts: list[Panel] = []
+    sheets: list[Sheet] = []
     tracks: list[list[int]] = []
     for track in zip_longest(*(graph.panels for graph in graphs), fillvalue=Panel("", (), ())):
         tracks.append([])
-        for shared_layout, run in runs(track):
-            tracks[-1] += [panels.setdefault((len(layouts), panel), len(panels)) for panel in run]
-            layouts.append(shared_layout)
+        for sheet in runs(track):
+            tracks[-1] += [panels.setdefault((len(sheets), p), len(panels)) for p in sheet.run]
+            sheets.append(sheet)
     numbers = iter(zip(*tracks, strict=True))
+    places = [_places(sheet.layout) for sheet in sheets]
+    nodes = defaultdict[Node, int](count().__next__)
     return {
-        "sheets": [geometry(layout, downward) for layout in layouts],
-        "panels": [_panel(panel, number, layouts[number]) for number, panel in panels],
+        "sheets": geometries(sheets, downward),
+        "panels": [_panel(panel, number, places[number], nodes) for number, panel in panels],
+        "nodes": [[n.key, n.style, n.new, n.stamp, *node_lines(n)] for n in nodes],
         "frames": [
             {"time": time, **_frame(view, next(numbers, ()) if isinstance(view, Graph) else ())}
             for time, view in frames
@@ -64,16 +67,22 @@ def _frame(view: View, panels: Sequence[int]) -> Json:
     return {**common, "columns": view.columns, "panels": panels, "walk": view.walk}
 
 
-def _panel(panel: Panel, number: int, shared_layout: Panel) -> Json:
-    at: dict[Hashable, int] = {node.key: k for k, node in enumerate(shared_layout.nodes)}
-    at |= {slot(edge): k for k, edge in enumerate(shared_layout.edges)}
+def _places(layout: Panel) -> dict[Hashable, int]:
+    at: dict[Hashable, int] = {node.key: k for k, node in enumerate(layout.nodes)}
+    return at | {slot(edge): k for k, edge in enumerate(layout.edges)}
+
+
+def _panel(
+    panel: Panel, number: int, at: Mapping[Hashable, int], nodes: Mapping[Node, int]
+) -> Json:
+    """An edge has the places of its ends, as `unfold` in the script expects."""
     return {
         "sheet": number,
         "title": panel.title,
         "note": panel.note,
-        "nodes": [[at[n.key], n.key, n.style, n.new, n.stamp, *node_lines(n)] for n in panel.nodes],
+        "nodes": [[at[node.key], nodes[node]] for node in panel.nodes],
         "edges": [
-            [at[slot(e)], e.source, e.target, e.style, e.new, e.label and edge_lines(e)]
+            [at[slot(e)], at[e.source], at[e.target], e.style, e.new, e.label and edge_lines(e)]
             for e in panel.edges
         ],
     }
@@ -84,8 +93,7 @@ def slot(edge: Edge) -> Slot:
     return edge.source, edge.target, edge.style == "level"
 
 
-def runs(panels: Iterable[Panel]) -> Iterator[tuple[Panel, list[Panel]]]:
-    """Each shared layout, as one panel, with the consecutive panels that are drawn on it."""
+def runs(panels: Iterable[Panel]) -> Iterator[Sheet]:
     shared_layout, largest = Panel("", (), ()), 0
     run: list[Panel] = []
     for panel in panels:
@@ -94,11 +102,11 @@ def runs(panels: Iterable[Panel]) -> Iterator[tuple[Panel, list[Panel]]]:
             continue
         both, largest = _union(shared_layout, panel), max(largest, len(panel.nodes))
         if run and (len(both.nodes) > largest + SPARE or _tangled(both, shared_layout, panel)):
-            yield shared_layout, run
+            yield Sheet(shared_layout, run)
             both, largest, run = _union(Panel("", (), ()), panel), len(panel.nodes), []
         shared_layout = both
         run.append(panel)
-    yield shared_layout, run
+    yield Sheet(shared_layout, run)
 
 
 def _room(node: Node) -> tuple[bool, int, int, bool]:
@@ -128,36 +136,7 @@ def _looping(panel: Panel) -> set[Slot]:
 
 
 def _tangled(both: Panel, layout: Panel, panel: Panel) -> bool:
+    if all(edge.style != "level" for edge in both.edges) and levels(both.edges) is not None:
+        return False
     looping = _looping(both)
     return bool(looping and looping - _looping(panel) - _looping(layout))
-
-
-def geometry(layout: Panel, downward: bool) -> Json:
-    """Its size, the box of each node and the curve of each edge, with y growing downwards."""
-    if not layout.nodes:
-        return {"size": [0, 0], "nodes": [], "edges": []}
-    placed = positions(panel_to_dot(layout, downward))
-    found = {item["name"]: item for item in placed["objects"]}
-    lines = {edge["id"]: edge for edge in placed.get("edges", ()) if edge.get("id")}
-    tray = found.get("cluster" + TRAY)
-    left, bottom, right, top = map(float, found["cluster"]["bb"].split(","))
-
-    def points(text: str) -> list[float]:
-        pairs: Sequence[Any] = [point.split(",")[-2:] for point in text.split()]
-        return [round(v, 1) for x, y in pairs for v in (float(x) - left, top - float(y))]
-
-    def box(node: Json) -> list[float]:
-        return [*points(node["pos"]), *(round(72 * float(node[k])) for k in ("width", "height"))]
-
-    def curve(edge: Json) -> list[list[float]]:
-        """The Bézier points, the tip of the head, and the middle of the label."""
-        path = edge.get("pos", "").split(";")[0]
-        tip, path = path.split(" ", 1) if path.startswith("e,") else ("", path)
-        return [points(path), points(tip), points(edge.get("lp", ""))]
-
-    return {
-        "tray": points(" ".join(re.findall("[^,]+,[^,]+", tray["bb"]))) if tray else [],
-        "size": [round(right - left), round(top - bottom)],
-        "nodes": [box(found[f"n{number}"]) for number in range(len(layout.nodes))],
-        "edges": [curve(lines.get(f"ne{number}", {})) for number in range(len(layout.edges))],
-    }
