@@ -9,10 +9,10 @@ Mark = Literal["thousands", "decimal"]
 
 _DIGITS = r"\d++(?:\.\d++)*+"
 # Numbers with only commas between. One before a colon is a table's next key, so it is left out.
-_RUN = re.compile(rf"(?<!\w)(?<![^.]\.){_DIGITS}(?:,[-+−]?{_DIGITS}(?!\s*[:：]))+")
+_RUN = rf"(?<!\w)(?<![^.]\.){_DIGITS}(?:,[-+−]?{_DIGITS}(?!\s*[:：]))+"
 # No list pads only some of its items, so a group such as 000 gives away any way of grouping.
-_THOUSANDS = re.compile(r"(?!0)\d{1,3}(?:(?:,\d{3})+(?:\.\d+)?|(?:,\d+)*,0\d\d(?:[,.]\d+)*)")
-_DECIMAL = re.compile(r"(?:\d+|\d{1,3}(?:\.\d{3})+),\d+")
+_THOUSANDS = r"(?!0)\d{1,3}(?:(?:,\d{3})+(?:\.\d+)?|(?:,\d+)*,0\d\d(?:[,.]\d+)*)"
+_DECIMAL = r"(?:\d+|\d{1,3}(?:\.\d{3})+),\d+"
 
 
 @lru_cache(maxsize=1)
@@ -24,6 +24,6 @@ def marks(line: str) -> Mapping[int, Mark]:
     """
     return {
         run.start() + run[0].index(","): "thousands" if thousands else "decimal"
-        for run in _RUN.finditer(line.replace("，", ","))
-        if (thousands := _THOUSANDS.fullmatch(run[0])) or _DECIMAL.fullmatch(run[0])
+        for run in re.finditer(_RUN, line.replace("，", ","))
+        if (thousands := re.fullmatch(_THOUSANDS, run[0])) or re.fullmatch(_DECIMAL, run[0])
     }

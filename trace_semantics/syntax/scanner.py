@@ -25,7 +25,7 @@ _LETTER = rf"[^\s\x00-/:-@\[-^`{{-\x9f{_QUOTES}‘’–—\u200b\ufeff{''.join(
 _NAME = re.compile(rf"{_LETTER}+(?:-+{_LETTER}+)*")
 _WORD = re.compile(rf"{_LETTER}+")
 _QUOTED = re.compile(rf"[{_QUOTES}]((?:[^\\{_QUOTES}]|\\.)*+)[{_QUOTES}]")
-_ESCAPE = re.compile(rf"\\([\\{_QUOTES}‘’])|\\u(?![dD][89a-fA-F])([0-9a-fA-F]{{4}})|[‘’]")
+_ESCAPE = rf"\\([\\{_QUOTES}‘’])|\\u(?![dD][89a-fA-F])([0-9a-fA-F]{{4}})|[‘’]"
 _UNSAFE = re.compile(rf"([\\{_QUOTES}‘’])|[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _NUMBER = re.compile(r"[-+−]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
@@ -136,7 +136,7 @@ class Scanner:
         if match := (_NAME if hyphens else _WORD).match(self.text, self.at):
             name = match[0]
         elif match := _QUOTED.match(self.text, self.at):
-            name = _ESCAPE.sub(_unescape, match[1])
+            name = re.sub(_ESCAPE, _unescape, match[1])
             if not name:
                 raise self.error(f"expected {what}, found empty quotes")
         elif self.at_quote():
