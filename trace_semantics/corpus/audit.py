@@ -8,14 +8,12 @@ from heapq import nlargest
 from io import BytesIO
 from itertools import tee
 from tempfile import TemporaryFile
-from typing import Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from ..dialogue import Check, Measure, Transcript
 from ..dialogue.result import CHECKS
 from ..formats.options import Options, PathLike, held, reading
 from ..syntax import InputError, Place, suggestion
-from .baseline.comparison import comparison
-from .baseline.pairing import Corpus, require_fields
 from .copies import is_audit_rows
 from .discovery import Ids, entries, no_dialogues
 from .frames import frame
@@ -26,6 +24,9 @@ from .summary import Split, summary
 from .tally import Tally
 from .walking import Paths, Root, require_spared, roots
 from .workers import Job, batches
+
+if TYPE_CHECKING:
+    from .baseline.pairing import Corpus
 
 
 class Audit:
@@ -41,6 +42,8 @@ class Audit:
     ) -> None:
         self._job, self._per, self._by, self._old, self._pair = job, per, by, old, pair
         self._file, self._ends, self._ids = TemporaryFile(), [0], Ids()  # noqa: SIM115
+        self._broken: dict[str, set[str]] = {}
+        """The codes of the rules broken, as rows spell them, under each protocol that occurs."""
         weakref.finalize(self, self._file.close)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -61,6 +64,9 @@ class Audit:
         self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(records)))
         for record in records:
             self._ids.add(record.id, record.source)
+            if record.protocol:
+                codes = record.dialogue.values["rules"].split()
+                self._broken.setdefault(record.protocol, set()).update(codes)
 
     def _stored(self) -> Iterator[Record]:
         for start in self._ends[:-1]:
@@ -68,6 +74,8 @@ class Audit:
             yield from pickle.load(self._file)
 
     def _records(self) -> Iterator[Record]:
+        if not self._ids.repeated():
+            return self._stored()
         records, again = tee(self._stored())
         ids = self._ids.distinct(record[:2] for record in again)
         return (r if r.id == id else r._replace(id=id) for r, id in zip(records, ids, strict=True))
@@ -94,13 +102,17 @@ class Audit:
         found = summary(self._records, self._per, self._by, self.paths, job.measures, job.agent)
         if self._old is None:
             return found
+        from .baseline.comparison import comparison
+
         splits = [Split(self._by, each.paths, partial(Tally, ())) for each in (self, self._old)]
         groups = [partial(each.groups, found["by"]["per"]) for each in splits if "by" in found]
         return found | comparison(
             self._corpus(), self._old._corpus(), self._pair, job.measures, groups
         )
 
-    def _corpus(self) -> Corpus:
+    def _corpus(self) -> "Corpus":
+        from .baseline.pairing import Corpus
+
         return Corpus(
             lambda: zip((r.id for r in self._stored()), self._records(), strict=True), self.paths
         )
@@ -125,7 +137,12 @@ class Audit:
             raise InputError(
                 f"no dialogue of the baseline {what}", Place(", ".join(self.paths)), hint
             )
-        require_fields(self._corpus(), pair, "of the baseline")
+        self._require_fields(pair, "of the baseline")
+
+    def _require_fields(self, pair: Sequence[str], where: str) -> None:
+        from .baseline.pairing import require_fields
+
+        require_fields(self._corpus(), pair, where)
 
     def _gate(self, asked: Sequence[Requirement]) -> Gate:
         gate = Gate(asked)
@@ -230,5 +247,5 @@ def audit(
     if agent is not None:
         found._require_agent(agent)
     if keys and not all(record.missed for record in found._stored()):
-        require_fields(found._corpus(), keys, "here")
+        found._require_fields(keys, "here")
     return found

@@ -28,12 +28,18 @@ class _Worth(NamedTuple):
 
     utility: Number | None = None
     no_deal: Number | None = None
+    surplus: Number | None = None
 
-    @property
-    def surplus(self) -> Number | None:
-        if self.utility is None or self.no_deal is None:
-            return None
-        return difference(self.utility, self.no_deal) if compare(self.utility, self.no_deal) else 0
+    @classmethod
+    def of(cls, utility: Number | None, no_deal: Number | None) -> "_Worth":
+        if utility is None or no_deal is None:
+            return cls(utility, no_deal)
+        return cls(
+            utility, no_deal, difference(utility, no_deal) if compare(utility, no_deal) else 0
+        )
+
+
+_UNKNOWN = _Worth()
 
 
 def _values(trace: Trace) -> dict[str, _Worth]:
@@ -48,14 +54,14 @@ def _values(trace: Trace) -> dict[str, _Worth]:
             return None
 
     return {
-        agent: _Worth(worth(private, outcome if agent in names else ND), worth(private, ND))
+        agent: _Worth.of(worth(private, outcome if agent in names else ND), worth(private, ND))
         for agent, private in rules(trace).setup.privates.items()
     }
 
 
 def utilities(trace: Trace) -> dict[str, Any]:
     """What the ending is worth to each agent with a utility, as a key of a result."""
-    values = {a: plain(u) for a, (u, _) in trace.derived(_values).items() if u is not None}
+    values = {a: plain(u) for a, (u, _, _) in trace.derived(_values).items() if u is not None}
     return {"utilities": values} if values else {}
 
 
@@ -109,7 +115,7 @@ def loss(result: Result) -> Any:
 
 
 def _own(part: str, result: Result, agent: str) -> Any:
-    number = getattr(result.trace.derived(_values).get(agent, _Worth()), part)
+    number = getattr(result.trace.derived(_values).get(agent, _UNKNOWN), part)
     return None if number is None else plain(number)
 
 
@@ -117,14 +123,15 @@ def _surpluses(trace: Trace) -> list[Number]:
     """Those of all the parties; or none, if some side's is not known."""
     if (result := trace.derived(pareto.conclusion)) is None or result.one_sided:
         return []
-    each = [trace.derived(_values).get(agent, _Worth()).surplus for agent in result.names]
+    values = trace.derived(_values)
+    each = [values.get(agent, _UNKNOWN).surplus for agent in result.names]
     known = [surplus for surplus in each if surplus is not None]
     return known if len(known) == len(each) else []
 
 
 def share(result: Result, agent: str) -> Any:
     """Its surplus over the sum of the parties', where that sum is positive."""
-    own = result.trace.derived(_values).get(agent, _Worth()).surplus
+    own = result.trace.derived(_values).get(agent, _UNKNOWN).surplus
     total = _sum(result.trace.derived(_surpluses))
     if own is None or compare(total, 0) <= 0:
         return None

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 _OBJECTS = 50_000
 _PER_MOVE = 50
@@ -10,16 +10,20 @@ _PER_MOVE = 50
 _MOST = 1_000_000
 """This bounds the garbage that can wait."""
 _LONG = 500
+_AS_USUAL = nullcontext()
+
+
+def keeping(moves: int) -> AbstractContextManager[None]:
+    """Look for garbage less often meanwhile: at the usual rate it takes a third of the time."""
+    if moves < _LONG or not 0 < gc.get_threshold()[0] < _OBJECTS:
+        return _AS_USUAL
+    return _seldom(min(max(_OBJECTS, _PER_MOVE * moves), _MOST))
 
 
 @contextmanager
-def keeping(moves: int) -> Iterator[None]:
-    """Look for garbage less often meanwhile: at the usual rate it takes a third of the time."""
+def _seldom(objects: int) -> Iterator[None]:
     usual = gc.get_threshold()
-    if moves < _LONG or not 0 < usual[0] < _OBJECTS:
-        yield
-        return
-    gc.set_threshold(min(max(_OBJECTS, _PER_MOVE * moves), _MOST))
+    gc.set_threshold(objects)
     try:
         yield
     finally:

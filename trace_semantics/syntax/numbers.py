@@ -129,13 +129,19 @@ def _decimal(number: Number, digits: int) -> Decimal:
 
 def numeral(number: Number) -> str:
     """A decimal that reads back as the same number, if the number was read from one."""
-    if isinstance(number, Fraction):
+    if type(number) is not int and isinstance(number, Fraction):
         return format(_decimal(number, MAX_DIGITS - 2), "f")
     return repr(number)
 
 
+def _is_short_and_whole(number: Number) -> bool:
+    return type(number) is int and abs(number) < 10**12
+
+
 def rounded(number: Number) -> str:
     """A number for a sentence: short decimals in full, others to six figures."""
+    if _is_short_and_whole(number):
+        return str(number)
     value = _decimal(number, 13)
     if len(value.as_tuple().digits) > 12:
         value = _decimal(number, 6)
@@ -150,7 +156,7 @@ def brief(number: Number, beside: Number | None = None) -> str:
     >>> brief(0.2982035022), brief(1234.5678), brief(0.50000012, beside=0.5)
     ('0.2982', '1234.57', '0.5000001')
     """
-    if type(number) is int and abs(number) < 10**11:
+    if _is_short_and_whole(number):
         return str(number)
     fewest = max(4, _decimal(number, 13).adjusted() + 3)
     for digits in range(fewest, 14):
@@ -164,6 +170,6 @@ def plain(number: Number) -> int | float | str:
     """A number for JSON; as text where no float can hold it."""
     if not -1e300 < number < 1e300:
         return rounded(number)
-    if isinstance(number := settled(number), Fraction):
+    if type(number) is not int and isinstance(number := settled(number), Fraction):
         return number.numerator if number.denominator == 1 else float(number)
     return number

@@ -74,8 +74,8 @@ class Statements:
         self._depths: Depths | None = Depths()
         """Under TS7 an offer reaches all earlier ones, so a search needs these to bound it."""
         self._lost: Losses = {}
-        self._above = defaultdict[int, dict[int, int]](dict)
-        self._below = defaultdict[int, set[int]](set)
+        self._above: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        self._below: defaultdict[int, set[int]] = defaultdict(set)
 
     def _number(self, proposal: Proposal, time: int) -> int:
         number = self.numbers.setdefault(proposal, len(self.proposals))
