@@ -18,7 +18,6 @@ from ..searching.explore import onward
 from ..searching.stores import MAX_TRIED, Divergence, diverge
 from ..syntax import InputError, Place, quote
 from ..syntax.numbers import plain
-from ..together.family import outer_parts
 from .equivalence import Equivalence, equivalence
 from .load import dumps, load, loads
 
@@ -182,8 +181,8 @@ def compare(
         message = f"{first.name} and {second.name} share no language, so they cannot be compared"
         hint = f"one is of the family {first.family.name}, and the other of {second.family.name}"
         raise InputError(message, hint=hint)
-    if outer_parts(first)[1:]:
-        searchable(first)  # refuses, with the reason
+    for protocol in both:
+        searchable(protocol)  # refuses with the reason, before any start is asked for
     # An edited copy of a protocol file may well keep the original's name.
     labels = [str(n) if p.file and n is not p else p.name for n, p in ((a, first), (b, second))]
     if start is None:

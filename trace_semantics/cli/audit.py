@@ -26,7 +26,7 @@ from ..syntax.wording import width
 from . import figures, gate, options, screen
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("paths", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FILE", help="Write the rows: .csv, .tsv or .jsonl.")
 @click.option(
@@ -44,7 +44,7 @@ from . import figures, gate, options, screen
 @options.require
 @options.by
 @click.option(
-    "--baseline", multiple=True, metavar="PATH", help="Say what changed since these dialogues."
+    "--baseline", multiple=True, metavar="PATH", help="Say what changed since this earlier run."
 )
 @click.option(
     "--pair",
@@ -104,8 +104,10 @@ def audit(
     require_readable(found)
     for name, path in plots:
         api.plot(found, name, path)
-    if asked and not as_json:
+    written = [path for path in (output, table, *(path for _, path in plots)) if path]
+    if (asked or written) and not as_json:
         click.echo()
+        screen.wrote(*written)
     gate.tell(held.standings, how["agent"], with_met=not as_json)
     if not held.met:
         raise SystemExit(1)

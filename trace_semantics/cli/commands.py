@@ -38,6 +38,10 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
         except InputError as error:
             screen.error(error)
+        except click.UsageError as error:  # in the form of every other error
+            hint = f"see {(error.ctx or ctx).command_path} --help"
+            message = error.format_message().removesuffix(".")
+            screen.error(InputError(message[:1].lower() + message[1:], hint=hint))
         except BrokenPipeError:  # click ends quietly when a reader such as `head` has had enough
             raise
         except OSError as error:
@@ -56,20 +60,27 @@ def main() -> None:
     """Turn a dialogue into mathematics one can check.
 
     \b
-    Example:
+    Examples:
       tracesem check dialogues/dinner.dlg
+      tracesem check examples/haggle.txt --setup examples/haggle-setup.dlg --prose
     """
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
 
 
-@main.command()
-@click.argument("paths", nargs=-1, required=True)
+@main.command(cls=options.Command)
+@click.argument("paths", nargs=-1, metavar="PATHS...")
 @options.side
 @options.require
-@click.option("--every-step", is_flag=True, help="Test the category laws after every move.")
-@results.legend_option
+@click.option(
+    "--every-step", is_flag=True, help="Run category-laws after every move, not only the last."
+)
+@click.option(
+    "--legend",
+    is_flag=True,
+    help="Say what every check asks and each verdict means; needs no path.",
+)
 @options.json
 @options.id
 @options.reading
@@ -78,6 +89,7 @@ def check(
     agent: str | None,
     require: Sequence[str],
     every_step: bool,
+    legend: bool,
     as_json: bool,
     id: str | None,
     **reading: Any,
@@ -92,7 +104,15 @@ def check(
     """
     from ..api.load import select
 
+    if legend and as_json:
+        screen.notice("warning", "--legend is text, so --json leaves it out")
+    if not paths:
+        if not legend or require or as_json:
+            raise click.MissingParameter(param_hint="'PATHS...'", param_type="argument")
+        results.every_check()
+        return
     asked, status, lawful = requirements(require), 0, False
+    words: dict[tuple[str, str], None] = {}
     implied = [Requirement("legal", checks=["legal"])] * all(r.name != "legal" for r in asked)
     held = Gate([*asked, *implied])
     for count, entry in enumerate(select(paths, id, reading)):  # type: ignore[arg-type]
@@ -109,8 +129,13 @@ def check(
             screen.json(result.to_json())
         else:
             results.result(result, first=not count)
+            words |= dict.fromkeys(results.terms(result, whole_follows=legend))
         held.add(result.outcome.status, result.checks, result.vacuous)
         lawful |= "category-laws" in result.checks
+    results.legend(words)
+    if legend and not as_json:
+        click.echo()
+        results.every_check()
     if every_step and not lawful and not status:
         why = "no protocol here has" if agent is None else "--agent leaves out"
         screen.notice("warning", f"--every-step changes nothing, since {why} category-laws")
@@ -118,7 +143,7 @@ def check(
     sys.exit(status or int(not held.met))
 
 
-@main.command()
+@main.command(cls=options.Command)
 @click.argument("path")
 @options.moment
 @click.option("--steps", is_flag=True, help="List what each move added or dropped, with its rule.")
@@ -148,7 +173,7 @@ def stores(
         results.stores(trace, data)
 
 
-@main.command()
+@main.command(cls=options.Command)
 @click.argument("path")
 @click.option(
     "-o", "--output", metavar="FILE", help="A .svg, .png, .pdf, .tex, .tikz, .tikzcd or .dot file."
@@ -186,7 +211,7 @@ def draw(
     if list_views:
         screen.pairs(api.views(transcript))
     elif output is None:
-        raise click.UsageError("Give a file to write with -o, or ask for --list-views.")
+        raise click.UsageError("give a file to write with -o, or ask for --list-views")
     else:
         finish = {
             "title": not no_title,
@@ -194,3 +219,4 @@ def draw(
             "black_and_white": black_and_white,
         }
         api.draw(transcript, output, view=view, at=at, agent=agent, term=term, **finish)
+        screen.wrote(output)

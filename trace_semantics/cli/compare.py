@@ -32,11 +32,17 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("a")
 @click.argument("b")
 @click.argument("start", required=False)
-@click.option("--depth", default=DEPTH, show_default=True, help="Look this many moves ahead.")
+@click.option(
+    "--depth",
+    default=DEPTH,
+    show_default=True,
+    metavar="N",
+    help="Look at most this many moves ahead.",
+)
 @click.option("--agents", type=int, metavar="N", help="How many agents.  [default: 2]")
 @click.option(
     "--proposals", callback=_names, metavar="NAMES", help="What they may propose.  [default: a,b]"
@@ -47,13 +53,7 @@ def _flag(name: str) -> str:
     metavar="NAMES",
     help="What they may argue with, under protocol files.  [default: p]",
 )
-@click.option(
-    "--limit",
-    type=click.IntRange(1),
-    default=MAX_PAIRS,
-    show_default=True,
-    help="Look no deeper past this many states.",
-)
+@options.count("--limit", 1, "Look no deeper past this many states.", MAX_PAIRS)
 @click.option("-o", "--output", metavar="FILE.dlg", help="Write the shortest counterexample.")
 @options.json
 @options.reading
@@ -84,7 +84,8 @@ def compare(
         screen.warnings(one)
         screen.warnings(two)
         verdict = api.compare(one, two, start, **bound)  # type: ignore[call-overload]
-        return _show(verdict.to_json(), _equivalence(verdict, a, b), as_json)
+        _show(verdict.to_json(), _equivalence(verdict, a, b), as_json)
+        return
     for name in ("protocol", "monotonic", "as_printed"):
         if reading.pop(name):
             raise InputError(f"{_flag(name)} is for two dialogues, and these are protocols")
@@ -105,7 +106,9 @@ def compare(
             scratch.write_text(text, "utf-8", "backslashreplace")
     elif output:
         screen.notice("warning", f"there is no counterexample, so {output} is not written")
-    return _show(found.to_json(), _comparison(found), as_json)
+    _show(found.to_json(), _comparison(found), as_json)
+    if witness and not as_json:
+        screen.wrote(output)
 
 
 def _show(data: dict[str, Any], lines: Iterator[str], as_json: bool) -> None:

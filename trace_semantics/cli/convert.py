@@ -13,7 +13,7 @@ from ..syntax.wording import counted
 from . import options, screen
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("paths", nargs=-1, required=True)
 @click.option(
     "-o",
@@ -25,7 +25,7 @@ from . import options, screen
 @options.id
 @options.reading
 def convert(paths: Sequence[str], output: str, **reading: Any) -> None:
-    """Write dialogues as .dlg, CSV or JSON Lines, or arguments as AIF, apx or ICCMA.
+    """Write dialogues, or their arguments, in another format.
 
     \b
     Example:
@@ -33,6 +33,6 @@ def convert(paths: Sequence[str], output: str, **reading: Any) -> None:
     """
     count = api.convert(paths, output, each=screen.warnings, **reading)
     kind = ", as AIF" if output.lower().endswith(AIF) else ""
-    click.echo(f"Wrote {counted(count, 'dialogue')} to {output}{kind}")
+    screen.wrote(f"{counted(count, 'dialogue')} to {output}{kind}")
     if output.lower().endswith(FOR_SOLVERS):
-        click.echo(f"{output}{KEY_SUFFIX} says which argument is which")
+        screen.wrote(f"{output}{KEY_SUFFIX}, which says which argument is which")

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 import click
 
 from ..syntax import InputError, Place
+from ..syntax.wording import listing
 
 
 def _asked(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> list[tuple[str, str]]:
     """Each figure's name and file."""
     asked: dict[str, tuple[str, str]] = {}
     for text in texts:
-        from ..api.figures import figure_form
+        from ..api.figures import FIGURES, figure_form
 
         name, _equals, path = text.partition("=")
         if not path:
-            hint = "write NAME=FILE, as in rates=rates.pdf"
+            hint = f"write NAME=FILE, as in rates=rates.pdf; there are {listing(FIGURES)}"
             raise InputError(f"--plot {text} lacks a name or a file", hint=hint)
         name, path = name.strip(), os.path.expanduser(path)  # a shell leaves a ~ after = alone
         figure_form(name, path)
@@ -31,5 +32,5 @@ option = click.option(
     multiple=True,
     metavar="NAME=FILE",
     callback=_asked,
-    help="Draw rates, concessions, matchups or outcomes: .pdf, .svg or .png. May be repeated.",
+    help="Draw rates, concessions, matchups or outcomes: .pdf, .svg or .png; repeatable.",
 )

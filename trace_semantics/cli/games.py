@@ -14,25 +14,22 @@ from ..viewing.strategy import strategy_lines
 from . import options, screen
 
 _MOST_ENDINGS = 20
-_seed = click.option("--seed", default=0, show_default=True, help="Seeds the agents' choices.")
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("path")
-@click.option("--depth", type=click.IntRange(0), help="Look at most this many moves ahead.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1),
-    help="Stop past this many states.  [default: 5,000 to 500,000, by the protocol]",
+@options.count("--depth", 0, "Look at most this many moves ahead.")
+@options.count(
+    "--limit", 1, "Stop past this many states.  [default: 5,000 to 500,000, by the protocol]"
 )
 @click.option("-o", "--output", metavar="FILE", help="Draw the states, with one dialogue marked.")
 @click.option(
     "--strategy",
     "agent",
-    metavar="AGENT",
+    metavar="NAME",
     help="Show how this agent can force a win; -o then draws that.",
 )
-@_seed
+@options.seed
 @options.json
 @options.id
 @options.reading
@@ -46,7 +43,7 @@ def explore(
     as_json: bool,
     **reading: Any,
 ) -> None:
-    """Count every dialogue that can follow the transcript, and say who can force a win.
+    """Count the dialogues that can follow, and say who can force a win.
 
     \b
     Example:
@@ -78,6 +75,7 @@ def explore(
         screen.json(found.to_json())
     else:
         click.echo("\n".join(map(screen.safe, _exploration(found, shown))))
+        screen.wrote(output)
 
 
 def _over(transcript: api.Transcript) -> None:

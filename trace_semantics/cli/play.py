@@ -16,46 +16,45 @@ from ..formats.output import writing
 from ..syntax import InputError, Place
 from ..syntax.wording import counted
 from . import options, screen
-from .games import _over, _seed
+from .games import _over
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("path")
-@click.option("--as", "player", metavar="AGENT", help="Take this side yourself, at the terminal.")
+@click.option("--as", "player", metavar="NAME", help="Take this side yourself, at the terminal.")
 @click.option(
-    "-o", "--output", metavar="FILE.dlg", help="A new file for your game.  [default: ID-played.dlg]"
+    "-o",
+    "--output",
+    metavar="FILE.dlg",
+    help="A new file for the game. With --as, it is otherwise ID-played.dlg.",
 )
-@_seed
-@click.option(
-    "--depth",
-    type=click.IntRange(0),
-    default=MAX_PLAYED,
-    show_default=True,
-    help="Make at most this many moves.",
-)
+@options.seed
+@options.count("--depth", 0, "Make at most this many moves.", MAX_PLAYED)
 @options.id
 @options.reading
 def play(
     path: str, player: str | None, output: str | None, seed: int, depth: int, **reading: Any
 ) -> None:
-    """Let the agents finish the dialogue, and print the transcript; or play one side.
+    """Let the agents finish a dialogue, or play one side yourself.
 
     \b
     Example:
       tracesem play dialogues/car-insurance-start.dlg --seed 7
     """
-    if player is None and output is not None:
-        raise click.UsageError("-o goes with --as; without that, the transcript is printed.")
     if player is not None and depth != MAX_PLAYED:
-        raise click.UsageError("--depth does not go with --as; quit when you like.")
+        raise click.UsageError("--depth does not go with --as; quit when you like")
     transcript = api.load(path, **reading)
     screen.warnings(transcript)
     if player is not None:
         _sit(transcript, player, output, seed)
         return
     played = api.play(transcript, seed=seed, depth=depth)
-    lines = map(screen.safe, api.dumps(played).split("\n"))
-    click.echo("\n".join(lines).encode(errors="backslashreplace"), nl=False)
+    if output is None:
+        lines = map(screen.safe, api.dumps(played).split("\n"))
+        click.echo("\n".join(lines).encode(errors="backslashreplace"), nl=False)
+    else:
+        _save(played, _new_file(played.id, output))
+        screen.wrote(output)
     if len(played.moves) - len(transcript.moves) == depth:
         click.echo(f"Stopped at the depth of {counted(depth, 'move')}.", err=True)
     elif len(played.moves) == len(transcript.moves):
@@ -69,22 +68,22 @@ def _sit(transcript: api.Transcript, player: str, output: str | None, seed: int)
     monitor = api.Monitor(transcript, agent=player)
     sitting = Sitting(monitor, monitor._agent_named(None), seed)
     file = _new_file(transcript.id, output)
-
-    def save() -> None:
-        with writing(file) as stream:
-            stream.write(write(monitor.transcript, file.parent))
-
     keyboard.prepare()
     try:
         click.echo(screen.safe(f"The game is kept in {file}."))
-        sitting.run(save)
+        sitting.run(lambda: _save(monitor.transcript, file))
     except KeyboardInterrupt:
         click.echo()
         raise SystemExit(130) from None
     finally:
-        save()
+        _save(monitor.transcript, file)
         moves = counted(len(monitor.transcript.moves), "move")
-        click.echo(screen.safe(f"Saved {moves} in {file}."))
+        screen.wrote(f"{moves} to {file}")
+
+
+def _save(game: api.Transcript, file: Path) -> None:
+    with writing(file) as stream:
+        stream.write(write(game, file.parent))
 
 
 def _new_file(id: str, output: str | None) -> Path:

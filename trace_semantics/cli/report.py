@@ -16,19 +16,12 @@ from . import options, screen
 from .audit import require_readable
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("paths", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FILE.html", required=True, help="The page to write.")
 @click.option("--id", "ids", multiple=True, metavar="ID", help="Pick one dialogue, or two.")
 @click.option("--versus", metavar="PROTOCOL", help="Set it beside its replay under this protocol.")
-@click.option(
-    "--top",
-    type=click.IntRange(0),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="Of a corpus, how many of the worst dialogues open.",
-)
+@options.count("--top", 0, "Of a corpus, how many of the worst dialogues to step through.", 10)
 @options.side
 @options.by
 @options.jobs
@@ -44,7 +37,7 @@ def report(
     jobs: int,
     **reading: Any,
 ) -> None:
-    """Write a page to step through a dialogue, two side by side, or a corpus.
+    """Write a page to step through one dialogue, two, or a corpus.
 
     \b
     Example:
@@ -53,7 +46,7 @@ def report(
     page_path(output)
     tops, reading = roots(paths), dict(held(cast(Options, reading)))
     if by and (ids or versus):
-        raise click.UsageError("--by splits a corpus, so it cannot go with --id or --versus.")
+        raise click.UsageError("--by splits a corpus, so it cannot go with --id or --versus")
 
     def picked(how: Any) -> list[Any]:
         wanted: Sequence[str | None] = ids or (None,)
@@ -62,15 +55,17 @@ def report(
     found = picked(reading)
     if versus:
         if len(found) > 1:
-            raise click.UsageError("--versus is for one dialogue; pick it with --id.")
+            raise click.UsageError("--versus is for one dialogue; pick it with --id")
         found += picked({**reading, "protocol": versus})
     if by or (len(found) > 2 and not ids):
         with screen.progress("dialogues") as progress:
             corpus = api.audit(tops, by=by, jobs=jobs, progress=progress, agent=agent, **reading)
             api.report(corpus, output, top=top)
+        screen.wrote(output)
         require_readable(corpus)
         return
     transcripts = [entry.load() for entry in found]
     for transcript in transcripts:
         screen.warnings(transcript)
     api.report(transcripts, output, agent=agent)
+    screen.wrote(output)

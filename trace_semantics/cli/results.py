@@ -1,15 +1,15 @@
 """Verdicts and stores as text, each with a legend."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 import click
 
-from ..dialogue import Change, Finding, Move, Result, Trace, Transcript
+from ..dialogue import Change, Finding, Judgement, Move, Result, Trace, Transcript
 from ..dialogue.check import LEGAL
 from ..dialogue.envelope import show_move
-from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, whose_side
+from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, missing_fact, whose_side
 from ..dialogue.result import CHECKS, checks_under, remarks
 from ..formats.protocols import PROTOCOLS
 from ..formats.translate import pointer
@@ -20,6 +20,7 @@ from .screen import bold, clipped, dim, pairs, safe, warnings
 
 MAX_FINDINGS = 10
 MAX_QUOTED = 8
+_MORE = "each check", "add --legend to see what it asks"
 _COLOURS = {"holds": "green", "fails": "red", "unknown": "yellow"}
 
 
@@ -39,12 +40,10 @@ def result(found: Result, *, first: bool = True) -> None:
         "",
         *_verdicts(found),
     ]
-    codes: list[str | None] = []
     for check in found.details:
-        failures = [finding for finding in check.findings if finding.verdict == "fails"]
+        failures = _failures(check)
         for finding in failures[:MAX_FINDINGS]:
             lines += ["", *_finding(finding, found.trace)]
-            codes.append(finding.rule)
         if len(failures) > MAX_FINDINGS:
             lines += [
                 "",
@@ -53,16 +52,26 @@ def result(found: Result, *, first: bool = True) -> None:
     lines += _unknowns(found.findings)
     for remark in remarks(found.trace):
         lines += ["", *map(safe, remark.split("\n"))]
-    groups = by_verdict(found.details)
-    words = {verdict: VERDICTS[verdict] for verdict in ("unknown", NOTHING) if verdict in groups}
-    if any(not check.findings and check.name != LEGAL.name for check in found.details):
-        words["each check"] = "tracesem check --legend says what it asks"
-    glossary = transcript.protocol.family.glossary
-    rules, words = glossary.meanings(codes), glossary.phrases(found.findings) | words
-    lines += _legend({code: f"the rule: {meaning}" for code, meaning in rules.items()} | words)
     if hint := pointer(found.trace):
         lines += ["", dim(f"help: {hint}")]
     click.echo("\n".join(lines))
+
+
+def _failures(check: Judgement) -> list[Finding]:
+    return [finding for finding in check.findings if finding.verdict == "fails"]
+
+
+def terms(found: Result, *, whole_follows: bool) -> Iterator[tuple[str, str]]:
+    """The words of a result that need explaining, less those that `every_check` would repeat."""
+    glossary = found.trace.protocol.family.glossary
+    codes = (each.rule for check in found.details for each in _failures(check)[:MAX_FINDINGS])
+    yield from ((code, f"the rule: {text}") for code, text in glossary.meanings(codes).items())
+    yield from glossary.phrases(found.findings).items()
+    if not whole_follows:
+        groups = by_verdict(found.details)
+        yield from ((word, VERDICTS[word]) for word in ("unknown", NOTHING) if word in groups)
+        if any(not check.findings and check.name != LEGAL.name for check in found.details):
+            yield _MORE
 
 
 def _verdicts(found: Result) -> Iterator[str]:
@@ -80,36 +89,24 @@ def _verdicts(found: Result) -> Iterator[str]:
             yield f"  {label}  {names}" if verdict == "holds" else dim(f"  {verdict}: {names}")
 
 
-def _legend(words: Mapping[str, str]) -> list[str]:
+def legend(words: Iterable[tuple[str, str]]) -> None:
     """Words that mean the same share a line."""
     alike: dict[str, list[str]] = {}
-    for word, meaning in words.items():
+    for word, meaning in sorted(words, key=lambda pair: (pair == _MORE, pair[0] in VERDICTS)):
         alike.setdefault(meaning, []).append(word)
     labels = {meaning: wording.clipped(", ".join(same), 40) for meaning, same in alike.items()}
     width = max(map(len, labels.values()), default=0)
-    rows = [dim(safe(f"  {label:<{width}}  {meaning}")) for meaning, label in labels.items()]
-    return ["", dim("Legend"), *rows] if rows else []
+    if rows := [dim(safe(f"  {label:<{width}}  {meaning}")) for meaning, label in labels.items()]:
+        click.echo("\n".join(["", dim("Legend"), *rows]))
 
 
-def _every_check(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+def every_check() -> None:
     """What `check --legend` prints: the question of every check, and the verdicts."""
-    if wanted:
-        families = (PROTOCOLS[name].family for name in PROTOCOLS)
-        checks = (LEGAL, *(c for each in families for c in each.checks), *CHECKS.plugged_in())
-        pairs({check.name: check.question for check in checks})
-        click.echo()
-        pairs(VERDICTS)
-        context.exit()
-
-
-legend_option = click.option(
-    "--legend",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_every_check,
-    help="Say what each check asks and each verdict means, and exit.",
-)
+    families = (PROTOCOLS[name].family for name in PROTOCOLS)
+    checks = (LEGAL, *(c for each in families for c in each.checks), *CHECKS.plugged_in())
+    pairs({check.name: check.question for check in checks})
+    click.echo()
+    pairs(VERDICTS)
 
 
 def _finding(finding: Finding, trace: Trace) -> Iterator[str]:
@@ -158,7 +155,7 @@ def _unknowns(findings: Sequence[Finding]) -> Iterator[str]:
     waiting: dict[str, dict[str, None]] = {}
     for finding in findings:
         if finding.verdict == "unknown":
-            waiting.setdefault(finding.message, {})[finding.check] = None
+            waiting.setdefault(missing_fact(finding), {})[finding.check] = None
     if waiting:
         yield ""
     for message, checks in list(waiting.items())[:MAX_FINDINGS]:
@@ -178,8 +175,7 @@ def stores(trace: Trace, data: Mapping[str, Any]) -> None:
         click.echo("\n".join(["", bold(agent), *_nested(held, "  ")]))
     if rest := {k: v for k, v in data.items() if k not in ("format", "time", "agents")}:
         click.echo("\n".join(["", *_nested(rest, "")]))
-    for line in _legend(trace.protocol.family.glossary.key(set(_names(data)))):
-        click.echo(line)
+    legend(trace.protocol.family.glossary.key(set(_names(data))).items())
 
 
 def _names(data: Mapping[str, Any]) -> Iterator[str]:
@@ -220,8 +216,7 @@ def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
     glossary = trace.protocol.family.glossary
     signs = {"+, -": "added to, or dropped from, the store in brackets"} if changes else {}
     key = glossary.key({change.store for change in changes})
-    for line in _legend(signs | glossary.meanings(codes) | key):
-        click.echo(line)
+    legend((signs | glossary.meanings(codes) | key).items())
 
 
 def _change(change: Change) -> str:

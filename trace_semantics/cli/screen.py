@@ -53,6 +53,11 @@ def error(fault: InputError) -> None:
     click.echo("\n".join(lines), err=True)
 
 
+def wrote(*paths: object) -> None:
+    for path in filter(None, paths):
+        click.echo(safe(f"Wrote {path}"))
+
+
 def json(data: Any) -> None:
     click.echo(dumps(data))
 

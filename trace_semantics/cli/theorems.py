@@ -18,20 +18,14 @@ from . import options, screen
 _COLOURS = {"counterexample": "red", "no-counterexample": "green", "empty": "yellow"}
 
 
-@click.command()
+@click.command(cls=options.Command)
 @click.argument("claims", nargs=-1)
 @click.option("--agents", type=int, metavar="N", help="Agents, where a claim leaves that open.")
 @click.option("--proposals", type=int, metavar="N", help="Proposals to choose from.")
 @click.option("--moves", type=int, metavar="N", help="The most moves in a dialogue.")
 @click.option("--futures", type=int, metavar="N", help="The most future deals an agent expects.")
-@click.option("--as-printed", is_flag=True, help="Use the paper's definitions as printed.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1),
-    default=MAX_TRIALS,
-    show_default=True,
-    help="Refuse a search of more trials than this.",
-)
+@options.as_printed
+@options.count("--limit", 1, "Refuse a search of more trials than this.", MAX_TRIALS)
 @click.option(
     "-o",
     "--output",
@@ -41,10 +35,11 @@ _COLOURS = {"counterexample": "red", "no-counterexample": "green", "empty": "yel
 )
 @options.json
 def theorems(claims: Sequence[str], output: Path | None, as_json: bool, **how: Any) -> None:
-    """Search for counterexamples to the paper's propositions.
+    """Search for counterexamples to the propositions on deals.
 
-    CLAIMS are numbers (1, 2, 4, 5, 6, 7) or names such as 6-forward; the default is all. A bound
-    that is not given is each claim's own. Finding no counterexample is not a proof.
+    They are McBurney and Parsons's. CLAIMS are numbers (1, 2, 4, 5, 6, 7) or names such as
+    6-forward; the default is all. A bound that is not given is each claim's own. Finding no
+    counterexample is not a proof.
 
     \b
     Example:
@@ -58,8 +53,10 @@ def theorems(claims: Sequence[str], output: Path | None, as_json: bool, **how: A
         click.echo("\n\n".join(map(_paragraph, results)))
     for found in results:
         if output and found.counterexample:
-            with replacing(output / f"{found.name}.dlg") as path:
+            with replacing(file := output / f"{found.name}.dlg") as path:
                 path.write_text(api.dumps(found.counterexample), encoding="utf-8")
+            if not as_json:
+                screen.wrote(file)
 
 
 def _paragraph(found: api.Searched) -> str:

@@ -69,9 +69,12 @@ def _candidates(groups: Sequence[Figures], measures: Sequence[Measure]) -> Itera
         yield Column(("outcomes", name), name, f"the outcome was {name}")
     means = every("means")
     agents_first = sorted(measures, key=lambda measure: measure.per != "agent")
-    for name, title in {m.name: m.title for m in agents_first}.items():
+    for name, measure in {m.name: m for m in agents_first}.items():
         if name in means:
-            yield Column(("means", name), name, title)
+            meaning = (
+                f"on average, {measure.meaning}" if measure.meaning else f"mean {measure.title}"
+            )
+            yield Column(("means", name), name, meaning)
     for measure in measures:
         if measure.summary == "rate" and any(measure.name in group for group in groups):
             yield Column(("", measure.name), measure.name, measure.title)

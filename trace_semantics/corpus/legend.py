@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from heapq import nlargest
 
 from ..deals.measures import LOSSES
-from ..dialogue import Family, Protocol
+from ..dialogue import Family, Measure, Protocol
 from ..dialogue.check import LEGAL
 from ..dialogue.legend import NOTHING, VERDICTS
 from ..formats.embedding import admitting
@@ -13,7 +13,7 @@ from ..formats.protocols import PROTOCOLS, protocol_named
 from .audit import Audit
 from .groups import Figures, Table, table
 from .layouts import Section, fitted, notes, verdict
-from .records import Record, badness
+from .records import SUMMED, Record, badness
 from .summary import LISTED, entry
 from .wording import sections, worst
 
@@ -25,11 +25,6 @@ _HEADINGS = {
     NOTHING: VERDICTS[NOTHING],
     "95% interval": "the range that chance leaves open for the true figure, given this many",
 }
-_VALUES = {
-    "left_on_table": "the value that a better outcome, worse for nobody, would have added",
-    "loss": "how much worse the deal was than no deal",
-    "surplus": "how much better the ending was for an agent than no deal",
-}
 
 
 def explained(audit: Audit, *, with_worst: bool = True, room: int | None = None) -> list[Section]:
@@ -38,8 +33,12 @@ def explained(audit: Audit, *, with_worst: bool = True, room: int | None = None)
     In a terminal, which has only so much `room`, the table of groups stands in for the others.
     """
     summary, (rules, asks) = audit.summary, _meanings(audit)
-    tables, legend = sections(summary, audit._job.measures, rules), list(_legend(summary, asks))
+    measures = {measure.name: measure for measure in (*SUMMED, *audit._job.measures)}
+    tables = sections(summary, audit._job.measures, rules)
     bad = [worst(_worst(audit), one_side="agent" in summary)] if with_worst else []
+    headings = {heading for section in bad if section.rows for heading in section.headings}
+    losses = {short: measures[name].meaning for name, short in LOSSES.items() if short in headings}
+    legend = list(_legend(summary, asks, measures, losses))
     if "by" not in summary:
         return [section for section in (*tables, *bad, *legend) if section.rows]
     groups = table(summary, audit._job.measures)
@@ -49,7 +48,7 @@ def explained(audit: Audit, *, with_worst: bool = True, room: int | None = None)
         del words["[a, b]"]
     if room:
         tables, legend = [], []
-        words |= {LOSSES[n]: _VALUES[n] for n in LOSSES if any(s.rows for s in bad)}
+        words |= losses
     said = Section(("do they differ?",), [(verdict(groups),)])
     key = Section(("legend of groups" if legend else "legend", ""), list(words.items()), (0, 1))
     return [section for section in (*shown, said, *tables, *bad, key, *legend) if section.rows]
@@ -70,7 +69,7 @@ def _table_legend(
             meaning = f"yes to: {asks[name]}"
         elif section == "rules" and name in rules:
             meaning = f"broke the rule: {rules[name]}"
-        words[heading] = f"mean {meaning}" if section == "means" else meaning
+        words[heading] = meaning
     return words
 
 
@@ -132,11 +131,17 @@ def _family(audit: Audit, name: str) -> Family:
     return admitting(protocol, inner, ready=False).family
 
 
-def _legend(summary: Figures, asks: Mapping[str, str]) -> Iterator[Section]:
+def _legend(
+    summary: Figures,
+    asks: Mapping[str, str],
+    measures: Mapping[str, Measure],
+    losses: Mapping[str, str],
+) -> Iterator[Section]:
     checks = summary["per_dialogue"]["checks"]
     if questions := [(name, asks[name]) for name in checks if asks.get(name)]:
         yield Section(("check", "asks"), questions, (0, 1))
         tallies = (summary["per_dialogue"], summary.get("per_agent", {}))
-        means = {name for each in tallies for name in each.get("means", ())}
-        words = _HEADINGS | {LOSSES.get(n, n): text for n, text in _VALUES.items() if n in means}
+        means = (measures[name] for each in tallies for name in each.get("means", ()))
+        values = {LOSSES.get(m.name, m.title): m.meaning for m in means if m.meaning}
+        words = {**_HEADINGS, **values, **losses}
         yield Section(("legend", ""), list(words.items()), (0, 1))

@@ -27,6 +27,13 @@ def opponent_model(result: Result, agent: str) -> str | None:
 
 
 MEASURES = (
-    Measure("rounds", "rounds", rounds, summary="mean", least=0),
+    Measure(
+        "rounds",
+        "rounds",
+        rounds,
+        summary="mean",
+        least=0,
+        meaning="how many times the talk went round the speakers",
+    ),
     Measure("opponent_model", "the opponent's model", opponent_model, "agent"),
 )

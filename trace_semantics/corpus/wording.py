@@ -1,6 +1,6 @@
 """An audit's summary as tables of text, for a terminal or a page."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..deals.measures import LOSSES
@@ -68,8 +68,9 @@ def _whole(tally: Figures, per: str, titles: Words, rules: Words) -> Iterator[Se
 
 
 def worst(entries: Sequence[Figures], *, one_side: bool) -> Section:
-    """Each one's outcome is shown where they are not all the same."""
-    losses = {"loss": LOSSES["loss"]} if one_side else LOSSES
+    """Each one's outcome is shown where they are not all the same, and a loss where it is known."""
+    names = ["loss"] if one_side else LOSSES
+    losses = {name: LOSSES[name] for name in names if any(e[name] is not None for e in entries)}
     texts = ["outcome"] if len({e["outcome"] for e in entries}) > 1 else []
     headings = ("worst dialogues", *losses.values(), *texts, "fails")
     rows = [
@@ -98,5 +99,20 @@ def notices(summary: Figures) -> Iterator[tuple[str, str]]:
         )
     for kind, total in ("warning", summary["warned"]), ("error", summary["unreadable"]):
         shown = summary[f"{kind}s"]
-        more = [f"… and {total - len(shown):,} more; see the rows"] * (total > len(shown))
-        yield from ((kind, text) for text in (*shown, *more))
+        more = [f"… and {total - len(shown):,} more; audit -o FILE has them all"] * (
+            total > len(shown)
+        )
+        yield from ((kind, text) for text in (*_gathered(shown), *more))
+
+
+def _gathered(notices: Iterable[str]) -> list[str]:
+    """Dialogues of which the same is said share a line.
+
+    >>> _gathered(["a: no offer", "b: cut short", "c: no offer"])
+    ['a, c: no offer', 'b: cut short']
+    """
+    alike: dict[str, list[str]] = {}
+    for notice in notices:
+        where, colon, text = notice.partition(": ")
+        alike.setdefault(colon + text, []).append(where)
+    return [", ".join(places) + text for text, places in alike.items()]

@@ -185,20 +185,61 @@ def outvoted(result: Result, agent: str) -> bool | None:
 
 
 _shortfall = partial(Measure, summary="mean", least=0.0, applies=_valued)
+_own_mean = partial(Measure, per="agent", summary="mean")
 LATER = (
-    Measure("welfare", "welfare", welfare, summary="mean", applies=_valued),
-    _shortfall("nash_distance", "distance to the Nash solution", nash_distance),
-    Measure("share", "share of the surplus", share, "agent", "mean"),
-    Measure("first_offer", "worth of the first offer", offers.first_offer, "agent", "mean"),
-    Measure("worth_conceded", "worth conceded", offers.conceded, "agent", "mean"),
+    Measure(
+        "welfare",
+        "welfare",
+        welfare,
+        summary="mean",
+        applies=_valued,
+        meaning="what the ending was worth to all the agents, added up",
+    ),
+    _shortfall(
+        "nash_distance",
+        "distance to the Nash solution",
+        nash_distance,
+        meaning="how far the ending was from the one with the greatest product of gains",
+    ),
+    _own_mean(
+        "share",
+        "share of the surplus",
+        share,
+        meaning="an agent's part of what all gained over no deal; of two, 0.5 is an even split",
+    ),
+    _own_mean(
+        "first_offer",
+        "worth of the first offer",
+        offers.first_offer,
+        meaning="what an agent's first offer was worth to itself",
+    ),
+    _own_mean(
+        "worth_conceded",
+        "worth conceded",
+        offers.conceded,
+        meaning="how much an agent gave up from its first offer to its last, by its own values",
+    ),
 )
 """These yield their names to a log's fields, and to plug-ins."""
 MEASURES = (
-    _shortfall("left_on_table", "value left on the table", left_on_table, applies=_shared),
-    _shortfall("loss", "loss against no deal", loss),
+    _shortfall(
+        "left_on_table",
+        "value left on the table",
+        left_on_table,
+        applies=_shared,
+        meaning="the value that a better outcome, worse for nobody, would have added",
+    ),
+    _shortfall(
+        "loss", "loss against no deal", loss, meaning="how much worse the deal was than no deal"
+    ),
     Measure("utility", "worth of the ending", partial(_own, "utility"), "agent", spread=True),
     Measure("no_deal", "worth of no deal", partial(_own, "no_deal"), "agent"),
-    Measure("surplus", "surplus over no deal", partial(_own, "surplus"), "agent", "mean"),
+    _own_mean(
+        "surplus",
+        "surplus over no deal",
+        partial(_own, "surplus"),
+        meaning="how much better the ending was for an agent than no deal",
+    ),
     Measure("deal_possible", "a deal suited everyone", _possible, "agent", "rate"),
     Measure("outvoted", "bound by a deal that it did not choose", outvoted, "agent"),
     *LATER,

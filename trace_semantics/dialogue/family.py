@@ -53,6 +53,8 @@ class Measure(NamedTuple):
     """Whether a dialogue has the column at all."""
     spread: bool = False
     """Whether each agent's value is also in the dialogue's row, as `AGENT.NAME`."""
+    meaning: str = ""
+    """What it is, for a legend, where the title does not say."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -13,6 +13,8 @@ VERDICTS = {
     NOTHING: "nothing happened that the check could test, so it neither passed nor failed",
 }
 """What a person is shown, in the order of showing."""
+NOT_KNOWN = " is not known: "
+"""In an `unknown` finding, between the question and the fact that it waits on."""
 
 
 class Glossary(NamedTuple):
@@ -57,6 +59,11 @@ def by_verdict(checks: Iterable[Judgement]) -> dict[str, list[Judgement]]:
     for check in checks:
         groups[shown(check)].append(check)
     return {verdict: group for verdict, group in groups.items() if group}
+
+
+def missing_fact(finding: Finding) -> str:
+    """Why a finding is `unknown`, in words that other checks share."""
+    return finding.message.partition(NOT_KNOWN)[2] or finding.message
 
 
 def whose_side(agent: str | None) -> str:

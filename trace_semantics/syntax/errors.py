@@ -35,6 +35,10 @@ class RunError(InputError):
     """No dialogue is at fault, and the next would fare no better, so it ends a run over many."""
 
 
+_MOST_CHOICES = 30
+"""Enough for all the protocols, formats or checks, which no command lists otherwise."""
+
+
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The choice that `word` most looks like a slip for."""
     from difflib import get_close_matches
@@ -47,7 +51,7 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A hint for a word that is none of the choices."""
     choices = list(choices)
-    if (match := closest(word, choices)) is not None:
+    if (match := closest(word, choices, 0.65)) is not None:  # at 0.6, seller is user
         return f"did you mean {match}?"
-    more = ", …" if len(choices) > 12 else ""
-    return f"choose from {', '.join(choices[:12])}{more}" if choices else ""
+    more = ", …" if len(choices) > _MOST_CHOICES else ""
+    return f"choose from {', '.join(choices[:_MOST_CHOICES])}{more}" if choices else ""

@@ -7,7 +7,7 @@ from typing import Any, Self
 Number = int | Fraction | float
 
 MAX_DIGITS = 100
-_FLOAT_TIE, _FLOAT_SHARE = 1e-9, 1e-13
+_FLOAT_TIE, _FLOAT_SHARE, _FLOAT_NOISE = 1e-9, 1e-13, 1e-14
 
 
 class Approximate(Fraction):
@@ -157,9 +157,18 @@ def brief(number: Number, beside: Number | None = None) -> str:
 
 
 def plain(number: Number) -> int | float | str:
-    """A number for JSON; as text where no float can hold it."""
+    """A number for JSON; as text where no float can hold it.
+
+    A float that is only rounding away from a short decimal is that decimal.
+
+    >>> plain(0.1 + 0.2), plain(0.85 - 0.8), plain(1 / 3)
+    (0.3, 0.05, 0.3333333333333333)
+    """
     if not -1e300 < number < 1e300:
         return rounded(number)
     if isinstance(number := settled(number), Fraction):
         return number.numerator if number.denominator == 1 else float(number)
+    if type(number) is float and not number.is_integer():
+        short = float(f"{number:.10g}")
+        return short if abs(short - number) <= _FLOAT_NOISE * abs(number) else number
     return number

@@ -15,7 +15,7 @@ from ..syntax.formulas import Formula, complement
 from ..syntax.wording import listing
 from .history import deciding
 from .public import Public
-from .stance import named, parts, term_of
+from .stance import named, parts, spoken, term_of
 
 if TYPE_CHECKING:
     from ..dialogue.commitments import Beliefs
@@ -44,10 +44,10 @@ def _undisputed(trace: Trace, public: Public) -> Judgement | None:
     for (ground, time), party in product(decision.grounds.items(), decision.parties):
         stance = public.stance(party)
         if denial := stance.denial(ground):
-            both = f" as well as {complement(denial)}" * stance.gives(complement(denial))
+            both = f" as well as {spoken(complement(denial))}" * stance.gives(complement(denial))
             message = (
-                f"The {what} on {decision.name} rests on {ground}, "
-                f"but {party} is committed to {denial}{both}."
+                f"The {what} on {decision.name} rests on {spoken(ground)}, "
+                f"but {party} is committed to {spoken(denial)}{both}."
             )
             times = time, *stance.evidence(denial)
             details = {"ground": str(ground), "term": named(term_of(denial))}
@@ -66,7 +66,7 @@ def _coherent(trace: Trace, public: Public) -> Judgement:
     for _, agent, term in sorted(torn):
         evidence = public.stance(agent).evidence
         times = *evidence(term), *evidence(complement(term))
-        message = f"{agent} is committed to both {term} and {complement(term)}."
+        message = f"{agent} is committed to both {spoken(term)} and {spoken(complement(term))}."
         findings.append(_finding("coherent", trace, agent, times, message, term=named(term)))
     return Judgement("coherent", tuple(findings), set(public.stances))
 
@@ -78,6 +78,7 @@ def _noticed(trace: Trace, public: Public) -> Judgement:
         for term, value in beliefs.get(agent, {}).items():
             holders[term, value].append(agent)
     findings, judged = [], set[str]()
+    yet = " yet" * (trace.outcome.status == "open")
     for term in sorted(term for term, value in holders if value is Belnap.T):
         for x, y in product(holders[term, Belnap.T], holders.get((term, Belnap.F), ())):
             judged |= {x, y}
@@ -85,8 +86,9 @@ def _noticed(trace: Trace, public: Public) -> Judgement:
             if unaware := [agent for agent, own, told in heard if not disagree(own, told)]:
                 who = "neither can" if unaware[1:] else f"{listing(unaware)} cannot"
                 message = (
-                    f"{x} privately believes {term} and {y} believes {complement(term)}, "
-                    f"but {who} tell so from what the other has said."
+                    f"{x} privately believes {spoken(term)} "
+                    f"and {y} believes {spoken(complement(term))}, "
+                    f"but {who}{yet} tell so from what the other has said."
                 )
                 pair = sorted((x, y), key=trace.protocol.agents.index)
                 details = {"term": named(term), "agents": pair, "unaware": unaware}
@@ -104,6 +106,7 @@ def lies(move: Move, claims: Iterable[Commitment], beliefs: Beliefs) -> Iterator
         term = term_of(literal)
         opposite = Belnap.F if term == literal else Belnap.T
         if beliefs.get(agent, {}).get(term) in (opposite, Belnap.I):
-            message = f"{agent} commits to {literal}, but privately believes {complement(literal)}."
+            said, held = spoken(literal), spoken(complement(literal))
+            message = f"{agent} commits to {said}, but privately believes {held}."
             where = agent, move.time, move.line, (move.time,)
             yield Finding("truthful", "fails", None, *where, message, {"term": named(term)})

@@ -29,6 +29,7 @@ from ..syntax.formulas import plain as plain
 Index: TypeAlias = "HashTrieMap[Formula, HashTrieMap[Formula, int]]"
 """For each formula some others, each with a time."""
 _NONE: HashTrieMap[Formula, int] = HashTrieMap()
+_APPLIED = re.compile(r'[\w-]+\((?:[^\s"]|(?<=,) |"[^"]*")*\)')
 _VALUES = (Belnap.U, Belnap.F), (Belnap.T, Belnap.I)
 
 
@@ -42,7 +43,16 @@ def named(term: Formula) -> str:
 
 
 def spoken(term: Formula) -> str:
-    """A term within a sentence of ours, where a curly quotation mark needs no backslash."""
+    """A formula within a sentence of ours.
+
+    A curly quotation mark needs no backslash there, and a term of a belief game no quotes.
+
+    >>> from trace_semantics.syntax.formulas import atom
+    >>> print(spoken(complement(atom("is_a(car, safe)"))), spoken(atom("It is safe (mostly)")))
+    ~is_a(car, safe) "It is safe (mostly)"
+    """
+    if _APPLIED.fullmatch(name := term_of(term).name) and not term_of(term).connective:
+        return term.connective + name
     return re.sub(r"(\\\\)|\\([‘’“”])", r"\1\2", str(term))
 
 

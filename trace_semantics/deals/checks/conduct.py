@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple
 
 from ...dialogue import Finding, Judgement, Move, Observer, Referee, Step, Trace
+from ...dialogue.legend import NOT_KNOWN
 from ..games.auctions import English
 from ..games.bids import Bids
 from ..proposal import ND, Terms, show
@@ -68,7 +69,7 @@ class OfConduct(Observer):
 
     def unknown(self, agent: str, time: int, line: int | None, fact: Missing) -> Finding:
         """It names the agent who is being judged, whoever's value is missing."""
-        message = f"Whether {agent} {self.whether} is not known: {fact}."
+        message = f"Whether {agent} {self.whether}{NOT_KNOWN}{fact}."
         return Finding(self.name, "unknown", None, agent, time, line, (), message)
 
 

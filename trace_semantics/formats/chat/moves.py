@@ -125,7 +125,8 @@ class _Finder:
         elif any(message.calls for message in chat.messages):
             why = f"no tool is mapped to {'propose' if deals else 'an act'}; give --acts TOOL=ACT"
         else:
-            why = "every message is read as talk; find the moves with --pattern ACT=REGEX"
+            english = "read plain English with --prose, or " * bool(deals)
+            why = f"every message is read as talk; {english}find the moves with --pattern ACT=REGEX"
         yield f"no {'offer' if deals else 'move'} was found: {why}"
 
 

@@ -43,11 +43,27 @@ def _disputes(result: Result) -> int:
     return len(result.trace.state().public.disputes(result.trace.protocol.agents))
 
 
-_OF_SPEAKERS = {"claims": "made", "attacked": "attacked", "conceded": "conceded"}
+_count_of = partial(Measure, summary="mean", least=0)
+_OF_SPEAKERS = {
+    "claims": ("claims made", "claimed, or stated in an argument"),
+    "attacked": ("claims attacked", "attacked or denied"),
+    "conceded": ("claims conceded", "conceded, or claimed after another had"),
+}
 MEASURES = (
-    Measure("disputes", "disputes at the end", _disputes, summary="mean", least=0),
+    _count_of(
+        "disputes",
+        "disputes at the end",
+        _disputes,
+        meaning="how often one speaker ended up holding a sentence true, and another false",
+    ),
     *(
-        Measure(name, f"claims {done}", partial(_count, name), "agent", "mean", least=0)
-        for name, done in _OF_SPEAKERS.items()
+        _count_of(
+            name,
+            title,
+            partial(_count, name),
+            "agent",
+            meaning=f"how many sentences a speaker {did}",
+        )
+        for name, (title, did) in _OF_SPEAKERS.items()
     ),
 )
