@@ -12,6 +12,10 @@ from .text import label, row, superscript, wrap
 
 LEGEND, TRAY = "cluster_legend", "_tray"
 _SPACING = {"nodesep": "0.3", "ranksep": "0.36"}
+_ZEROS = str.maketrans("123456789¹²³⁴⁵⁶⁷⁸⁹", "0" * 9 + "⁰" * 9)
+
+Blank = tuple[str, bool, str, str]
+"""What a node's size depends on: its style, whether it is new, and its text with digits as 0."""
 
 
 def panel_name(number: int) -> str:
@@ -19,11 +23,11 @@ def panel_name(number: int) -> str:
 
 
 def titled(title: str, note: str) -> Any:
-    """An empty `Digraph` under a heading."""
-    from graphviz import Digraph
+    """An empty graph under a heading."""
+    from .source import Source
 
     heading = row(wrap(title, 64, 3), 17, style.INK, bold=True)
-    graph = Digraph("view", node_attr=dict(style.NODE), edge_attr=dict(style.EDGE))
+    graph = Source("view", node_attr=dict(style.NODE), edge_attr=dict(style.EDGE))
     graph.attr(label=label(heading, row(wrap(note, 90, 4), 12, style.MUTED)), labelloc="t")
     graph.attr(pad="0.2", fontname=style.FONT)
     return graph
@@ -61,6 +65,20 @@ def panel_to_dot(panel: Panel, downward: bool) -> str:
     return str(graph.source)
 
 
+def blank(node: Node) -> Blank:
+    lines, small = ("\n".join(part).translate(_ZEROS) for part in node_lines(node))
+    return node.style, node.new, lines, small
+
+
+def blanks_to_dot(blanks: Sequence[Blank]) -> str:
+    """Nodes alone, for their sizes."""
+    graph = titled("", "")
+    for number, (name, new, lines, small) in enumerate(blanks):
+        text = _lettered(lines.split("\n"), small.split("\n"))
+        graph.node(f"n{number}", text, **style.node(name, new))
+    return str(graph.source)
+
+
 def legend(meanings: Mapping[str, str], items: Sequence[Node | Edge | Cell]) -> dict[str, str]:
     """The meanings of the styles that these use."""
     used = {item.style for item in items} | {"new" for item in items if item.new}
@@ -73,7 +91,7 @@ def _fill(graph: Any, prefix: str, cells: int) -> None:
         graph.node(f"{prefix}_gap{number}", "", shape="point", style="invis")
 
 
-@lru_cache(maxsize=1024)  # a page meets the same node in frame after frame
+@lru_cache(maxsize=16_384)  # a page meets the same node in frame after frame
 def node_lines(node: Node) -> tuple[list[str], list[str]]:
     """The lines of a node's label, and of its small print."""
     if node.style == "dot":
@@ -93,7 +111,10 @@ def edge_lines(edge: Edge) -> list[str]:
 
 
 def node_label(node: Node) -> str:
-    lines, small = node_lines(node)
+    return _lettered(*node_lines(node))
+
+
+def _lettered(lines: list[str], small: list[str]) -> str:
     return label(row(lines, 14, style.INK), row(small, 10, style.MUTED))
 
 

@@ -87,7 +87,8 @@ class Corpus(NamedTuple):
 
 def packed(value: Any) -> str:
     """As base 64, in which no text can close the element that holds it."""
-    return b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode())).decode()
+    text = json.dumps(value, separators=(",", ":"), check_circular=False)
+    return b64encode(zlib.compress(text.encode(), 4)).decode()
 
 
 def _animations(story: Story) -> str:
@@ -99,14 +100,17 @@ def _animations(story: Story) -> str:
 def _template() -> Any:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
+    files = PackageLoader(__package__, ".")
     pages = Environment(
-        loader=PackageLoader(__package__, "."),
+        loader=files,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     pages.filters.update(packed=packed, animations=_animations)
+    # Scripts and most styles are no templates, and to compile them would only take time.
+    pages.globals["verbatim"] = lambda name: files.get_source(pages, name)[0].rstrip()
     return pages.get_template("page.html")
 
 
