@@ -210,7 +210,7 @@ def test_a_game_at_a_terminal_is_saved_when_it_is_stopped(stop):
         os.write(ours, b"propose {price: 9}\n")
         wait_for(b"buyer> ")
         os.write(ours, b"\x03") if stop == "Ctrl-C" else child.send_signal(signal.SIGTERM)
-        wait_for(b"Saved 3 moves")
+        wait_for(b"Wrote 3 moves")
     os.close(ours)
     assert child.returncode == (130 if stop == "Ctrl-C" else 143)
     assert len(saved()) == 3

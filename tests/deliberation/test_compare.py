@@ -94,7 +94,7 @@ def test_the_limit_shortens_the_claim():
         ("general bop", "share no language"),
         ("general genral", "did you mean general"),
         ("persuasion persuasion", "persuasion"),
-        ("ppd persuasion", "ppd cannot start from here"),
+        ("ppd persuasion", "the moves cannot be listed"),
         ("agree-to-disagree agree-to-disagree", "neither protocol has a move"),
         ("general latest-offer dialogues/three-friends.dlg", "already illegal under latest-offer"),
         ("general alternating dialogues/dinner.dlg --agents 3", "declares its own"),
