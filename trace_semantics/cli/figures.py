@@ -13,7 +13,8 @@ def _asked(_: click.Context, __: click.Parameter, texts: Sequence[str]) -> list[
     """Each figure's name and file."""
     asked: dict[str, tuple[str, str]] = {}
     for text in texts:
-        from ..api.figures import FIGURES, figure_form
+        from ..api.figures import figure_form
+        from ..corpus.figures import FIGURES
 
         name, _equals, path = text.partition("=")
         if not path:
