@@ -66,6 +66,26 @@ def test_every_protocol_can_be_played_through_a_pipe(name):
     assert len(saved()) > 1
 
 
+def test_what_was_only_heard_has_answers_and_a_form_for_offers():
+    heard = "protocol: agree-to-disagree\nobserved: yes\nagents: x, y, z\n"
+    monitor = ts.Monitor(heard + "x -> y: offer safe:t\ny -> x: offer safe:f", agent="y")
+    offers = ["y -> x: offer …", "y -> z: offer …"]
+    assert monitor.moves() == ["y -> x: grant safe:t", "y -> x: deny safe:t", *offers]
+    monitor.play("-> x deny safe:t")
+    assert monitor.moves() == ["y -> x: grant safe:t", "y -> x: disagree safe", *offers]
+    assert monitor.acts() == ["offer", "grant", "disagree", "say"]
+
+
+def test_a_move_after_an_unfinished_turn_is_legal_and_the_turn_is_blamed():
+    monitor = ts.Monitor("protocol: ppd\nagents: a, b\nassertions b: p, q\na: why p")
+    assert {"a: why q", "b: retract p"} <= set(monitor.moves())
+    assert "retract" in monitor.acts("b")
+    with pytest.raises(ts.InputError, match="illegal: Only assertions can be challenged"):
+        monitor.play("b: why r")
+    found = monitor.play("b: retract p")
+    assert [(f.rule, f.agent, f.time) for f in found if f.check == "legal"] == [("opening", "a", 1)]
+
+
 def test_a_lawful_transcript_can_be_typed_line_by_line():
     for name in ("detour", "paul-and-olga", "street-party", "cellar"):
         whole = ts.load(ROOT / "dialogues" / f"{name}.dlg")

@@ -148,12 +148,12 @@ class Monitor:
 
         One that is unreadable or illegal raises `InputError`, which says why, and changes nothing.
         """
-        from ..guard.lines import begun_in, completed, move_in, refusal
+        from ..guard.lines import begun_in, completed, move_in, own_breaches, refusal
 
         line = completed(line, self._live.language, self._agent)
         live = self._live.admitting(begun_in(line, self._live.language))
         move = move_in(line, live.language, live.run.time)
-        if breaches := live.run.replay.step(move).breaches:
+        if breaches := own_breaches(live.run.replay.step(move)):
             raise refusal(breaches, live.run.opening.protocol.family.glossary)
         findings, self._live = live.make(move, keep=True), live
         return findings

@@ -72,6 +72,16 @@ class Observed(Game[BeliefLanguage, Heard]):
         told = told.insert((x, y), mine._replace(acts=mine.acts.insert((act, content))))
         return Heard(beliefs, told, said, tuple(news)), ()
 
+    def answers(self, state: Heard, time: int, x: str) -> Iterator[Move]:
+        """What an agent might say of what it has heard. Any other legal move is an offer."""
+        for y in self.agents:
+            mine, theirs = state.between(x, y), state.between(y, x)
+            for p in sorted((p for act, p in theirs.acts if act == "offer"), key=show):
+                yield from (Move(time, x, act, p, listener=y) for act in ("grant", "deny"))
+            for term in sorted({p.term for p in theirs.said.held if isinstance(p, Fact)}, key=show):
+                if disagree(mine.said.value(term), theirs.said.value(term)):
+                    yield Move(time, x, "disagree", term, listener=y)
+
     def _fault(self, mine: Told, theirs: Told, y: str, act: str, p: Proposition | Term) -> Fault:
         again = (act, p) in mine.acts
         if isinstance(p, Term):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..beliefs.observed import Observed
 from ..deals.language.moves import DealLanguage
 from ..deals.proposal import Range
 from ..dialogue import Move, Step, Trace
@@ -15,7 +16,9 @@ from .lines import FREE
 RECENT = 12
 """Answers are offered to so many of the latest moves."""
 _NEW = "something_new"
-_FILLERS = (_NEW, f"fact {_NEW}", f"action {_NEW}", f'"{_NEW}"', f"{_NEW} => other_{_NEW}")
+_FILLERS = [
+    form.format(_NEW) for form in ("{}", "fact {}", "action {}", '"{}"', "{0} => other_{0}", "{}:t")
+]
 _TO_STATEMENTS = ("why {0}", "concede {0}", "claim {1}", "{1} since …")
 _TO_QUESTIONS = ("{0} since …", "claim {0}", "claim {1}", "concede {0}", "retract {0}")
 _TO_OWN = ("retract {0}", "retract assertion {0}")
@@ -36,6 +39,9 @@ def suggestions(trace: Trace, agent: str, *, listed: bool) -> Iterator[Suggestio
         return
     if "since" in language.acts:
         yield from _answers(trace, agent)
+    if isinstance(game := trace.protocol.game, Observed):
+        lines = (show_move(move, language) for move in game.answers(trace.state(), 0, agent))
+        yield from (Suggestion(line, [line]) for line in lines)
     name = language.quoted(agent)
     others = [language.quoted(other) for other in language.agents if other != agent][:RECENT]
     heads = [f"{name} -> {other}" for other in others if "listener" in language.envelope]
@@ -50,10 +56,9 @@ def suggestions(trace: Trace, agent: str, *, listed: bool) -> Iterator[Suggestio
 
 
 def echoes(trace: Trace, agent: str) -> Iterator[str]:
-    """Each act about what was lately said, or about a new fact. These find what no form does."""
+    """Each act about what was lately said. These find what no form does."""
     language, steps = trace.protocol.language, trace.steps[-RECENT:]
-    said = [f"{_NEW}:t", *(language.show(step.move).partition(" ")[2] for step in steps)]
-    for about in dict.fromkeys([*said, *(text.rpartition(":")[0] for text in said)]):
+    for about in dict.fromkeys(["", *(language.show(s.move).partition(" ")[2] for s in steps)]):
         yield from (f"{language.quoted(agent)}: {act} {about}" for act in language.acts)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..dialogue import Breach, Language, Move
+from ..dialogue import Breach, Language, Move, Step
 from ..dialogue.legend import Glossary
 from ..formats.dlg.games import games_in
 from ..formats.dlg.lines import Line, read_envelope, read_move
@@ -36,12 +36,15 @@ def completed(text: str, language: Language, speaker: str | None) -> str:
         if named.call or named.speaker is None or named.speaker in language.agents:
             return text
         if first not in language.acts:
-            hint = suggestion(named.speaker, language.agents)
-            raise InputError(f"{quote(named.speaker)} is not an agent", hint=hint)
+            raise _stranger(named.speaker, language)
     if speaker is None:
         raise InputError("this line names no speaker", hint="write AGENT: MOVE")
     address, said = (part.strip() for part in _ADDRESS.findall(text)[0])
     return f"{language.quoted(speaker)} {address}".rstrip() + f": {said}"
+
+
+def _stranger(name: str, language: Language) -> InputError:
+    return InputError(f"{quote(name)} is not an agent", hint=suggestion(name, language.agents))
 
 
 def speaker_in(line: str, language: Language) -> str | None:
@@ -53,23 +56,24 @@ def begun_in(line: str, language: Language) -> set[str]:
     return set(games_in([Line(Scanner(line), [], [])], language))
 
 
+def own_breaches(step: Step) -> list[Breach]:
+    """A move that shows an earlier one to be at fault, as by cutting a turn short, is legal."""
+    return [breach for breach in step.breaches if not breach.blames]
+
+
 def refusal(breaches: Sequence[Breach], glossary: Glossary) -> InputError:
     """Why a move is not allowed, and what the rules that it breaks say."""
     said = " ".join(dict.fromkeys(breach.message for breach in breaches))
-    early = all(breach.blames for breach in breaches)
     rules = glossary.meanings(breach.rule for breach in breaches)
     hint = "; ".join(f"rule {code}: {meaning}" for code, meaning in rules.items())
-    return InputError(
-        f"{'illegal while a duty is unmet' if early else 'illegal'}: {said}", hint=hint
-    )
+    return InputError(f"illegal: {said}", hint=hint)
 
 
 def move_in(line: str, language: Language, previous: int) -> Move:
     scanner = Scanner(line, "move", previous + 1)
     envelope = read_envelope(scanner, language, frozenset())
     if (speaker := envelope.speaker) is not None and speaker not in language.agents:
-        hint = suggestion(speaker, language.agents)
-        raise InputError(f"{quote(speaker)} is not an agent", hint=hint)
+        raise _stranger(speaker, language)
     move = read_move(envelope, Line(scanner, [], []), language, previous)
     if move.target and move.target > previous:
         raise InputError(f"there is no move {move.target} to reply to")

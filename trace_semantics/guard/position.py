@@ -19,7 +19,7 @@ from ..together.game import Together
 from ..together.language import RESUME
 from ..together.parts import parts
 from .forms import Suggestion, echoes, suggestions
-from .lines import move_in
+from .lines import move_in, own_breaches
 from .run import Run
 
 MOST_LISTED = 2_000
@@ -71,7 +71,7 @@ class Position:
     def legal(self, line: str) -> Move | None:
         with suppress(InputError):
             move = move_in(line, self.language, self.run.time)
-            return None if self.run.replay.step(move).breaches else move
+            return None if own_breaches(self.run.replay.step(move)) else move
         return None
 
     def options(self, agent: str) -> Iterator[tuple[str, Move]]:
