@@ -120,10 +120,10 @@ def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[St
 def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
     """C_i^t: stamped proposals, and the arrows of the statements that stand (TS1 to TS8)."""
     objects = public_objects(trace := trace.part(General), agent, at)
-    return _public_from(objects, statements(trace, agent, at))
+    return public_from(objects, statements(trace, agent, at))
 
 
-def _public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
+def public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
     rows = standing(record, objects)
     return Category(objects, rows if record.only_offers else closure(rows))
 
@@ -304,7 +304,7 @@ def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[
 def forgetful(
     objects: Sequence[Stamped], record: Statements, others: Iterable[Proposal] = ()
 ) -> Functor[Stamped, Proposal]:
-    public = _public_from(objects, record)
+    public = public_from(objects, record)
     return Functor(
         public, preferences_from(objects, record, others), {item: item.proposal for item in objects}
     )

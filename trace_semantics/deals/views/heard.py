@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from functools import cache
 
 from ...category import Category
-from ...category.bitsets import closure
 from ...dialogue import Move, Step, Trace
 from ..games.general import General
 from ..proposal import Stamped
-from ..stores.arrows import standing
-from ..stores.categories import legal_steps, rules, stamps
+from ..stores.categories import legal_steps, public_from, rules, stamps
 from ..stores.order import StatedOrder
 from ..stores.statements import Reversal
 
@@ -34,7 +32,7 @@ class Heard:
                 self.reversal = self.record.hear(step.move, monotonic) or self.reversal
 
     def store(self) -> Category[Stamped]:
-        return Category(self.objects, closure(standing(self.record, self.objects)))
+        return public_from(self.objects, self.record)
 
 
 class Listener:
