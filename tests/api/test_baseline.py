@@ -207,6 +207,18 @@ def test_the_table_is_of_changes_and_no_dialogue(sides, run, name, row):
     assert "unpaired" not in run("audit", new, "--baseline", old).output
 
 
+def test_the_legend_defines_every_measure(sides, run, tmp_path):
+    new, old = sides([44, 48], [40, 40])
+    said = run("audit", new, "--baseline", old, "--table", tmp_path / "changes.md").output
+    legend = " ".join(said.rpartition("\nlegend")[2].split())
+    lines = (tmp_path / "changes.md").read_text(encoding="utf-8").splitlines()
+    meanings = dict(line[4:].split("**: ") for line in lines if line.startswith("- **"))
+    assert meanings["legal"] == "yes to: Did every move keep to the protocol?"
+    assert "the check holds" not in meanings.values()
+    for name in compared(new, old)[0]:
+        assert f"{name} {meanings[name]}" in legend
+
+
 def test_a_comparison_survives_pickling(sides):
     found = ts.audit((both := sides([44], [40]))[0], baseline=both[1], pair="scenario")
     assert pickle.loads(pickle.dumps(found)).summary == found.summary

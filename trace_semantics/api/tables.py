@@ -1,14 +1,13 @@
-"""Writing an audit's table of groups by measures."""
+"""Writing an audit's table: of groups by measures, or of changes against a baseline."""
 
 from ..corpus.audit import Audit
 from ..corpus.copies import is_audit_table
 from ..corpus.groups import table
-from ..corpus.legend import table_legend
+from ..corpus.legend import measure_legend, table_legend
 from ..corpus.walking import require_spared
 from ..formats.options import PathLike
 from ..formats.output import writing
-from ..render.changes import changes_text
-from ..render.groups import table_format
+from ..render.audit_tables import changes_text, table_format
 from ..syntax import InputError
 
 
@@ -21,7 +20,7 @@ def write_table(audit: Audit, path: PathLike) -> None:
     if not audit.summary["per_dialogue"]["rows"]:
         raise InputError("no dialogue here could be read, so there is no table to write")
     if "baseline" in audit.summary and "by" not in audit.summary:
-        text = changes_text(audit.summary, path)
+        text = changes_text(audit.summary, measure_legend(audit), path)
     else:
         found = table(audit.summary, audit._job.measures)
         text = text_of(found, table_legend(audit, found))

@@ -13,9 +13,8 @@ import trace_semantics as api
 
 from ..corpus.copies import is_audit_rows, is_audit_table
 from ..corpus.gate import requirements
-from ..corpus.groups import Figures
 from ..corpus.layouts import Section
-from ..corpus.legend import explained
+from ..corpus.legend import explained, measure_legend
 from ..corpus.rows import delimiter
 from ..corpus.walking import require_spared
 from ..corpus.wording import headline, notices
@@ -99,7 +98,7 @@ def audit(
         for kind, text in notices(summary):
             screen.notice(kind, text)
         if old:
-            _compared(summary, room)
+            _compared(found, room)
     require_readable(found)
     for name, path in plots:
         api.plot(found, name, path)
@@ -112,11 +111,12 @@ def audit(
         raise SystemExit(1)
 
 
-def _compared(summary: Figures, room: int) -> None:
+def _compared(found: api.Audit, room: int) -> None:
     from ..corpus.baseline import wording as against
 
+    summary = found.summary
     click.echo("\n" + screen.safe(against.headline(summary)))
-    for section in against.sections(summary):
+    for section in against.sections(summary, measure_legend(found)):
         click.echo("\n" + "\n".join(_table(section, room)))
     for kind, text in against.notices(summary):
         screen.notice(kind, text)
@@ -128,7 +128,7 @@ def require_readable(found: api.Audit) -> None:
 
 
 def _require_table(table: str, output: str | None, paths: Sequence[str], how: Options) -> None:
-    from ..render.groups import table_format
+    from ..render.audit_tables import table_format
 
     table_format(table)
     require_spared(table, paths, how, is_audit_table)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..viewing.figures import Concessions, Estimate, Figure, Matchups, Nothing, Outcomes, Rates
 from .audit import Audit
+from .groups import NONE, group_name
 from .intervals import Mean, Rate
 from .records import Record
 from .sides import Side
@@ -23,14 +24,10 @@ Member = tuple[str, Side]
 """An agent, after the name of its group."""
 
 
-def _name(values: Any) -> str:
-    return ", ".join(value or "(none)" for value in values)
-
-
 def _tallies(audit: Audit) -> dict[str, Any]:
     if "by" not in (summary := audit.summary):
         return {ALL: summary["per_dialogue"]}
-    return {_name(group["values"]): group for group in summary["by"]["groups"]}
+    return {group_name(group["values"]): group for group in summary["by"]["groups"]}
 
 
 def _of_agents(audit: Audit) -> bool:
@@ -46,7 +43,7 @@ def _members(audit: Audit) -> Iterator[tuple[Record, list[Member]]]:
         if not record.missed:
             judged = [side for side in record.sides if audit._job.agent in (None, side.agent)]
             groups = split.groups(per, record) if audit._by else whole
-            yield record, [(_name(groups.get(s.agent) or groups[None]), s) for s in judged]
+            yield record, [(group_name(groups.get(s.agent) or groups[None]), s) for s in judged]
 
 
 def _estimate(found: Mapping[str, Any], key: str) -> Estimate:
@@ -116,7 +113,7 @@ def matchups(audit: Audit) -> Figure:
     ending = next(iter(audit.summary["per_dialogue"]["outcomes"]))
     shares, endings = (defaultdict[tuple[str, str], Mean](Mean) for _ in range(2))
     for record, members in _members(audit):
-        players = {side.agent: side.model or "(none)" for side in record.sides} if named else {}
+        players = {side.agent: side.model or NONE for side in record.sides} if named else {}
         players = players or {side.agent: group for group, side in members}
         for _, side in members:
             for opponent in {name for agent, name in players.items() if agent != side.agent}:
@@ -128,7 +125,7 @@ def matchups(audit: Audit) -> Figure:
         return Nothing("no dialogue sets two agents against each other")
     cells = {pair: Estimate(m.mean, m.of) for pair, m in sorted((shares or endings).items())}
     title = "Mean share of the surplus" if shares else f"Rate of “{ending}”"
-    return Matchups(title, "model" if named else _name(audit._by), cells)
+    return Matchups(title, "model" if named else group_name(audit._by), cells)
 
 
 def _deals(audit: Audit) -> Iterator[tuple[str, Side, Side]]:

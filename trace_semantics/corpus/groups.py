@@ -1,7 +1,7 @@
 """The table of groups by measures, as plain data: `table(audit.summary, own_measures)`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..dialogue import Measure
@@ -13,6 +13,8 @@ Figures = Mapping[str, Any]
 LEVEL = 0.05
 FEW, ALIKE = "too few", "all alike"
 """Why a measure has no test."""
+NONE = "(none)"
+"""Stands for a field that some rows lack."""
 BAD_DEALS = {"chosen": "chose a bad deal", "outvoted": "outvoted into a bad deal"}
 
 
@@ -51,6 +53,10 @@ class Table(NamedTuple):
     columns: Sequence[Column]
     lines: Sequence[Line]
     tests: Mapping[str, Figures]
+
+
+def group_name(values: Iterable[str]) -> str:
+    return ", ".join(value or NONE for value in values)
 
 
 def any_outvoted(tally: Figures) -> bool:

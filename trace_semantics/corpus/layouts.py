@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from ..syntax.wording import clipped, counted, listing, width
-from .groups import ALIKE, FEW, LEVEL, Cell, Column, Line, Table
+from .groups import ALIKE, FEW, LEVEL, NONE, Cell, Column, Line, Table
 
 MAX_GROUPS = 30
 _SIGNS = {"Cramér's V": "V", "eta squared": "η²"}
@@ -43,6 +43,10 @@ def _both(cell: Cell | None, column: Column) -> str:
     return f"{_value(cell, column)} {_ends(cell, column)}".rstrip()
 
 
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
 def _tested(table: Table, column: Column) -> list[str]:
     """The test's p, and the size of the effect."""
     if not table.tests:
@@ -51,12 +55,11 @@ def _tested(table: Table, column: Column) -> list[str]:
         return [test["why"], ""]
     p, effect = test["p_adjusted"], test["effect"]
     marks = "*" * test["differ"] + "†" * bool(test["left_out"])
-    shown = "<0.001" if p < 0.001 else f"{p:.3f}"
-    return [shown + marks, f"{_SIGNS[effect['name']]} {effect['size']:.2f}"]
+    return [p_value(p) + marks, f"{_SIGNS[effect['name']]} {effect['size']:.2f}"]
 
 
 def _names(line: Line) -> list[str]:
-    return [re.sub(r"[\r\n]+", " ", value) or "(none)" for value in line.values] or ["all"]
+    return [re.sub(r"[\r\n]+", " ", value) or NONE for value in line.values] or ["all"]
 
 
 def _wrapped(name: str, most: int) -> str:

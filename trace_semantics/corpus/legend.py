@@ -54,6 +54,19 @@ def explained(audit: Audit, *, with_worst: bool = True, room: int | None = None)
     return [section for section in (*shown, said, *tables, *bad, key, *legend) if section.rows]
 
 
+def measure_legend(audit: Audit) -> dict[str, str]:
+    """What each measure that is set against a baseline means."""
+    _, asks = _meanings(audit)
+    known = {"deal": "the dialogue ended in a deal", "moves": "how many moves were made"}
+    known |= {name: _yes_to(question) for name, question in asks.items()}
+    known |= {m.name: m.meaning or m.title for m in (*SUMMED, *audit._job.measures)}
+    return {name: known.get(name, _yes_to("")) for name in audit.summary["baseline"]}
+
+
+def _yes_to(question: str) -> str:
+    return f"yes to: {question}" if question else "the check holds"
+
+
 def table_legend(audit: Audit, groups: Table) -> dict[str, str]:
     return _table_legend(groups, *_meanings(audit))
 
@@ -65,8 +78,8 @@ def _table_legend(
     if groups.per == "agent" and any(column.key[0] == "checks" for column in groups.columns):
         words["checks"] = "each is asked of the agent's own side alone"
     for (section, name), heading, meaning in groups.columns:
-        if section == "checks" and asks.get(name):
-            meaning = f"yes to: {asks[name]}"
+        if section == "checks":
+            meaning = _yes_to(asks.get(name, ""))
         elif section == "rules" and name in rules:
             meaning = f"broke the rule: {rules[name]}"
         words[heading] = meaning

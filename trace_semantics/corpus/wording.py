@@ -24,7 +24,7 @@ def headline(summary: Figures) -> str:
     return f"{counted(summary['dialogues'], 'dialogue')}{unreadable}; {moves}{talk}{side}"
 
 
-def _number(value: Any) -> str:
+def number(value: Any) -> str:
     if not isinstance(value, int | float):
         return value or ""
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
@@ -40,8 +40,8 @@ def _rate(rate: Figures | None) -> list[str]:
 def _mean(mean: Figures | None) -> list[str]:
     if not mean:
         return ["0", "", ""]
-    ends = "" if mean["low"] is None else f"[{_number(mean['low'])}, {_number(mean['high'])}]"
-    return [f"{mean['of']:,}", _number(mean["mean"]), ends]
+    ends = "" if mean["low"] is None else f"[{number(mean['low'])}, {number(mean['high'])}]"
+    return [f"{mean['of']:,}", number(mean["mean"]), ends]
 
 
 def _rule(code: str, rules: Words) -> str:
@@ -74,7 +74,7 @@ def worst(entries: Sequence[Figures], *, one_side: bool) -> Section:
     texts = ["outcome"] if len({e["outcome"] for e in entries}) > 1 else []
     headings = ("worst dialogues", *losses.values(), *texts, "fails")
     rows = [
-        [e["id"], *(_number(e[name]) for name in (*losses, *texts)), ", ".join(e["fails"])]
+        [e["id"], *(number(e[name]) for name in (*losses, *texts)), ", ".join(e["fails"])]
         for e in entries
     ]
     return Section(headings, rows, (0, *range(len(losses) + 1, len(headings))))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ...syntax.wording import counted, listing
-from ..groups import Figures
-from ..layouts import MAX_GROUPS, Section
+from ..groups import Figures, group_name
+from ..layouts import MAX_GROUPS, Section, p_value
 from ..summary import LISTED
-from ..wording import _number
+from ..wording import Words, number
 from .change import MCNEMAR, SIGN, T_TEST
 
 _HEADINGS = ("pairs", "old", "new", "change", "95% interval", "p", "effect", "test")
@@ -33,18 +33,18 @@ _TESTS = {
 
 
 def _signed(value: float, rate: bool) -> str:
-    return "+" * (value > 0) + (f"{100 * value:.1f}" if rate else _number(value))
+    return "+" * (value > 0) + (f"{100 * value:.1f}" if rate else number(value))
 
 
 def _cells(change: Figures) -> list[str]:
     rate, p, effect = change["kind"] == "rate", change["p"], change["effect_size"]
     cells = [f"{change['pairs']:,}"]
     if change["pairs"]:
-        cells += [f"{change[k]:.1%}" if rate else _number(change[k]) for k in ("old", "new")]
+        cells += [f"{change[k]:.1%}" if rate else number(change[k]) for k in ("old", "new")]
         cells += [_signed(change["difference"], rate)]
     if p is not None:
         cells += [f"[{_signed(change['low'], rate)}, {_signed(change['high'], rate)}]"]
-        cells += ["<0.001" if p < 0.001 else f"{p:.3f}", "" if effect is None else f"{effect:.2f}"]
+        cells += [p_value(p), "" if effect is None else f"{effect:.2f}"]
     untested = "none: too few pairs" if change["pairs"] < 2 else "none: values too large"
     return [*cells, *[""] * (len(_HEADINGS) - 1 - len(cells)), change["test"] or untested]
 
@@ -65,7 +65,7 @@ def _groups(summary: Figures) -> Section:
     groups.sort(key=lambda group: group["values"])
     names = {n: None for g in groups for n, change in g["baseline"].items() if _moved(change)}
     rows = [
-        [name, ", ".join(v or "(none)" for v in g["values"]), *_cells(g["baseline"][name])]
+        [name, group_name(g["values"]), *_cells(g["baseline"][name])]
         for name in names
         for g in groups
         if name in g["baseline"]
@@ -79,7 +79,7 @@ def _groups(summary: Figures) -> Section:
 def _setback(entry: Figures) -> str:
     def fall(name: str, old: float, new: float) -> str:
         if name != "deal":
-            return f"{name} {_number(old)} → {_number(new)}"
+            return f"{name} {number(old)} → {number(new)}"
         return "lost its deal" if (old, new) == (1, 0) else f"deals {old:.0%} → {new:.0%}"
 
     verb = "now fails" if len(entry["new"]) == len(entry["old"]) == 1 else "more often fails"
@@ -104,12 +104,13 @@ def headline(summary: Figures) -> str:
     )
 
 
-def legend(tables: Sequence[Section]) -> dict[str, str]:
+def legend(tables: Sequence[Section], measures: Words) -> dict[str, str]:
     used = {row[-1] for table in tables for row in table.rows}
-    return _LEGEND | {test: text for test, text in _TESTS.items() if test in used} if used else {}
+    tests = {test: text for test, text in _TESTS.items() if test in used}
+    return {**measures, **_LEGEND, **tests} if used else {}
 
 
-def sections(summary: Figures) -> list[Section]:
+def sections(summary: Figures, measures: Words) -> list[Section]:
     pairing = summary["pairing"]
     worse = [(entry["id"], _setback(entry)) for entry in pairing["worse"]]
     found = [changes(summary), _groups(summary)]
@@ -117,7 +118,7 @@ def sections(summary: Figures) -> list[Section]:
     for side, entries in pairing["unpaired"].items():
         rows = [(entry["id"], _WHY[entry["why"]]) for entry in entries]
         found += [_listed((f"unpaired, {side}", "why"), rows, pairing["unpaired_count"][side])]
-    found += [Section(("legend", ""), list(legend(found[:2]).items()), (0, 1))]
+    found += [Section(("legend", ""), list(legend(found[:2], measures).items()), (0, 1))]
     return [section for section in found if section.rows]
 
 

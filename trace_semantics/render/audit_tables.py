@@ -1,4 +1,4 @@
-"""An audit's table of groups as a file: LaTeX, Markdown or CSV."""
+"""An audit's table of groups, or of changes against a baseline, in LaTeX, Markdown or CSV."""
 
 import csv
 import io
@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..corpus.groups import Table
+from ..corpus.baseline import wording as against
+from ..corpus.groups import Figures, Table
 from ..corpus.layouts import Section, across, down, verdict
 from ..formats.options import PathLike
 from ..formats.spreadsheet import guarded
@@ -15,6 +16,7 @@ from ..syntax import InputError
 from .latex import MACROS, escape
 
 Legend = Mapping[str, str]
+_KEYS = ("difference", "low", "high", "p", "test", "effect_size", "old", "new", "pairs", "left_out")
 _BAND = 4
 """How many groups stand side by side on a page."""
 _FIT = r"""\ifdefined\resizebox\ifdim\wd0>\linewidth
@@ -54,10 +56,10 @@ def _latex(table: Table, legend: Legend) -> str:
         tests = table.tests if start + _BAND >= len(table.lines) else {}
         band = table._replace(lines=table.lines[start : start + _BAND], tests=tests)
         bands.append(across(band, "beside" if len(table.lines) < 3 else "beneath", 10))
-    return latex_of(bands, [verdict(table)] if table.tests else [], legend)
+    return _latex_of(bands, [verdict(table)] if table.tests else [], legend)
 
 
-def latex_of(sections: Sequence[Section], remarks: Sequence[str], legend: Legend) -> str:
+def _latex_of(sections: Sequence[Section], remarks: Sequence[str], legend: Legend) -> str:
     body = [line for section in sections for line in _tabular(section)]
     body += [r"\scriptsize\raggedright\noindent", *map(escape, remarks)]
     body += [
@@ -81,10 +83,10 @@ def _plain(text: str) -> str:
 
 
 def _markdown(table: Table, legend: Legend) -> str:
-    return markdown_of(down(table), [verdict(table)] if table.tests else [], legend)
+    return _markdown_of(down(table), [verdict(table)] if table.tests else [], legend)
 
 
-def markdown_of(section: Section, remarks: Sequence[str], legend: Legend) -> str:
+def _markdown_of(section: Section, remarks: Sequence[str], legend: Legend) -> str:
     headings, rows, textual = section
     rule = [":--" if k in textual else "--:" for k in range(len(headings))]
     cells = [[_plain(c) if k in textual else c for k, c in enumerate(row)] for row in rows]
@@ -110,6 +112,10 @@ def _csv(table: Table, _: Legend) -> str:
         rows.append([*line.values, line.rows])
         for cell, results in zip(line.cells, tested, strict=True):
             rows[-1] += [*(cell or (None, None, None, 0)), *results]
+    return _csv_of(rows)
+
+
+def _csv_of(rows: Sequence[Sequence[Any]]) -> str:
     csv.writer(file := io.StringIO()).writerows(map(guarded, row) for row in rows)
     return file.getvalue()
 
@@ -122,3 +128,17 @@ def table_format(path: PathLike) -> Callable[[Table, Legend], str]:
         message = f"cannot tell a table's format from {path}"
         raise InputError(message, hint="end it with .tex, .md or .csv")
     return _FORMATS[suffix]
+
+
+def changes_text(summary: Figures, measures: Legend, path: PathLike) -> str:
+    """As the file's extension asks."""
+    if not (changes := summary["baseline"]):
+        raise InputError("no dialogue has a partner in the baseline, so there is no table to write")
+    if (suffix := Path(path).suffix.lower()) == ".csv":
+        rows = [[name, *(change[k] for k in _KEYS)] for name, change in changes.items()]
+        return _csv_of([["measure", *_KEYS], *rows])
+    section = against.changes(summary)
+    legend = against.legend([section], measures)
+    return (
+        _latex_of([section], [], legend) if suffix == ".tex" else _markdown_of(section, [], legend)
+    )
