@@ -6,6 +6,8 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from trace_semantics.cli import main
+from trace_semantics.render.layout import engine
+from trace_semantics.syntax import InputError
 
 settings.register_profile(
     "seeded",
@@ -37,3 +39,12 @@ def run(monkeypatch):
     """Run `tracesem` from the project's root; any exception but an exit fails the test."""
     monkeypatch.chdir(ROOT)
     return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.fixture
+def layout():
+    """Skip where pygraphviz cannot be loaded."""
+    try:
+        engine()
+    except InputError as error:
+        pytest.skip(str(error))

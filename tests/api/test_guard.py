@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 import trace_semantics as ts
+from tests.helpers import checks
 from trace_semantics import InputError, Monitor
 from trace_semantics.plugins import move_check, trace_check
 
@@ -40,10 +41,6 @@ def after(*said, setup=BIKE, protocol="alternating", agent="buyer", **options):
     for n, message in enumerate(said):
         guard.hear("buyer" if n % 2 else "seller", message)
     return guard
-
-
-def checks(findings, verdict="fails"):
-    return {finding.check for finding in findings if finding.verdict == verdict}
 
 
 @pytest.mark.parametrize(

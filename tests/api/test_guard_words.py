@@ -8,6 +8,7 @@ from itertools import product
 import pytest
 
 import trace_semantics as ts
+from tests.helpers import checks
 from trace_semantics import Monitor
 from trace_semantics.guard.run import Run
 
@@ -41,10 +42,6 @@ def after(*said, protocol="latest-offer", setup=BIKE, **options):
     for n, message in enumerate(said):
         guard.hear(("seller", "buyer")[n % 2], message)
     return guard
-
-
-def checks(findings, verdict="fails"):
-    return {finding.check for finding in findings if finding.verdict == verdict}
 
 
 @pytest.mark.parametrize("words", TRUE + FALSE)

@@ -11,7 +11,6 @@ import trace_semantics as ts
 from bilattice import FOUR, Belnap, Fact, Term, Theory
 from trace_semantics.category import Category
 from trace_semantics.render import notebook
-from trace_semantics.render.layout import engine
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 MARKUP = "<script>x</script> & $a$"
@@ -48,14 +47,6 @@ def display(shell, capsys):
         return data
 
     return formatted
-
-
-@pytest.fixture
-def layout():
-    try:
-        engine()
-    except ts.InputError as error:
-        pytest.skip(str(error))
 
 
 def tree(html):

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from trace_semantics import explore, load, loads, play, replay
+from tests.helpers import example
+from trace_semantics import explore, loads, play, replay
 from trace_semantics.beliefs import views
 from trace_semantics.syntax import InputError
 from trace_semantics.viewing import Focus
@@ -12,10 +13,6 @@ from trace_semantics.viewing.state_graph import MOST_STATES, state_graph
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 HEAD = "protocol: agree-to-disagree\nagents: a, b\n"
 DISPUTE = HEAD + "believes a: p:t\nbelieves b: p:f\nwants a -> b: p:t\n"
-
-
-def example(name):
-    return load(DIALOGUES / f"{name}.dlg")
 
 
 def view(name, transcript, at=None, agents=(), term=None):

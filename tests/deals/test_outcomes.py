@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 import trace_semantics as ts
+from tests.helpers import example
 from trace_semantics.deals.views.outcomes import MOST_AGENTS, MOST_OUTCOMES
 from trace_semantics.dialogue import traced
 from trace_semantics.syntax import InputError
@@ -17,10 +18,6 @@ from trace_semantics.viewing import Focus, drawings
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 HEAD = "protocol: latest-offer\nagents: a, b\n"
 SALE = HEAD + "issue p: 0..10\nutility a: p\nutility b: 10 - p\n"
-
-
-def example(name):
-    return ts.load(DIALOGUES / f"{name}.dlg")
 
 
 def plot(dialogue, at=None, agents=()):

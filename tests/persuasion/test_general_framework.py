@@ -7,10 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trace_semantics as ts
-
-
-def illegal(result):
-    return [finding for finding in result.findings if finding.check == "legal"]
+from tests.helpers import illegal
 
 
 def read(text, agents="p, o"):

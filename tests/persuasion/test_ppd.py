@@ -7,13 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import trace_semantics as ts
+from tests.helpers import illegal
 from trace_semantics.persuasion.ppd.logic import CONFLICT, DEFAULT_RULES, RULES, Theory
 from trace_semantics.syntax import Scanner
 from trace_semantics.syntax.formulas import parse_formula
-
-
-def illegal(result):
-    return [finding for finding in result.findings if finding.check == "legal"]
 
 
 def read(text):

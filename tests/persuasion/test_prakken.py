@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
+from tests.helpers import illegal
 from trace_semantics.persuasion.prakken.family import replies
 from trace_semantics.syntax import InputError
 from trace_semantics.viewing import Focus, drawings
@@ -14,10 +15,6 @@ DIALOGUES = Path(__file__).parents[2] / "dialogues"
 HEAD = "protocol: prakken-2005\nagents: P, O\n"
 ARGUED = "P: claim r; O [1]: why r; P [2]: r since q, q =>[r2] r"
 REBUTTED = f"{ARGUED}; O [3]: ~r since t, t =>[r4] ~r"
-
-
-def illegal(result):
-    return [finding for finding in result.findings if finding.check == "legal"]
 
 
 def read(moves):

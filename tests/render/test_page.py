@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import trace_semantics as ts
+from tests.helpers import example
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 EXAMPLES = sorted(ts.load_all(DIALOGUES), key=lambda dialogue: len(dialogue.moves))
@@ -44,10 +45,6 @@ def visit(page, tmp_path):
     for event, listener in listeners.items():
         page.remove_listener(event, listener)
     assert faults == []
-
-
-def example(name):
-    return ts.load(DIALOGUES / f"{name}.dlg")
 
 
 def at(part, time):

@@ -15,6 +15,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import trace_semantics as ts
+from tests.helpers import example
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 BY_VIEWS = {tuple(ts.views(each)): each for each in ts.load_all(DIALOGUES) if each.moves[1:]}
@@ -112,10 +113,6 @@ def look(browser, size, tmp_path):
         return browser(outer.as_uri(), f"(async () => {{ {SCRIPT} {statements} }})()")
 
     return looked
-
-
-def example(name, **how):
-    return ts.load(DIALOGUES / f"{name}.dlg", **how)
 
 
 def haggling():

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 import trace_semantics as ts
 from bilattice import Belnap
 from trace_semantics.render import latex, style
-from trace_semantics.render.layout import engine
 from trace_semantics.render.picture import render
 from trace_semantics.render.tikz import LONGEST_SIDE
 from trace_semantics.viewing import Cell, Edge, Graph, Node, Panel, Plot, Point, Series, Table
 from trace_semantics.viewing.diamond import diamond
+
+pytestmark = pytest.mark.usefixtures("layout")
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 NAMES = [
@@ -23,14 +24,6 @@ NAMES = [
     *(r"\input{x}", r"\end{document}", "a--b", "<x>|", "&amp;", "[a];", "%s"),
 ]
 FOREIGN = ["café", "Łódź", "Việt", "Ωμέγα", "Щука", "北京", "سلام", "🍕", "x⁻¹²", "H₂O"]
-
-
-@pytest.fixture(autouse=True)
-def layout():
-    try:
-        engine()
-    except ts.InputError as error:
-        pytest.skip(str(error))
 
 
 @pytest.fixture

@@ -10,9 +10,8 @@ import pytest
 import trace_semantics as ts
 from bilattice import Belnap, Term
 from trace_semantics.syntax import Scanner
-from trace_semantics.syntax.formulas import parse_formula
+from trace_semantics.syntax.formulas import parse_formula, plain
 from trace_semantics.theories.history import public_at
-from trace_semantics.theories.stance import plain
 
 DIALOGUES = Path(__file__).parents[2] / "dialogues"
 SALE = "protocol: latest-offer + discussion\nagents: sam, bea\n"
