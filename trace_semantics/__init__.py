@@ -25,10 +25,11 @@ if TYPE_CHECKING:
     from .api.check import check
     from .api.compare import Comparison, compare
     from .api.convert import convert
+    from .api.drawing import draw, views
     from .api.equivalence import Equivalence
     from .api.explore import Exploration, explore, play
     from .api.figures import plot
-    from .api.inspect import belief_theory, changes, draw, stores, views
+    from .api.inspect import belief_theory, changes, stores
     from .api.load import build, dumps, load, load_all, loads
     from .api.monitor import Monitor
     from .api.report import report
@@ -109,10 +110,11 @@ _HOMES = {
     "api.check": "check",
     "api.compare": "Comparison compare",
     "api.convert": "convert",
+    "api.drawing": "draw views",
     "api.equivalence": "Equivalence",
     "api.explore": "Exploration explore play",
     "api.figures": "plot",
-    "api.inspect": "belief_theory changes draw stores views",
+    "api.inspect": "belief_theory changes stores",
     "api.load": "build dumps load load_all loads",
     "api.monitor": "Monitor",
     "api.report": "report",

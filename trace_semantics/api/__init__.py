@@ -1,7 +1,12 @@
 """The functions behind the commands, each a few lines over the layers below.
 
-`trace_semantics` exports them: `load` and `convert` read and write, `check` and `monitor` judge,
-`inspect`, `report` and `tables` show, and `explore`, `compare`, `synthesis` and `theorems` search.
-`semantics` gives a dialogue's meaning as a value, `equivalence` compares two, and `values` draws
-the mathematics by itself. `figures` plots an audit.
+| Job                      | Modules                                                  |
+|--------------------------|----------------------------------------------------------|
+| read and write           | `load`, `convert`                                        |
+| judge                    | `check`, `monitor`                                       |
+| a dialogue's meaning     | `inspect`, `semantics`, `equivalence`                    |
+| pictures                 | `drawing`, and `values` for the mathematics by itself    |
+| pages                    | `report`, and `contrast` for two dialogues side by side  |
+| an audit for a paper     | `tables`, `figures`                                      |
+| search                   | `explore`, `compare`, `synthesis`, `theorems`            |
 """

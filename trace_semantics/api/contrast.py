@@ -7,9 +7,8 @@ from ..dialogue import Trace
 from ..render.page.html import Contrast, Line, Point, Story, Verdict
 from ..syntax import InputError
 from ..syntax.wording import clipped, counted
-from .equivalence import equivalence
+from .equivalence import SIDES, equivalence
 
-_SIDES = "first", "second"
 _STATES = {
     "fails": "fails",
     "holds": "holds",
@@ -57,7 +56,7 @@ def _moves(pairs: Sequence[Pair]) -> Iterator[Point]:
 
 def _legality(pairs: Sequence[Pair]) -> Iterator[Point]:
     """For each side, the first move that breaks a rule where the other side's does not."""
-    for k, side in enumerate(_SIDES):
+    for k, side in enumerate(SIDES):
         own = [(line, p) for p in pairs if (line := p[k]) and line.broken]
         if only := [(line, p) for line, p in own if not ((other := p[1 - k]) and other.broken)]:
             line, pair = only[0]

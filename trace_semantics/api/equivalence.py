@@ -27,13 +27,13 @@ from ..dialogue import Move, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
 from ..dialogue.result import JSON_FORMAT
 from ..syntax.wording import clipped
-from .semantics import public_theory
+from ..theories.history import public_theory
 
 MOST_LISTED = 20
 """Of each agent's differences of one kind."""
 ONE_BY_ONE = 100
 """Each comparison builds the stores afresh, so after this many moves the search goes by halves."""
-_SIDES = "first", "second"
+SIDES = "first", "second"
 _VALUES = {"t": "true", "f": "false", "u": "unknown", "i": "both true and false"}
 
 
@@ -136,7 +136,7 @@ def _differences(one: Trace, two: Trace, s: int | None, t: int | None) -> Iterat
     ours, theirs = one.protocol.agents, two.protocol.agents
     for agent in dict.fromkeys((*ours, *theirs)):
         if agent not in ours or agent not in theirs:
-            message = f"Only the {_SIDES[agent in theirs]} has the agent {agent}."
+            message = f"Only the {SIDES[agent in theirs]} has the agent {agent}."
             yield Difference("agents", agent, message)
             continue
         orders = zip(_orders(one, agent, s), _orders(two, agent, t), strict=True)
@@ -183,11 +183,11 @@ def _orders(trace: Trace, agent: str, at: int | None) -> tuple[Category[Any], Ca
 
 def _ranked(agent: str, a: Category[Proposal], b: Category[Proposal]) -> Iterator[str]:
     """If the Hasse arrows of each are in the other, so are all their arrows."""
-    for side, ours, theirs in zip(_SIDES, (a, b), (b, a), strict=True):
+    for side, ours, theirs in zip(SIDES, (a, b), (b, a), strict=True):
         for less, more in ours.hasse():
             if (less, more) not in theirs:
                 yield f"Only in the {side} does {agent} prefer {show(more)} to {show(less)}."
-    for side, ours, theirs in zip(_SIDES, (a, b), (b, a), strict=True):
+    for side, ours, theirs in zip(SIDES, (a, b), (b, a), strict=True):
         ranked = set(chain.from_iterable(ours.hasse()))
         for item in ours.objects:
             if item not in theirs.index and item not in ranked:
@@ -200,7 +200,7 @@ def _held(agent: str, a: Theory, b: Theory) -> Iterator[str]:
             first, second = (_VALUES[str(theory.value(term))] for theory in (a, b))
             values = f"{first} in the first, but {second} in the second"
             yield f"By what {agent} has said, {term} is {values}."
-    for side, ours, theirs in zip(_SIDES, (a, b), (b, a), strict=True):
+    for side, ours, theirs in zip(SIDES, (a, b), (b, a), strict=True):
         for rule in ours.rules:
             if rule not in theirs:
                 said = f"{rule.antecedent} gives {rule.consequent}"

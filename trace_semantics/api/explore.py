@@ -18,7 +18,7 @@ from ..syntax import InputError
 from ..syntax.numbers import plain
 from ..syntax.wording import listing
 from ..viewing.strategy import strategy_graph
-from .inspect import picture_format, write_picture
+from .drawing import picture_format, write_picture
 
 MAX_PLAYED = 1000
 

@@ -36,14 +36,10 @@ from ..deals.stores.frontier import consensus, frontier
 from ..dialogue import Trace, Transcript, traced
 from ..syntax import InputError
 from ..syntax.wording import listing
-from ..theories.history import public_at
-from .inspect import _agents, _time
+from ..theories.history import public_theory
+from .inspect import chosen_agents, chosen_time
 
 V = TypeVar("V", bound=Category[Any] | Theory)
-
-
-def public_theory(trace: Trace, agent: str, at: float | None) -> Theory:
-    return public.as_theory(agent) if (public := public_at(trace, at)) else Theory()
 
 
 @dataclass(frozen=True)
@@ -88,7 +84,7 @@ class Timeline(Generic[V]):
     def _moment(self, time: float) -> float:
         if not isinstance(time, int | float):
             raise InputError(f"a time is a number, and {time!r} is not")
-        return _time(self.trace, time + len(self) if -len(self) <= time <= -1 else time)
+        return chosen_time(self.trace, time + len(self) if -len(self) <= time <= -1 else time)
 
     def _inclusion(self, s: float, t: float) -> Functor[Any, Any]:
         if self._moment(s) > self._moment(t):
@@ -115,7 +111,9 @@ class Indexed(Generic[V]):
     def __getitem__(self, key: str | tuple[str, float]) -> Timeline[V] | V:
         match key:
             case str():
-                return Timeline(self.trace, _agents(self.trace, key)[0], self.name, self.build)
+                return Timeline(
+                    self.trace, chosen_agents(self.trace, key)[0], self.name, self.build
+                )
             case (str() as agent, time):
                 return self[agent][time]
         raise InputError(f"the index is [agent] or [agent, time], and {key!r} is neither")
@@ -159,7 +157,7 @@ class Semantics:
 
     def consensus(self, at: float | None = None) -> Category[Proposal]:
         """What all who remain have said that they prefer, over all proposals made."""
-        return consensus(self.trace, _time(self.trace, at))
+        return consensus(self.trace, chosen_time(self.trace, at))
 
     def frontier(self, at: float | None = None) -> list[Proposal]:
         """The proposals that the consensus puts below no other."""

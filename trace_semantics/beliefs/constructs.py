@@ -22,7 +22,6 @@ from typing import Any
 from bilattice import Fact, Rule, Theory
 
 from ..dialogue import Change, Trace
-from ..syntax import InputError, suggestion
 from .game import AgreeToDisagree, State, game
 from .syntax import show
 
@@ -32,8 +31,6 @@ _UPDATES = {"offer": "Definition 5", "grant": "Definition 6", "deny": "Definitio
 def theory(trace: Trace, agent: str, at: float | None = None) -> Theory:
     """B_x at a time: the closure of the agent's first beliefs and the offers that it took up."""
     rules = game(trace)
-    if agent not in rules.agents:
-        raise InputError(f"{agent} is not an agent", hint=suggestion(agent, rules.agents))
     taken = (
         step.move.content
         for step in trace.until(at)

@@ -1,10 +1,11 @@
 """The command `tracesem`: arguments and terminal output only.
 
-`results` sets out verdicts and stores.
-`commands` has the table of commands, with `check`, `stores` and `draw`; each of the others is
-imported when it runs. `options` has the flags that they share, `screen` the printing, `gate`
-what came of `--require`, `signals` the stopping, `sitting` the loop of `play --as`, and
-`keyboard` its input. `figures` has the flag `--plot`.
+`commands` has the table of commands, with `check`, `stores` and `draw`. Each of the others is
+imported when it runs: `audit`, `compare`, `convert`, `explore`, `play`, `report` and `theorems`.
+
+`options` has the flags that they share, `figures` the flag `--plot`, and `signals` the stopping.
+`screen` prints: `results` sets out verdicts and stores, `tables` an audit, and `gate` what came of
+`--require`. `sitting` is the loop of `play --as`, and `keyboard` its input.
 """
 
 import atexit

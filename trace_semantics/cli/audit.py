@@ -1,10 +1,8 @@
-"""The command `audit`, and its summary as text."""
+"""The command `audit`."""
 
 import os
 import shutil
-import textwrap
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Sequence
 from typing import Any, cast
 
 import click
@@ -13,15 +11,13 @@ import trace_semantics as api
 
 from ..corpus.copies import is_audit_rows, is_audit_table
 from ..corpus.gate import requirements
-from ..corpus.layouts import Section
 from ..corpus.legend import explained, measure_legend
 from ..corpus.rows import delimiter
 from ..corpus.walking import require_spared
 from ..corpus.wording import headline, notices
 from ..formats.options import Options
 from ..syntax import InputError, Place
-from ..syntax.wording import width
-from . import figures, gate, options, screen
+from . import figures, gate, options, screen, tables
 
 
 @click.command(cls=options.Command)
@@ -93,8 +89,7 @@ def audit(
     else:
         click.echo(headline(summary))
         room = shutil.get_terminal_size((100, 24)).columns
-        for section in explained(found, room=room):
-            click.echo("\n" + "\n".join(_table(section, room if "by" in summary else None)))
+        tables.show(explained(found, room=room), room if "by" in summary else None)
         for kind, text in notices(summary):
             screen.notice(kind, text)
         if old:
@@ -116,8 +111,7 @@ def _compared(found: api.Audit, room: int) -> None:
 
     summary = found.summary
     click.echo("\n" + screen.safe(against.headline(summary)))
-    for section in against.sections(summary, measure_legend(found)):
-        click.echo("\n" + "\n".join(_table(section, room)))
+    tables.show(against.sections(summary, measure_legend(found)), room)
     for kind, text in against.notices(summary):
         screen.notice(kind, text)
 
@@ -134,27 +128,3 @@ def _require_table(table: str, output: str | None, paths: Sequence[str], how: Op
     require_spared(table, paths, how, is_audit_table)
     if output and os.path.realpath(output) == os.path.realpath(table):
         raise InputError("--table and -o name the same file", Place(table), "choose another name")
-
-
-def _folded(rows: list[list[str]], room: int) -> Iterator[list[str]]:
-    """With the text of the last column broken into lines that fit."""
-    used = sum(max(map(width, column)) + 2 for column in list(zip(*rows, strict=True))[:-1])
-    for *cells, text in rows:
-        first, *more = textwrap.wrap(text, max(24, room - used), break_on_hyphens=False) or [""]
-        yield [*cells, first]
-        yield from ([""] * len(cells) + [line] for line in more)
-
-
-def _table(section: Section, room: int | None = None) -> Iterator[str]:
-    head = list(zip_longest(*(heading.split("\n") for heading in section.headings), fillvalue=""))
-    rows = [[screen.safe(cell) for cell in row] for row in (*head, *section.rows)]
-    if room and len(section.headings) - 1 in section.textual:
-        rows = list(_folded(rows, room))
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    for number, row in enumerate(rows):
-        gaps = (" " * (w - width(cell)) for cell, w in zip(row, widths, strict=True))
-        cells = (
-            cell + gap if k in section.textual else gap + cell
-            for k, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-        )
-        yield click.style("  ".join(cells).rstrip(), bold=number < len(head) or None)

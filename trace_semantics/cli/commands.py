@@ -18,17 +18,14 @@ from ..syntax.errors import RunError
 from ..theories.history import theory_steps
 from . import gate, options, results, screen, signals
 
-_MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
-_MODULES |= {"explore": "games", "play": "play"}
+_MODULES = ("audit", "compare", "convert", "explore", "play", "report", "theorems")
 
 
 class _Table(UserDict[str, Any]):
-    """Commands by name. One that stands as its module's name is imported when it is wanted."""
+    """Commands by name. One that has a module of its own is imported when it is wanted."""
 
     def __getitem__(self, name: str) -> Any:
-        if isinstance(found := self.data[name], str):
-            return getattr(import_module(f".{found}", __package__), name)
-        return found
+        return self.data[name] or getattr(import_module(f".{name}", __package__), name)
 
 
 class _Commands(click.Group):
@@ -52,7 +49,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=_Table(_MODULES),
+    commands=_Table(dict.fromkeys(_MODULES)),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="trace-semantics")

@@ -14,7 +14,7 @@ from ..corpus.walking import require_spared
 from ..dialogue import Transcript
 from ..dialogue.legend import Glossary
 from ..formats.dlg import writer as dlg_writer
-from ..formats.output import replacing
+from ..formats.output import writing
 from ..searching.compare import DEPTH, MAX_PAIRS
 from ..syntax import InputError
 from ..syntax.wording import clipped, counted, listing
@@ -101,9 +101,8 @@ def compare(
     screen.warnings(found.start)
     witness = found.counterexample or (found.stores and found.stores.counterexample)
     if output and witness:
-        with replacing(output) as scratch:
-            text = dlg_writer.write(witness, Path(output).parent)
-            scratch.write_text(text, "utf-8", "backslashreplace")
+        with writing(output) as file:
+            file.write(dlg_writer.write(witness, Path(output).parent))
     elif output:
         screen.notice("warning", f"there is no counterexample, so {output} is not written")
     _show(found.to_json(), _comparison(found), as_json)
@@ -115,7 +114,7 @@ def _show(data: dict[str, Any], lines: Iterator[str], as_json: bool) -> None:
     if as_json:
         screen.json(data)
     else:
-        click.echo("\n".join(map(screen.safe, lines)))
+        screen.say(lines)
 
 
 def _equivalence(found: Equivalence, a: str, b: str) -> Iterator[str]:

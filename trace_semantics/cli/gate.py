@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import click
-
 from ..corpus.gate import Standing
 from . import screen
 
@@ -17,4 +15,4 @@ def tell(standings: Iterable[Standing], agent: str | None, *, with_met: bool = F
         elif standing.short:
             screen.notice("error", f"--require {standing}")
         elif with_met:
-            click.echo(screen.safe(f"--require {standing}"))
+            screen.say(f"--require {standing}")

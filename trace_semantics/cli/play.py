@@ -16,7 +16,6 @@ from ..formats.output import writing
 from ..syntax import InputError, Place
 from ..syntax.wording import counted
 from . import options, screen
-from .games import _over
 
 
 @click.command(cls=options.Command)
@@ -58,7 +57,7 @@ def play(
     if len(played.moves) - len(transcript.moves) == depth:
         click.echo(f"Stopped at the depth of {counted(depth, 'move')}.", err=True)
     elif len(played.moves) == len(transcript.moves):
-        _over(transcript)
+        screen.no_move_follows(transcript)
 
 
 def _sit(transcript: api.Transcript, player: str, output: str | None, seed: int) -> None:
@@ -70,7 +69,7 @@ def _sit(transcript: api.Transcript, player: str, output: str | None, seed: int)
     file = _new_file(transcript.id, output)
     keyboard.prepare()
     try:
-        click.echo(screen.safe(f"The game is kept in {file}."))
+        screen.say(f"The game is kept in {file}.")
         sitting.run(lambda: _save(monitor.transcript, file))
     except KeyboardInterrupt:
         click.echo()

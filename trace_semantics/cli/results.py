@@ -9,11 +9,11 @@ import click
 from ..dialogue import Change, Finding, Judgement, Move, Result, Trace, Transcript
 from ..dialogue.check import LEGAL
 from ..dialogue.envelope import show_move
-from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, missing_fact, whose_side
-from ..dialogue.result import CHECKS, checks_under, remarks
+from ..dialogue.legend import VERDICTS, by_verdict, missing_fact, whose_side
+from ..dialogue.result import CHECKS, remarks
 from ..formats.protocols import PROTOCOLS
 from ..formats.translate import pointer
-from ..render.telling import store_rules
+from ..render.telling import questions, store_rules, undecided, with_words
 from ..syntax import wording
 from ..syntax.wording import counted, listing
 from .screen import bold, clipped, dim, pairs, safe, warnings
@@ -68,16 +68,14 @@ def terms(found: Result, *, whole_follows: bool) -> Iterator[tuple[str, str]]:
     yield from ((code, f"the rule: {text}") for code, text in glossary.meanings(codes).items())
     yield from glossary.phrases(found.findings).items()
     if not whole_follows:
-        groups = by_verdict(found.details)
-        yield from ((word, VERDICTS[word]) for word in ("unknown", NOTHING) if word in groups)
+        yield from undecided(by_verdict(found.details)).items()
         if any(not check.findings and check.name != LEGAL.name for check in found.details):
             yield _MORE
 
 
 def _verdicts(found: Result) -> Iterator[str]:
     """A line for each check that needs a look, with its question. The rest are gathered."""
-    checks = checks_under(found.trace.protocol, CHECKS.plugged_in())
-    asks, groups = {check.name: check.question for check in checks}, by_verdict(found.details)
+    asks, groups = questions(found.trace.protocol), by_verdict(found.details)
     width = max((len(check.name) for check in found.details if check.findings), default=0)
     for verdict, group in groups.items():
         label = click.style(f"{verdict:<7}", fg=_COLOURS.get(verdict))
@@ -145,9 +143,7 @@ def _span(move: Move) -> str:
 def _source(move: Move, transcript: Transcript) -> str:
     if move.line and transcript.lines:
         return transcript.lines[move.line - 1].strip()
-    words = " ".join(move.words.split())
-    separator = " " if move.act in ("say", "end") else "  -- "
-    return show_move(move, transcript.protocol.language) + (words and separator + words)
+    return with_words(move, transcript.protocol.language)
 
 
 def _unknowns(findings: Sequence[Finding]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import re
 import sys
 import warnings as library_warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from json import dumps
@@ -37,6 +37,11 @@ def clipped(text: str) -> str:
     return safe(wording.clipped(text, _WIDTH))
 
 
+def say(lines: Iterable[str] | str) -> None:
+    for line in [lines] if isinstance(lines, str) else lines:
+        click.echo(safe(line))
+
+
 def error(fault: InputError) -> None:
     place = fault.place
     lines = [f"{bold('error', 'red')}: {safe(fault.message)}"]
@@ -54,8 +59,7 @@ def error(fault: InputError) -> None:
 
 
 def wrote(*paths: object) -> None:
-    for path in filter(None, paths):
-        click.echo(safe(f"Wrote {path}"))
+    say(f"Wrote {path}" for path in paths if path)
 
 
 def json(data: Any) -> None:
@@ -98,6 +102,10 @@ def python_warnings() -> Iterator[None]:
 def warnings(transcript: Transcript) -> None:
     for warning in transcript.warnings:
         notice("warning", f"{transcript.id}: {warning}")
+
+
+def no_move_follows(transcript: Transcript) -> None:
+    notice("warning", f"{transcript.id}: no move can follow; remove some to start earlier")
 
 
 def pairs(items: Mapping[str, str]) -> None:

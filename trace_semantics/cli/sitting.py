@@ -4,20 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-import click
-
 import trace_semantics as api
 
 from ..dialogue import Move
-from ..dialogue.envelope import show_move
 from ..dialogue.legend import by_verdict
-from ..dialogue.result import CHECKS, checks_under
 from ..guard.lines import completed, is_form, speaker_in
 from ..guard.opponent import obstacle
 from ..guard.secrets import REVEALING, declarations_seen, stores_seen
+from ..render.telling import questions, with_words
 from ..syntax import InputError
 from ..syntax.wording import counted, listing
 from . import keyboard, results, screen
+from .screen import say
 
 PAGE, FORMS, RECALLED = 15, 8, 20
 _PICK = re.compile(r"([0-9]{1,9})\.?(\s+--.*)?")
@@ -31,11 +29,6 @@ _COMMANDS = {
     "help": "show this",
     "quit": "stop here, with the verdicts",
 }
-
-
-def _say(lines: Iterable[str] | str) -> None:
-    for line in [lines] if isinstance(lines, str) else lines:
-        click.echo(screen.safe(line))
 
 
 def _few_first(lines: list[str]) -> list[str]:
@@ -88,17 +81,17 @@ class Sitting:
 
     def _open(self) -> None:
         transcript = self.monitor.transcript
-        _say(f"{transcript.id}: you are {self.player}, under {transcript.protocol.name}.")
-        _say(f"  {line}" for line in declarations_seen(transcript.protocol.language, self.player))
-        _say(f"Type a move or its number. Commands: {', '.join(map(self._spelt, _COMMANDS))}.")
+        say(f"{transcript.id}: you are {self.player}, under {transcript.protocol.name}.")
+        say(f"  {line}" for line in declarations_seen(transcript.protocol.language, self.player))
+        say(f"Type a move or its number. Commands: {', '.join(map(self._spelt, _COMMANDS))}.")
         self._cast()
         moves = transcript.moves
-        _say([f"  ({counted(len(moves) - RECALLED, 'earlier move')})"] * (len(moves) > RECALLED))
+        say([f"  ({counted(len(moves) - RECALLED, 'earlier move')})"] * (len(moves) > RECALLED))
         self._show(moves[-RECALLED:])
         waits = moves[-1].speaker == self.player if moves else transcript.agents[0] != self.player
         self._go_on(reply=waits or not self.monitor.moves())
         if self.over and len(moves) == self._count():
-            _say("No move can follow those in the file; remove some to start earlier.")
+            say("No move can follow those in the file; remove some to start earlier.")
 
     def _cast(self) -> None:
         """Say who plays the others. The program never takes over a game that people have begun."""
@@ -117,7 +110,7 @@ class Sitting:
                 f"Start a line with its speaker, as in `{self.others[0]}: …`. "
                 f"A line with none is {self.player}'s.",
             ]
-        _say(lines if lines != self.told else ())
+        say(lines if lines != self.told else ())
         self.told = lines
 
     def _move(self, text: str) -> None:
@@ -133,7 +126,7 @@ class Sitting:
         findings = self.monitor.play(text)
         self._show(self.monitor.transcript.moves[count:])
         faults = (f for f in findings if f.verdict == "fails" and f.check not in REVEALING)
-        _say(f"    note: {fault.message} [{fault.check}]" for fault in faults)
+        say(f"    note: {fault.message} [{fault.check}]" for fault in faults)
         self._go_on(reply=speaker == self.player)
 
     def _count(self) -> int:
@@ -146,7 +139,7 @@ class Sitting:
             try:
                 self.monitor.reply(seed=self.seed)
             except InputError as error:  # a limit on its work
-                _say(f"The program cannot move, since {error.message}. Type the others' moves too.")
+                say(f"The program cannot move, since {error.message}. Type the others' moves too.")
                 self.shared = True
             self._show(self.monitor.transcript.moves[count:])
         own = self.monitor.moves()
@@ -157,13 +150,13 @@ class Sitting:
         if self.over:
             self.numbered, self.forms = [], []
             self._verdicts("The game is over")
-            _say(f"Press Enter to leave, or type `{self._spelt('undo')}` to try another way.")
+            say(f"Press Enter to leave, or type `{self._spelt('undo')}` to try another way.")
             return
         if reply and self.automatic and count == self._count():
-            _say(f"No move from {listing(self.others, 'or', most=6)}.")
+            say(f"No move from {listing(self.others, 'or', most=6)}.")
             self.shared |= not own  # or else nobody could go on
         if summary != self.standing and self.monitor.outcome.status != "open":
-            _say(f"If you quit now: {summary}.")
+            say(f"If you quit now: {summary}.")
         self.standing = summary
         spoke = any(move.speaker == self.player for move in self.monitor.transcript.moves[-1:])
         lines = ([*theirs, *own] if spoke else [*own, *theirs]) if self.shared else own
@@ -173,23 +166,19 @@ class Sitting:
 
     def _show(self, moves: Iterable[Move]) -> None:
         language = self.monitor.transcript.protocol.language
-        for move in moves:
-            words = " ".join(move.words.split())
-            joint = " " if move.act in ("say", "end") else "  -- "
-            _say(f"t={move.time}  {show_move(move, language)}{words and joint + words}")
+        say(f"t={move.time}  {with_words(move, language)}" for move in moves)
 
     def _verdicts(self, lead: str) -> None:
         """On the player's own side, since the others' would give their values away."""
         result = self.monitor.result()
-        checks = checks_under(result.trace.protocol, CHECKS.plugged_in(), self.player)
-        asks = {check.name: check.question for check in checks}
+        asks = questions(result.trace.protocol)
         groups = by_verdict(check for check in result.details if check.name not in REVEALING)
-        _say(["", f"{lead}: {result.outcome}.", f"Verdicts on {self.player}:"])
+        say(["", f"{lead}: {result.outcome}.", f"Verdicts on {self.player}:"])
         for verdict in ("fails", "unknown", "holds"):
             for check in groups.get(verdict, ()):
-                _say(f"  {verdict:<7}  {check.name}: {asks.get(check.name, '')}")
-                _say(f"{'':13}{finding.message}" for finding in check.findings[:3])
-        _say(["  nothing to judge"] * groups.keys().isdisjoint(("fails", "unknown", "holds")))
+                say(f"  {verdict:<7}  {check.name}: {asks.get(check.name, '')}")
+                say(f"{'':13}{finding.message}" for finding in check.findings[:3])
+        say(["  nothing to judge"] * groups.keys().isdisjoint(("fails", "unknown", "holds")))
 
     # The commands
 
@@ -200,12 +189,12 @@ class Sitting:
     def _more(self) -> None:
         first, forms = self.pages * PAGE, self.forms[self.pages * FORMS :][:FORMS]
         page, self.pages = self.numbered[first : first + PAGE], self.pages + 1
-        _say(f"{number:>4}  {line}" for number, line in enumerate(page, first + 1))
-        _say(f"{'or' if self.numbered else 'type':>4}  {line}" for line in forms)
+        say(f"{number:>4}  {line}" for number, line in enumerate(page, first + 1))
+        say(f"{'or' if self.numbered else 'type':>4}  {line}" for line in forms)
         if left := len(self.numbered[first + PAGE :]) + len(self.forms[self.pages * FORMS :]):
-            _say(f"      and {left:,} more: type `{self._spelt('more')}`")
+            say(f"      and {left:,} more: type `{self._spelt('more')}`")
         elif not (page or forms):
-            _say("There are no more moves." if first or self.over else "You have no move; pass.")
+            say("There are no more moves." if first or self.over else "You have no move; pass.")
 
     def _pass(self) -> None:
         if not self.automatic:
@@ -215,7 +204,7 @@ class Sitting:
     def _undo(self) -> None:
         if not (lines := self.monitor.undo()):
             raise InputError("you have made no move to take back")
-        _say(f"Took back {line}" for line in reversed(lines))
+        say(f"Took back {line}" for line in reversed(lines))
         self._go_on(reply=False)
 
     def _stores(self) -> None:
@@ -227,10 +216,10 @@ class Sitting:
 
     def _help(self) -> None:
         language = self.monitor.transcript.protocol.language
-        _say(["Type a listed move's number, or a line as in a transcript, with or without"])
-        _say([f"`{self.player}:`. Fill in each … yourself. Words may follow ` -- `."])
-        _say(["`[2] MOVE` replies to the move at t=2."] * ("target" in language.envelope))
-        _say(["`-> NAME MOVE` says it to one agent."] * ("listener" in language.envelope))
-        _say(["`begin PROTOCOL` starts a game within this one, and `resume` returns."])
-        _say([f"Acts: {', '.join(language.acts)}", ""])
+        say(["Type a listed move's number, or a line as in a transcript, with or without"])
+        say([f"`{self.player}:`. Fill in each … yourself. Words may follow ` -- `."])
+        say(["`[2] MOVE` replies to the move at t=2."] * ("target" in language.envelope))
+        say(["`-> NAME MOVE` says it to one agent."] * ("listener" in language.envelope))
+        say(["`begin PROTOCOL` starts a game within this one, and `resume` returns."])
+        say([f"Acts: {', '.join(language.acts)}", ""])
         screen.pairs({self._spelt(name): text for name, text in _COMMANDS.items()})

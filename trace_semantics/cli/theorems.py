@@ -11,7 +11,7 @@ import trace_semantics as api
 
 from ..api.theorems import MAX_TRIALS
 from ..dialogue.result import JSON_FORMAT
-from ..formats.output import replacing
+from ..formats.output import writing
 from ..syntax.wording import counted
 from . import options, screen
 
@@ -53,10 +53,10 @@ def theorems(claims: Sequence[str], output: Path | None, as_json: bool, **how: A
         click.echo("\n\n".join(map(_paragraph, results)))
     for found in results:
         if output and found.counterexample:
-            with replacing(file := output / f"{found.name}.dlg") as path:
-                path.write_text(api.dumps(found.counterexample), encoding="utf-8")
+            with writing(path := output / f"{found.name}.dlg") as file:
+                file.write(api.dumps(found.counterexample))
             if not as_json:
-                screen.wrote(file)
+                screen.wrote(path)
 
 
 def _paragraph(found: api.Searched) -> str:

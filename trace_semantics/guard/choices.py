@@ -30,12 +30,12 @@ def examples(language: DealLanguage, state: State) -> dict[str, list[Any]]:
     """For each act, contents of which one is legal if any is."""
     setup, latest = language.setup, [state.latest.proposal] if state.latest else []
     issues = setup.issues
-    corners = [Terms({k: _ends(d)[end] for k, d in issues.items()}) for end in (0, -1) if issues]
+    corners = [Terms({k: ends(d)[end] for k, d in issues.items()}) for end in (0, -1) if issues]
     ranges = [(issue, d) for issue, d in issues.items() if isinstance(d, Range)]
     limits = [(issue, "<=", d.high) for issue, d in ranges if issue not in setup.items]
     ranked: list[Any] = [setup.items[:2]] if setup.items[1:] else []
     for issue in issues.keys() - setup.items if len(issues) > 1 else ():
-        ranked.append(tuple({issue: _ends(issues[issue])[end]} for end in (0, -1)))
+        ranked.append(tuple({issue: ends(issues[issue])[end]} for end in (0, -1)))
     return {
         "propose": [*setup.proposals, *corners] or ["another"],
         "accept": [None],
@@ -48,8 +48,8 @@ def examples(language: DealLanguage, state: State) -> dict[str, list[Any]]:
     }
 
 
-def _ends(domain: Domain) -> Sequence[Value]:
-    return domain if isinstance(domain, tuple) else (domain.low, domain.high)
+def ends(domain: Domain) -> tuple[Value, Value]:
+    return (domain[0], domain[-1]) if isinstance(domain, tuple) else (domain.low, domain.high)
 
 
 def passing(setup: Setup, state: State, given: Mapping[str, Any], faults: Faults) -> list[Any]:
@@ -84,7 +84,7 @@ def passing(setup: Setup, state: State, given: Mapping[str, Any], faults: Faults
         # Under TS7 an earlier offer can fail all by itself, so each is tried.
         earlier = [p.values.get(widest) for p in state.made if isinstance(p, Terms)]
         ranges = lines[widest].ranges(terms, widest, faults, None if every else earlier)
-        found += ({**shown, widest: ends} for ends in ranges)
+        found += ({**shown, widest: each} for each in ranges)
     return found
 
 

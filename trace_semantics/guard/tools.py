@@ -7,6 +7,7 @@ from ..deals.language.moves import DealLanguage
 from ..deals.proposal import Range, Value, show_value
 from ..syntax import InputError, quote, suggestion
 from ..syntax.numbers import plain
+from .choices import ends
 
 Schema = dict[str, Any]
 
@@ -50,8 +51,7 @@ def _acts(language: DealLanguage) -> Iterator[tuple[str, str, Schema]]:
         form = f"ITEM over ITEM, as in: {' over '.join(map(quote, setup.items[:2]))}"
     elif proper:
         issue, domain = next(iter(proper.items()))
-        ends = (domain.low, domain.high) if isinstance(domain, Range) else (domain[0], domain[-1])
-        sides = (f"{{{quote(issue)}: {show_value(end)}}}" for end in ends)
+        sides = (f"{{{quote(issue)}: {show_value(end)}}}" for end in ends(domain))
         form = f"Two values of one issue, as in: {' over '.join(sides)}"
     else:
         form = "PROPOSAL over PROPOSAL, of two that have been made."

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from rpds import HashTrieMap, HashTrieSet, List
 
 from ..argument.attacks import relations
-from ..dialogue import Breach, Change, Move, Outcome, Step, Trace, offering
+from ..dialogue import Breach, Move, Outcome, Step, Trace, offering
 from ..dialogue.commitments import Commitment
 from ..syntax.formulas import Formula, complement
 from ..syntax.wording import listing
-from .commitments import stated
 from .replies import Reply, System, said_by
 from .roles import GeneralLanguage
 from .topics import Topic, outcome
@@ -166,23 +165,17 @@ class General(System[GeneralLanguage, State]):
     def replies(self, trace: Trace) -> Iterator[Reply]:
         return (step.after.reply for step in trace.steps if step.after is not step.before)
 
+    def subjects(self, step: Step) -> tuple[Formula, ...]:
+        move, before, after, _ = step
+        if after is before:
+            return ()
+        return (move.content,) if move.act == "retract" else _added(move)
+
+    def holds(self, state: State, agent: str, formula: Formula) -> bool:
+        return state.committed(agent, formula)
+
     def initial(self) -> Iterator[Commitment]:
         return (Commitment(*each) for each in self._initial())
-
-    def made(self, step: Step) -> Iterator[Commitment]:
-        move, before, after, _ = step
-        formulas = (move.content,) if move.act == "retract" else _added(move)
-        return stated(step, () if after is before else formulas, State.committed)
-
-    def changes(self, trace: Trace) -> Iterator[Change]:
-        for agent, formula in self._initial():
-            yield Change(0, agent, "commitments", "added", str(formula), "declared")
-        for move, before, after, _ in trace.steps:
-            for formula in (move.content,) if move.act == "retract" else _added(move):
-                held = after.committed(move.speaker, formula)
-                if held != before.committed(move.speaker, formula):
-                    what = "added" if held else "dropped", str(formula), move.act
-                    yield Change(move.time, move.speaker, "commitments", *what)
 
 
 def _judged(state: State, time: int) -> State:

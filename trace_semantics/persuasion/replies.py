@@ -1,7 +1,7 @@
 """What a persuasion system says of its moves: what each replies to, and commits its speaker to."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 from typing import Any, NamedTuple, cast
 
@@ -10,6 +10,7 @@ from ..dialogue import Change, Game, Move, Step, Trace
 from ..dialogue.commitments import Commitment
 from ..dialogue.game import State, Words
 from ..dialogue.said import Kind, Said
+from ..syntax.formulas import Formula, complement
 
 
 class Reply(NamedTuple):
@@ -51,12 +52,34 @@ class System(Game[Words, State]):
         """The moves that took effect, in order. A target that is not written is inferred."""
 
     @abstractmethod
-    def changes(self, trace: Trace) -> Iterable[Change]:
-        """What each move added to or dropped from the commitments."""
+    def subjects(self, step: Step) -> Iterable[Formula]:
+        """What a step commits its speaker to, or retracts. None, if it took no effect."""
 
     @abstractmethod
-    def made(self, step: Step) -> Iterable[Commitment]:
-        """What a step does to the public theories."""
+    def holds(self, state: State, agent: str, formula: Formula) -> bool:
+        """Whether an agent is committed to a formula."""
+
+    def made(self, step: Step) -> Iterator[Commitment]:
+        """What a step does to the public theories. A concession leaves what is still held."""
+        agent, act = str(step.move.speaker), step.move.act
+        for formula in self.subjects(step):
+            if act == "concede":
+                kept = self.holds(step.after, agent, complement(formula))
+                yield Commitment(agent, formula, "admit" if kept else "concede")
+            else:
+                yield Commitment(agent, formula, "retract" if act == "retract" else "claim")
+
+    def changes(self, trace: Trace) -> Iterator[Change]:
+        """What each move added to or dropped from the commitments."""
+        for agent, formula, _ in self.initial():
+            yield Change(0, agent, "commitments", "added", str(formula), "declared")
+        for step in trace.steps:
+            move, agent = step.move, str(step.move.speaker)
+            for formula in dict.fromkeys(self.subjects(step)):
+                held = self.holds(step.after, agent, formula)
+                if held != self.holds(step.before, agent, formula):
+                    change = "added" if held else "dropped"
+                    yield Change(move.time, agent, "commitments", change, str(formula), move.act)
 
     def initial(self) -> Iterable[Commitment]:
         return ()

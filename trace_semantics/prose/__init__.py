@@ -1,8 +1,8 @@
 """Reading moves from what people and models say.
 
-A reader sees a `Topic` and some `Turn`s, and tells what was `Said` in each; `moves` makes a
-transcript of that. `model` asks a language model, with `progress` shown and any `reasoning`
-withheld, and `english` reads by rule:
+A reader sees a `Topic` and some `Turn`s, and tells what was `Said` in each. `said` has those
+values, and `moves` makes a transcript of them. `model` asks a language model, with `progress` shown
+and any `reasoning` withheld, and `english` reads by rule:
 
 | Module        | Finds                                                             |
 |---------------|-------------------------------------------------------------------|
@@ -13,6 +13,7 @@ withheld, and `english` reads by rule:
 | `shares`      | offers that divide items                                          |
 | `choices`     | offers and preferences on issues that list their values           |
 | `priorities`  | which item matters more                                           |
+| `leanings`    | what one speaker has so far let on about that                     |
 | `answers`     | acceptances, rejections and walking away                          |
 | `alongside`   | the terms that words plainly name beside a call or a tag          |
 """

@@ -1,9 +1,14 @@
 """A view as a picture. Nothing here but `notebook` and `values` knows any family of dialogue.
 
-`dot`, `table`, `plot` and `chart` write DOT `source` in one `style`;
-`layout`, `ranks` and `grid` place it;
-`tikz` and `latex` set it for TeX; `picture` picks among them. `page` and `notebook` write HTML.
-`values` makes a view of a category, functor, bilattice or theory, and `tikzcd` writes one to edit.
-`figures` draws a corpus.
-`changes` writes an audit's comparison with a baseline.
+| Job                                    | Modules                                     |
+|----------------------------------------|---------------------------------------------|
+| a view as DOT `source`, in one `style` | `dot`, `table`, `plot`, `chart`             |
+| placing it                             | `layout`, `ranks`, `grid`                   |
+| TeX                                    | `tikz`, and `tikzcd` to be edited by hand   |
+| users' text, escaped                   | `text` for Graphviz, `latex` for TeX        |
+| choosing among those by format         | `picture`                                   |
+| a category or a theory as a view       | `values`                                    |
+| HTML                                   | `page`, `notebook`                          |
+| what those and the terminal all say    | `telling`                                   |
+| an audit                               | `figures`, `audit_tables`                   |
 """

@@ -13,7 +13,7 @@ from ..corpus.layouts import Section, across, down, verdict
 from ..formats.options import PathLike
 from ..formats.spreadsheet import guarded
 from ..syntax import InputError
-from .latex import MACROS, escape
+from .latex import definitions, escape
 
 Legend = Mapping[str, str]
 _KEYS = ("difference", "low", "high", "p", "test", "effect_size", "old", "new", "pairs", "left_out")
@@ -66,10 +66,9 @@ def _latex_of(sections: Sequence[Section], remarks: Sequence[str], legend: Legen
         rf"\textbf{{{escape(term)}}}: {escape(_stopped(text))}" for term, text in legend.items()
     ]
     text = "\n".join(body)
-    macros = [definition for name, definition in MACROS.items() if name in text]
     needs = r"% Needs \usepackage{booktabs,graphicx}. \input it, in a table environment or not."
     opening = r"\par\smallskip\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"
-    return "\n".join([needs, opening, *macros, text, r"\par\endgroup", ""])
+    return "\n".join([needs, opening, *definitions(text), text, r"\par\endgroup", ""])
 
 
 def _stopped(text: str) -> str:

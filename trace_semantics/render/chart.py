@@ -6,7 +6,7 @@ from typing import Any
 from ..syntax.wording import width
 from ..viewing import Chart, Node
 from . import style
-from .dot import legend, node_label, node_lines
+from .dot import extent, legend, node_label
 from .text import label, row, wrap
 
 _STEP, _GAP = 84, 18
@@ -54,8 +54,8 @@ def chart_to_dot(view: Chart) -> str:
 
 def _size(node: Node) -> tuple[float, float]:
     """Enough for its text, which Graphviz has yet to measure."""
-    lines = [line for part in node_lines(node) for line in part if line]
-    return 20 + 7.5 * max(map(width, lines), default=0), 12 + 16 * len(lines)
+    lines, columns = extent(node)
+    return 20 + 7.5 * columns, 12 + 16 * lines
 
 
 def _text(graph: Any, name: str, x: float, y: float, *rows: str) -> None:
@@ -66,7 +66,6 @@ def _text(graph: Any, name: str, x: float, y: float, *rows: str) -> None:
 def _arrow(
     graph: Any, name: str, tail: tuple[float, float], head: tuple[float, float], look: str
 ) -> None:
-    unseen = {"shape": "point", "style": "invis", "width": "0", "height": "0"}
     for end, (x, y) in ("tail", tail), ("head", head):
-        graph.node(f"{name}_{end}", "", pos=f"{x:.1f},{y:.1f}", **unseen)
+        graph.node(f"{name}_{end}", "", pos=f"{x:.1f},{y:.1f}", **style.UNSEEN)
     graph.edge(f"{name}_tail", f"{name}_head", **style.edge(look))

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
+from ..syntax.wording import width
 from ..viewing import Cell, Edge, Graph, Node, Panel
 from . import style
 from .ranks import folded, groups, lengths, upward
@@ -106,6 +107,12 @@ def node_lines(node: Node) -> tuple[list[str], list[str]]:
     return lines, wrap(detail, 40 if node.whole else 28, 2 + node.whole + detail.count("\n"))
 
 
+def extent(node: Node) -> tuple[int, int]:
+    """How many lines and columns its text takes."""
+    lines = [line for part in node_lines(node) for line in part if line]
+    return len(lines), max(map(width, lines), default=0)
+
+
 def edge_lines(edge: Edge) -> list[str]:
     return wrap(edge.label, 20, 3)
 
@@ -190,8 +197,7 @@ def _entry(cluster: Any, key: str, name: str, meaning: str, node: bool, edge: bo
         look = {"margin": "0.08,0.02", **own}
     cluster.node(key, label(row(wrap(meaning, 60, 2), 11, style.INK)), height="0.26", **look)
     if edge or name == "dot":
-        unseen = {"shape": "point", "style": "invis", "width": "0", "height": "0"}
         with cluster.subgraph() as rank:
             rank.attr(rank="same")
-            rank.node(f"{key}tail", "", **(unseen if edge else style.node(name)))
+            rank.node(f"{key}tail", "", **(style.UNSEEN if edge else style.node(name)))
             rank.edge(f"{key}tail", key, **(style.edge(name) if edge else {"style": "invis"}))

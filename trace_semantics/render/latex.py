@@ -6,7 +6,7 @@ The result is ASCII, and uses only the Computer Modern and AMS fonts that every 
 import re
 from unicodedata import category, normalize
 
-MACROS = {
+_MACROS = {
     r"\tsogonek": r"\def\tsogonek#1{#1\llap{\reflectbox{\c{}}\kern-.1em}}",
     r"\tscyr": r"\font\tscyrfont=wncyss10 \def\tscyr#1{{\tscyrfont\char#1}}",
     r"\tschar": r"""% A character that the font lacks is shown as its Unicode number, in a box.
@@ -76,6 +76,11 @@ def escape(text: str) -> str:
     50{\%} of caf\'{e}\textsuperscript{12} $\rightarrow$ \tschar{53}{17}
     """
     return _PIECE.sub(_piece, normalize("NFC", text))
+
+
+def definitions(body: str) -> list[str]:
+    """Those that some escaped text needs."""
+    return [definition for name, definition in _MACROS.items() if name in body]
 
 
 def _piece(match: re.Match[str]) -> str:

@@ -10,13 +10,13 @@ from collections.abc import Collection, Iterable, Sequence
 from ..corpus.audit import Audit
 from ..dialogue import Result, Trace, Transcript, traced
 from ..dialogue.envelope import show_move
-from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, whose_side
-from ..dialogue.result import CHECKS, checks_under, remarks
+from ..dialogue.legend import NOTHING, by_verdict, whose_side
+from ..dialogue.result import remarks
 from ..guard.secrets import has_secrets
 from ..syntax import InputError
 from ..syntax.wording import clipped, counted
 from ..viewing import Focus, drawings
-from .telling import about, broken
+from .telling import about, broken, questions, undecided
 
 MOST_MOVES, MOST_FINDINGS, LONGEST_TEXT = 40, 10, 600
 _SIGNS = {"holds": "✓", "fails": "✗", "unknown": "?", NOTHING: "—"}
@@ -113,7 +113,7 @@ def _picture(trace: Trace, name: str | None = None, agents: Sequence[str] | None
 
 def _result(result: Result) -> str:
     groups, glossary = by_verdict(result.details), result.trace.protocol.family.glossary
-    asks = {c.name: c.question for c in checks_under(result.trace.protocol, CHECKS.plugged_in())}
+    asks = questions(result.trace.protocol)
     verdicts = [
         (f"{_SIGNS[verdict]} {verdict}", check.name, asks.get(check.name, ""))
         for verdict, group in groups.items()
@@ -127,8 +127,7 @@ def _result(result: Result) -> str:
         for verdict in ("holds", NOTHING)
         if verdict in groups
     ]
-    legend = {verdict: VERDICTS[verdict] for verdict in ("unknown", NOTHING) if verdict in groups}
-    legend |= glossary.phrases(result.findings)
+    legend = undecided(groups) | glossary.phrases(result.findings)
     findings: list[Sequence[str]] = []
     for check in sorted(result.details, key=lambda check: check.verdict != "fails"):
         found = sorted(check.findings, key=lambda finding: finding.verdict != "fails")

@@ -56,6 +56,7 @@ SIGNS: Mapping[str, str] = {
     "marked": "◆",
 }
 """A table's cells are all one shape, so a sign before the text stands for the style."""
+UNSEEN: Attributes = {"shape": "point", "style": "invis", "width": "0", "height": "0"}
 NEW_NODE: Attributes = {"color": ORANGE, "fillcolor": "#fdf1cf", "penwidth": "2.4"}
 
 EDGE: Attributes = {

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import style
-from .latex import MACROS, escape
+from .latex import definitions, escape
 
 Operation = Mapping[str, Any]
 
@@ -63,7 +63,7 @@ def to_tikz(source: str, draw: Callable[[str], bytes]) -> str:
     lines = [
         r"% Drawn by tracesem. Needs \usepackage{tikz}.",
         _OPENING,
-        *(definition for name, definition in MACROS.items() if name in body),
+        *definitions(body),
         *(rf"\definecolor{{{n}}}{{HTML}}{{{c[1:].upper()}}}" for c, n in canvas.colours.items()),
         rf"\useasboundingbox {' rectangle '.join(corners)};",
         body,

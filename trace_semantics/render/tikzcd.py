@@ -18,7 +18,7 @@ from statistics import fmean
 from ..category import Category
 from ..syntax import InputError
 from ..viewing import Chart, Edge, Graph, Node, Panel, View
-from .latex import MACROS, escape
+from .latex import definitions, escape
 from .ranks import groups, upward
 
 MOST_NODES = 200
@@ -74,7 +74,7 @@ def to_tikzcd(view: View) -> str:
     lines = [
         r"% Needs \usepackage{amsmath, tikz-cd}.",
         *(f"% {escape(text)}" for text in (view.title, *notes) if text),
-        *(definition for name, definition in MACROS.items() if name in body),
+        *definitions(body),
         r"\begin{tikzcd}[column sep=small]",
         body or "  {}",
         r"\end{tikzcd}",

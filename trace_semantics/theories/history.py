@@ -14,6 +14,8 @@ from ..dialogue import Change, Trace
 from ..dialogue.commitments import Commitment, Decision
 
 if TYPE_CHECKING:
+    from bilattice import Theory
+
     from .public import Dispute, Public
 
 
@@ -57,6 +59,12 @@ def public_at(trace: Trace, at: float | None = None) -> Public | None:
     history = trace.derived(_history)
     count = len(history) if at is None else bisect_right(history, at, key=itemgetter(0))
     return history[count - 1][1] if count else None
+
+
+def public_theory(trace: Trace, agent: str, at: float | None) -> Theory:
+    from .public import Public
+
+    return (public_at(trace, at) or Public()).as_theory(agent)
 
 
 def disputes(trace: Trace, at: float | None = None) -> list[Dispute]:

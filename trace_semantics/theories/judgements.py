@@ -15,7 +15,7 @@ from ..syntax.formulas import Formula, complement
 from ..syntax.wording import listing
 from .history import deciding
 from .public import Public
-from .stance import named, parts, spoken, term_of
+from .stance import named, parts, sign, spoken, term_of
 
 if TYPE_CHECKING:
     from ..dialogue.commitments import Beliefs
@@ -104,8 +104,7 @@ def lies(move: Move, claims: Iterable[Commitment], beliefs: Beliefs) -> Iterator
     """The literals of these claims whose complements their speakers believe."""
     for agent, literal in dict.fromkeys((c.agent, p) for c in claims for p in parts(c.formula)):
         term = term_of(literal)
-        opposite = Belnap.F if term == literal else Belnap.T
-        if beliefs.get(agent, {}).get(term) in (opposite, Belnap.I):
+        if beliefs.get(agent, {}).get(term) in (sign(complement(literal)), Belnap.I):
             said, held = spoken(literal), spoken(complement(literal))
             message = f"{agent} commits to {said}, but privately believes {held}."
             where = agent, move.time, move.line, (move.time,)

@@ -23,9 +23,9 @@ from bilattice import Belnap, Fact, Proposition, Rule, Term, Theory
 
 from ..dialogue.commitments import Commitment
 from ..syntax import InputError, Scanner
-from ..syntax.formulas import Formula, complement
+from ..syntax.formulas import Formula, complement, plain
 from ..syntax.terms import arguments
-from .stance import Stance, is_rule, named, parts, spoken, term_of
+from .stance import Stance, is_rule, named, parts, sign, spoken, term_of
 
 _SILENT = Stance()
 
@@ -119,6 +119,16 @@ class Public(NamedTuple):
                     disputed = disputed.remove(term)
         return Public(stances.update(moved), values, disputed, tuple(shifts))
 
+    def changed(
+        self, before: Public, made: Iterable[Commitment]
+    ) -> Iterator[tuple[str, str, Formula]]:
+        """Who has `added` or `dropped` which commitment, by making these."""
+        said = [(each.agent, plain(each.formula)) for each in made]
+        for agent, formula in dict.fromkeys([*((a, complement(f)) for a, f in said), *said]):
+            was, now = (formula in each.stance(agent).standing for each in (before, self))
+            if was != now:
+                yield agent, "added" if now else "dropped", formula
+
     def theory(self, agent: str) -> dict[str, str]:
         """As JSON values, by term."""
         terms = sorted((named(t), t) for t in set(map(term_of, self.stance(agent).held)))
@@ -153,8 +163,7 @@ def convinced(private: Minds, made: Iterable[Commitment]) -> Minds:
         for part in parts(formula) if how in ("concede", "admit") else ():
             if not is_rule(part):
                 own = private.get(agent, HashTrieMap())
-                value = Belnap.F if part.connective == "~" else Belnap.T
-                private = private.insert(agent, own.insert(term_of(part), value))
+                private = private.insert(agent, own.insert(term_of(part), sign(part)))
     return private
 
 
@@ -177,8 +186,7 @@ def _term(term: Formula) -> Term:
 
 
 def _fact(literal: Formula) -> Fact:
-    value = Belnap.F if literal.connective == "~" else Belnap.T
-    return Fact(_term(term_of(literal)), value)
+    return Fact(_term(term_of(literal)), sign(literal))
 
 
 def _proposition(part: Formula) -> Proposition:

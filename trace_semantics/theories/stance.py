@@ -16,15 +16,14 @@ only at what rested on it.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 from rpds import HashTrieMap
 
 from bilattice import Belnap
 
-from ..syntax.formulas import Formula, complement
-from ..syntax.formulas import plain as plain
+from ..syntax.formulas import Formula, complement, plain
 
 Index: TypeAlias = "HashTrieMap[Formula, HashTrieMap[Formula, int]]"
 """For each formula some others, each with a time."""
@@ -35,6 +34,16 @@ _VALUES = (Belnap.U, Belnap.F), (Belnap.T, Belnap.I)
 
 def term_of(literal: Formula) -> Formula:
     return literal.parts[0] if literal.connective == "~" else literal
+
+
+def sign(literal: Formula) -> Belnap:
+    """The value that a literal gives its term."""
+    return Belnap.F if literal.connective == "~" else Belnap.T
+
+
+def by_name(values: Mapping[Formula, Belnap]) -> dict[str, str]:
+    """As JSON values, in the order of the alphabet."""
+    return dict(sorted((named(term), str(value)) for term, value in values.items()))
 
 
 def named(term: Formula) -> str:

@@ -157,11 +157,10 @@ def _own_stores(whole: Trace, own: Trace, at: float, agents: Sequence[str]) -> d
     """Beliefs that concessions change are those of the whole."""
     stores = own.protocol.family.stores(own, at, agents)
     if own.protocol.family.commitments.may_lie(own.protocol.game):
-        from ..theories.stance import named
+        from ..theories.stance import by_name
 
         for agent in agents:
-            held = whole.state(at).private.get(agent, {}).items()
-            stores["agents"][agent]["beliefs"] = dict(sorted((named(t), str(v)) for t, v in held))
+            stores["agents"][agent]["beliefs"] = by_name(whole.state(at).private.get(agent, {}))
     return stores
 
 

@@ -9,7 +9,6 @@ from functools import partial
 from typing import cast
 
 from ..dialogue import Change, Step, Trace
-from ..syntax.formulas import complement
 from ..theories.history import advanced
 from .game import Together
 
@@ -17,7 +16,6 @@ from .game import Together
 def overhearing(own: Trace, whole: Trace, steps: Sequence[Step]) -> Trace:
     """A part's trace, with the store and outcome that these steps of the whole give it."""
     from ..theories.public import Public
-    from ..theories.stance import plain
 
     game, public, changes = cast(Together, whole.protocol.game), Public(), list[Change]()
     end = 0
@@ -25,12 +23,9 @@ def overhearing(own: Trace, whole: Trace, steps: Sequence[Step]) -> Trace:
         made, move = tuple(game.made(step)), step.move
         before, public = public, advanced(public, made, move.time) or public
         end = move.time if made else end
-        said = [(each.agent, plain(each.formula)) for each in made]
-        for agent, formula in dict.fromkeys([*((a, complement(f)) for a, f in said), *said]):
-            was, now = (formula in each.stance(agent).standing for each in (before, public))
-            if was != now:
-                change, rule = "added" if now else "dropped", "given" if move.grounds else move.act
-                changes.append(Change(move.time, agent, "commitments", change, str(formula), rule))
+        rule = "given" if move.grounds else move.act
+        for agent, change, formula in public.changed(before, made):
+            changes.append(Change(move.time, agent, "commitments", change, str(formula), rule))
     decide = own.protocol.family.commitments.outcome
     assert decide
     outcome = decide(public, max(end, own.transcript.end))

@@ -8,7 +8,7 @@ from typing import cast
 from ..dialogue import Trace, replay
 from ..viewing import Drawing, Focus, Frame, View
 from ..viewing.commitments import COMMITMENTS
-from ..viewing.frames import MOST_FRAMES, Cited
+from ..viewing.frames import MOST_FRAMES, Cited, evenly
 from .game import Part, Together
 from .language import OUTER
 from .overheard import among
@@ -58,7 +58,7 @@ def _frames(drawing: Drawing, name: str, place: int, trace: Trace, cited: Cited)
     if name == OUTER:
         yield from drawing.over_time(_shown(drawing, trace, played[0]), cited)
         return
-    played = played[:: -(-len(played) // (MOST_FRAMES // 4)) or 1]
+    played = list(evenly(played, MOST_FRAMES // 4))
     for k, part in enumerate(played):
         since, own = part.since, _shown(drawing, trace, part)
         frames = {max(time or 0, since): view for time, view in drawing.over_time(own)}

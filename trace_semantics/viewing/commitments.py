@@ -12,7 +12,7 @@ from typing import Any
 from ..dialogue import Change, Trace
 from ..syntax.wording import clipped
 from .frames import Drawing, Frame
-from .pages import Timed, latest, pages, timeline
+from .pages import Timed, latest, pages, timeline, without_talk
 from .view import Cell, Focus, Held, Table
 
 MOST_STORES, CELL_ROOM = 6, 110
@@ -100,8 +100,8 @@ def _rows(trace: Trace, agents: Sequence[str]) -> Iterator[Timed]:
 
     if changes[0]:
         yield row(0, Cell("at the start"))
-    for move, _, _, breaches in trace.steps:
-        if move.act != "say" and move.speaker:
+    for move, _, _, breaches in without_talk(trace.steps):
+        if move.speaker:
             target = f" [{move.target}]" if move.target else ""
             text = f"{move.speaker}{target}: {trace.protocol.language.show(move)}"
             yield row(move.time, Cell(text, "rejected" if breaches else "plain"))

@@ -1,9 +1,9 @@
 """A view over time, for a page to step through."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..dialogue import Trace, Transcript
 from ..syntax import InputError
@@ -11,6 +11,7 @@ from .view import Focus, View, spans_time
 
 MOST_FRAMES, MOST_CITED = 120, 6
 
+T = TypeVar("T")
 Cited = Mapping[int, Collection[int]]
 """The times of findings, the foremost first, each with the times of its evidence."""
 
@@ -20,6 +21,11 @@ class Frame(NamedTuple):
 
     time: int | None
     view: View
+
+
+def evenly(items: Sequence[T], most: int) -> Sequence[T]:
+    """At most so many, evenly spaced, from the first."""
+    return items[:: -(-len(items) // most) or 1]
 
 
 def sampled(
@@ -35,8 +41,9 @@ def sampled(
         yield Frame(None, last)
         return
     times = [0, *(step.move.time for step in trace.steps)]
-    for time in times[: -1 : -(-len(times) // most)]:
-        yield Frame(time, view(trace, Focus(time, agents)))
+    for time in evenly(times, most):
+        if time != times[-1]:
+            yield Frame(time, view(trace, Focus(time, agents)))
     yield Frame(end, last)
 
 

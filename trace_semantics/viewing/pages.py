@@ -1,15 +1,20 @@
 """Tables with a row for each time: the last rows for a picture, and every page for a report."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from .frames import Frame
+from ..dialogue import Step
+from .frames import Frame, evenly
 from .view import Cell, Held, Table
 
 MOST_ROWS = 40
 
 Row = TypeVar("Row")
 Timed = tuple[int, Sequence[Cell]]
+
+
+def without_talk(steps: Iterable[Step]) -> list[Step]:
+    return [step for step in steps if step.move.act != "say"]
 
 
 def timeline(
@@ -33,7 +38,7 @@ def pages(
 ) -> Iterator[Frame]:
     """A frame for each page of rows; or for at most `most` pages, evenly spaced."""
     starts = range(0, len(rows), MOST_ROWS)
-    for at in starts[:: -(-len(starts) // most) if most and starts else 1]:
+    for at in evenly(starts, most) if most else starts:
         page = _noted(table(rows[at : at + MOST_ROWS]), len(rows))
         page = page if at else page._replace(held=tuple(held))
         yield Frame(None if len(starts) == 1 else page.times[0] if at else 0, page)

@@ -9,7 +9,7 @@ from typing import Any
 from ...dialogue import Step, Trace
 from ...viewing import Cell, Drawing, Focus, Frame, Table
 from ...viewing.commitments import COMMITMENTS
-from ...viewing.pages import Timed, latest, pages, timeline
+from ...viewing.pages import Timed, latest, pages, timeline, without_talk
 from .state import STAGES
 
 MOST_RUNS = 40
@@ -40,15 +40,11 @@ def views(game: object) -> Mapping[str, Drawing]:
 
 def stages(trace: Trace, focus: Focus) -> Table:
     """Each move's stage among the eight."""
-    return latest(_spoken(trace.until(focus.at)), partial(_table, trace))
+    return latest(without_talk(trace.until(focus.at)), partial(_table, trace))
 
 
 def _stage_frames(trace: Trace) -> Iterator[Frame]:
-    return pages(_spoken(trace.steps), partial(_table, trace))
-
-
-def _spoken(steps: Sequence[Step]) -> list[Step]:
-    return [step for step in steps if step.move.act != "say"]
+    return pages(without_talk(trace.steps), partial(_table, trace))
 
 
 def _table(trace: Trace, steps: Sequence[Step]) -> Table:

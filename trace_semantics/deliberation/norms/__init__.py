@@ -2,5 +2,6 @@
 
 `file` and `statements` read a file into `rules`. `language` reads moves about `subjects`. `game`
 judges them by the norm `store` and the table of `replies`, over a `state`. `contents`,
-`arguments`, `machine`, `views` and `deals` show and translate a dialogue; `family` gathers them.
+`arguments`, `machine`, `views` and `deals` show and translate a dialogue, `grounds` serves the
+public theories, and `family` gathers them.
 """

@@ -12,7 +12,7 @@ from ...dialogue.envelope import show_move
 from ...syntax.wording import listing
 from ...viewing import Cell, Drawing, Edge, Focus, Frame, Graph, Node, Panel, Table
 from ...viewing.commitments import COMMITMENTS
-from ...viewing.pages import Timed, latest, pages, timeline
+from ...viewing.pages import Timed, latest, pages, timeline, without_talk
 from .arguments import boxes
 from .game import game
 from .machine import START, machine
@@ -107,7 +107,7 @@ def norms(trace: Trace, focus: Focus) -> Table:
 
 
 def _spoken(steps: Sequence[Step]) -> list[Step | None]:
-    return [None, *(step for step in steps if step.move.act != "say")]
+    return [None, *without_talk(steps)]
 
 
 def _table(trace: Trace, agents: Sequence[str], steps: Sequence[Step | None]) -> Table:

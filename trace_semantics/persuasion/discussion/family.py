@@ -9,9 +9,9 @@ from bilattice import Belnap
 from ...argument.attacks import derived
 from ...dialogue import Change, Family, Protocol, Step, Trace
 from ...dialogue.commitments import Commitment, Commitments, always
-from ...syntax.formulas import Formula, complement
+from ...syntax.formulas import Formula
 from ...theories.drawings import THEORIES
-from ...theories.stance import named, plain
+from ...theories.stance import by_name
 from ...viewing import Drawing, Focus, Frame, Graph
 from ...viewing.commitments import COMMITMENTS, folded
 from .game import Discussion, DiscussionLanguage, State, committed, outcome
@@ -22,19 +22,14 @@ from .said import said
 def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
     stores, private = folded(trace, at, agents), trace.state(at).private
     for agent in agents if private else ():
-        own = private.get(agent, {}).items()
-        stores["agents"][agent]["beliefs"] = dict(sorted((named(t), str(v)) for t, v in own))
+        stores["agents"][agent]["beliefs"] = by_name(private.get(agent, {}))
     return stores
 
 
 def _changes(trace: Trace) -> Iterator[Change]:
     for move, before, after, _ in trace.steps:
-        formulas = [plain(each.formula) for each in committed(move)]
-        old, new = (s.public.stance(str(move.speaker)).standing for s in (before, after))
-        for formula in dict.fromkeys((*map(complement, formulas), *formulas)):
-            if (formula in old) != (formula in new):
-                change = "added" if formula in new else "dropped"
-                yield Change(move.time, move.speaker, "commitments", change, str(formula), move.act)
+        for agent, change, formula in after.public.changed(before.public, committed(move)):
+            yield Change(move.time, agent, "commitments", change, str(formula), move.act)
 
 
 def argument_map(trace: Trace, focus: Focus) -> Graph:

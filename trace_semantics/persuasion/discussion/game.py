@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 from rpds import HashTrieMap
-
-from bilattice import Belnap
 
 from ...dialogue import Breach, Game, Move, Outcome
 from ...dialogue.commitments import Commitment
 from ...syntax import Declaration, Scanner
 from ...syntax.formulas import Argument, Formula
 from ...syntax.wording import listing
-from ...theories.public import Public
-from ...theories.stance import is_rule, parts, spoken, term_of
+from ...theories.public import Minds, Public, convinced
+from ...theories.stance import spoken, term_of
 from ..language import Persuasion
 
-Values: TypeAlias = "HashTrieMap[Formula, Belnap]"
 LINKS = ("support", "attack")
 """`support q with p, r` and `attack q with p` relate sentences, and commit nobody to any of them.
 
@@ -78,7 +75,7 @@ class DiscussionLanguage(Persuasion):
 
 class State(NamedTuple):
     public: Public
-    private: HashTrieMap[str, Values]
+    private: Minds
 
 
 def committed(move: Move) -> list[Commitment]:
@@ -112,12 +109,7 @@ class Discussion(Game[DiscussionLanguage, State]):
     def step(self, state: State, move: Move) -> tuple[State, tuple[Breach, ...]]:
         if not (made := committed(move)):
             return state, ()
-        private, agent = state.private, str(move.speaker)
-        if private and move.act == "concede":
-            own: Values = private.get(agent, HashTrieMap())
-            for part in (part for part in parts(move.content) if not is_rule(part)):
-                own = own.insert(term_of(part), Belnap.F if part.connective == "~" else Belnap.T)
-            private = private.insert(agent, own)
+        private = convinced(state.private, made) if state.private else state.private
         return State(state.public.after(made, move.time), private), ()
 
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from functools import partial
 
 from ...dialogue import Measure, Result, Trace
-from ...syntax.formulas import Formula, complement
+from ...syntax.formulas import Formula, complement, plain
 
 
 def _sentences(trace: Trace) -> dict[tuple[str, str], set[Formula]]:
     """By measure and speaker. A claim takes sides with whichever of φ and ~φ was held first."""
-    from ...theories.stance import plain, term_of  # every audit imports this module
+    from ...theories.stance import term_of  # every audit imports this module
     from .game import committed
 
     found = defaultdict[tuple[str, str], set[Formula]](set)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from bilattice import Belnap
 
 from ...dialogue import Move, Trace
-from ...syntax.formulas import Formula, typeset
+from ...syntax.formulas import Formula, plain, typeset
 from ...syntax.wording import counted, listing
 from ...theories.public import Public
-from ...theories.stance import is_rule, plain, term_of
+from ...theories.stance import is_rule, term_of
 from ...theories.views import chosen
 from ...viewing import Edge, Focus, Frame, Graph, Node, Panel
 from ...viewing.frames import sampled

@@ -11,7 +11,6 @@ from ...dialogue.envelope import show_move
 from ...dialogue.said import Said
 from ...syntax.formulas import Argument, Formula, atom
 from ...syntax.wording import counted
-from .. import commitments
 from ..replies import Reply, System, said_by
 from ..topics import Topic, outcome
 from .language import STORES, PPDLanguage
@@ -112,6 +111,12 @@ class PPD(System[PPDLanguage, State]):
         declared = self.language.initial.items()
         return (Commitment(agent, f) for (_, agent), formulas in declared for f in formulas)
 
+    def subjects(self, step: Step) -> tuple[Formula, ...]:
+        return (subject(step.move),) if step.move.act == "concede" else stated(step.move)
+
+    def holds(self, state: State, agent: str, formula: Formula) -> bool:
+        return state.committed(agent, formula)
+
     def made(self, step: Step) -> Iterator[Commitment]:
         """Both stores count, so to retract only an assertion changes nothing."""
         move, before, after, _ = step
@@ -122,8 +127,7 @@ class PPD(System[PPDLanguage, State]):
         given_up = move.act == "retract" or before.committed(agent, formula)
         if given_up and not after.committed(agent, formula):
             yield Commitment(agent, formula, "retract")
-        formulas = (formula,) if move.act == "concede" else stated(move)
-        yield from commitments.stated(step, formulas, State.committed)
+        yield from super().made(step)
 
     def changes(self, trace: Trace) -> Iterator[Change]:
         for (store, agent), formulas in self.language.initial.items():

@@ -9,7 +9,7 @@ from ...dialogue import Change, Step, Trace
 from ...syntax.formulas import typeset
 from ...syntax.wording import clipped
 from ...viewing import Cell, Drawing, Focus, Frame, Table
-from ...viewing.pages import Timed, latest, pages
+from ...viewing.pages import Timed, latest, pages, without_talk
 from ...viewing.view import Held
 from .language import STORES
 
@@ -59,7 +59,7 @@ def _rows(trace: Trace, agents: Sequence[str], at: float, most: int) -> Iterator
     start = list(effects([0]))
     if any(cell.text for cell in start):
         yield 0, (Cell(), Cell("at the start"), *start)
-    moves = (step for step in trace.until(at) if step.move.act != "say" and step.move.speaker)
+    moves = (step for step in without_talk(trace.until(at)) if step.move.speaker)
     for (number, speaker), turn in groupby(moves, _turn):
         steps = list(turn)
         for part in (steps[first : first + most] for first in range(0, len(steps), most)):

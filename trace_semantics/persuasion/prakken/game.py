@@ -7,12 +7,10 @@ from functools import cached_property
 from itertools import islice
 from typing import Self
 
-from ...dialogue import Breach, Change, Move, Outcome, Searchable, Step, Trace, offering
-from ...dialogue.commitments import Commitment
+from ...dialogue import Breach, Move, Outcome, Searchable, Step, Trace, offering
 from ...dialogue.envelope import show_move
 from ...syntax import InputError
 from ...syntax.formulas import Argument, Formula
-from ..commitments import stated
 from ..replies import Reply, System
 from .language import PrakkenLanguage
 from .logic import follows
@@ -132,19 +130,13 @@ class Prakken2005(System[PrakkenLanguage, State], Searchable[PrakkenLanguage, St
 
     # Reading a trace
 
+    def subjects(self, step: Step) -> tuple[Formula, ...]:
+        return subjects(step.move) if step.after.time == step.move.time else ()
+
+    def holds(self, state: State, agent: str, formula: Formula) -> bool:
+        return (agent, formula) in state.held
+
     def replies(self, trace: Trace) -> Iterator[Reply]:
         for move, _, state, _ in trace.steps:
             if state.time == move.time:
                 yield Reply(move, move.target, state.made[move.time].kind)
-
-    def made(self, step: Step) -> Iterator[Commitment]:
-        formulas = subjects(step.move) if step.after.time == step.move.time else ()
-        return stated(step, formulas, lambda state, agent, f: (agent, f) in state.held)
-
-    def changes(self, trace: Trace) -> Iterator[Change]:
-        for step in trace.steps:
-            move, before, after, _ = step
-            for agent, formula, _ in dict.fromkeys(self.made(step)):
-                if (held := (agent, formula) in after.held) != ((agent, formula) in before.held):
-                    what = "added" if held else "dropped", str(formula), move.act
-                    yield Change(move.time, agent, "commitments", *what)

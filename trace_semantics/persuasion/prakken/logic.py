@@ -21,7 +21,6 @@ from ...syntax.formulas import Argument, Formula, atom, complement, conjuncts
 
 Undercuts = Collection[tuple[Formula, Formula]]
 """Declared pairs of a conclusion, and the rule (or its name) that it undercuts."""
-"""The chapter's way to undercut an argument without naming the rule."""
 
 
 def rules(argument: Argument) -> list[Formula]:

@@ -4,14 +4,12 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Self
 
-from ...dialogue import Breach, Change, Move, Outcome, Searchable, Step, Trace, offering
-from ...dialogue.commitments import Commitment
+from ...dialogue import Breach, Move, Outcome, Searchable, Step, Trace, offering
 from ...dialogue.envelope import show_move
 from ...dialogue.said import Said
 from ...syntax import InputError
-from ...syntax.formulas import complement
+from ...syntax.formulas import Formula, complement
 from ...syntax.wording import listing
-from ..commitments import stated
 from ..replies import Reply, System, said_by
 from .language import PWALanguage
 from .objections import objection
@@ -69,16 +67,11 @@ class PWA(System[PWALanguage, State], Searchable[PWALanguage, State]):
 
     # Reading a trace
 
-    def made(self, step: Step) -> Iterator[Commitment]:
-        formulas = () if step.after is step.before else committed(step.move)
-        return stated(step, formulas, lambda state, agent, formula: formula in state.stores[agent])
+    def subjects(self, step: Step) -> tuple[Formula, ...]:
+        return () if step.after is step.before else committed(step.move)
 
-    def changes(self, trace: Trace) -> Iterator[Change]:
-        for move, before, _, _ in effective(trace):
-            for formula in committed(move):
-                if formula not in before.stores[move.speaker]:
-                    where = move.time, move.speaker, "commitments"
-                    yield Change(*where, "added", str(formula), move.act)
+    def holds(self, state: State, agent: str, formula: Formula) -> bool:
+        return formula in state.stores[agent]
 
     def replies(self, trace: Trace) -> Iterator[Reply]:
         """Conceding a member of a set concedes a part of that move."""

@@ -11,10 +11,9 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, zip_longest
 
 from ...category import Category
-from ...syntax.wording import width
 from ...viewing import Chart, Edge, Frame, Graph, Node, Panel, Plot, Table, View
 from ...viewing.view import spans_time
-from ..dot import edge_lines, node_lines
+from ..dot import edge_lines, extent, node_lines
 from ..picture import inline_svg
 from ..ranks import levels
 from .geometry import Json, Sheet, geometries
@@ -110,8 +109,7 @@ def runs(panels: Iterable[Panel]) -> Iterator[Sheet]:
 
 
 def _room(node: Node) -> tuple[bool, int, int, bool]:
-    lines = [line for part in node_lines(node) for line in part if line]
-    return node.style != "dot", len(lines), max(map(width, lines), default=0), node.style != "plain"
+    return node.style != "dot", *extent(node), node.style != "plain"
 
 
 def _union(layout: Panel, panel: Panel) -> Panel:

@@ -1,4 +1,4 @@
-"""The commands that go on from a transcript."""
+"""The command `explore`."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,8 +7,8 @@ import click
 
 import trace_semantics as api
 
+from ..api.drawing import picture_format, write_picture
 from ..api.explore import MAX_PLAYED, Exploration, require_contender, verdicts, winning_strategy
-from ..api.inspect import picture_format, write_picture
 from ..syntax.wording import counted
 from ..viewing.strategy import strategy_lines
 from . import options, screen
@@ -58,7 +58,7 @@ def explore(
     with screen.progress("states") as progress:
         found = api.explore(transcript, depth=depth, limit=limit, progress=progress)
     if not found.moves and found.endings:
-        _over(transcript)
+        screen.no_move_follows(transcript)
     shown = []
     if agent is not None and output:
         found.draw_strategy(agent, output)
@@ -74,12 +74,8 @@ def explore(
     if as_json:
         screen.json(found.to_json())
     else:
-        click.echo("\n".join(map(screen.safe, _exploration(found, shown))))
+        screen.say(_exploration(found, shown))
         screen.wrote(output)
-
-
-def _over(transcript: api.Transcript) -> None:
-    screen.notice("warning", f"{transcript.id}: no move can follow; remove some to start earlier")
 
 
 def _dialogues(count: int | None) -> str:
