@@ -69,13 +69,14 @@ def _corpus_page(audit: Audit, top: int) -> bytes:
     """Sound dialogues fill any of the `top` places that failing ones leave."""
     from ..corpus.figures import FIGURES, figure
     from ..corpus.legend import explained
+    from ..corpus.records import badness
     from ..corpus.wording import headline, notices
     from ..render.figures.drawing import inline
     from ..render.page.html import Corpus, page
     from ..render.page.listing import listing
     from ..render.page.story import MOST_MOVES, story
 
-    summary, records = audit.summary, audit._ranked()
+    summary, records = audit.summary, sorted(audit._records(), key=badness, reverse=True)
     checks = list(summary["per_dialogue"]["checks"])
     own = [measure.name for measure in audit._job.measures]
     columns, rows = listing(records, checks, [*LOSSES, *own])

@@ -18,7 +18,7 @@ from .copies import is_audit_rows
 from .discovery import Ids, entries, no_dialogues
 from .frames import frame
 from .gate import Gate, Requirement
-from .records import MEASURES, Record, Row, badness
+from .records import LATER, MEASURES, Record, Row, released_badness
 from .rows import write_rows
 from .summary import Split, summary
 from .tally import Tally
@@ -44,6 +44,9 @@ class Audit:
         self._file, self._ends, self._ids = TemporaryFile(), [0], Ids()  # noqa: SIM115
         self._broken: dict[str, set[str]] = {}
         """The codes of the rules broken, as rows spell them, under each protocol that occurs."""
+        self._new = LATER | {plugin.name for plugin in (*job.checks, *job.measures)}
+        self._ceded: set[str] = set()
+        """The new columns that some dialogue has as a field."""
         weakref.finalize(self, self._file.close)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -64,6 +67,8 @@ class Audit:
         self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(records)))
         for record in records:
             self._ids.add(record.id, record.source)
+            for part in record.parts(self._rows_per):
+                self._ceded |= self._new.intersection(part.fields)
             if record.protocol:
                 codes = record.dialogue.values["rules"].split()
                 self._broken.setdefault(record.protocol, set()).update(codes)
@@ -80,17 +85,22 @@ class Audit:
         ids = self._ids.distinct(record[:2] for record in again)
         return (r if r.id == id else r._replace(id=id) for r, id in zip(records, ids, strict=True))
 
+    def _tabled(self) -> Iterator[Record]:
+        """As rows have them: a column is the log's or ours, and never some of each."""
+        ceded = sorted(self._ceded)
+        return (record.ceding(ceded) for record in self._records()) if ceded else self._records()
+
     @property
     def _rows_per(self) -> str:
         """Moves have rows, but it is their dialogues that are summed up."""
         return "move" if self._job.with_moves else self._per
 
     def __iter__(self) -> Iterator[Row]:
-        return (row for record in self._records() for row in record.rows(self._rows_per))
+        return (row for record in self._tabled() for row in record.rows(self._rows_per))
 
     def to_frame(self) -> Any:
         """The rows as a pandas `DataFrame`, with the columns that `write` gives them."""
-        return frame(self._records, self._rows_per)
+        return frame(self._tabled, self._rows_per)
 
     def __repr__(self) -> str:
         return f"<Audit of {len(self._ids.hashes):,} dialogues>"
@@ -168,15 +178,13 @@ class Audit:
 
     def worst(self, count: int) -> list[Row]:
         """The dialogues that fail a check, those that lose most value first."""
-        failing = (record for record in self._records() if badness(record))
-        return [record.rows("dialogue")[0] for record in nlargest(count, failing, key=badness)]
+        worst = nlargest(count, filter(released_badness, self._tabled()), key=released_badness)
+        return [record.rows("dialogue")[0] for record in worst]
 
     def ranked(self) -> list[Row]:
         """A row for every dialogue: those of `worst`, and then the others in their order."""
-        return [record.rows("dialogue")[0] for record in self._ranked()]
-
-    def _ranked(self) -> list[Record]:
-        return sorted(self._records(), key=badness, reverse=True)
+        ranked = sorted(self._tabled(), key=released_badness, reverse=True)
+        return [record.rows("dialogue")[0] for record in ranked]
 
     @property
     def paths(self) -> Sequence[str]:
@@ -197,7 +205,7 @@ class Audit:
     def write(self, path: PathLike) -> None:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""
         require_spared(path, self._read, self._job.options, is_audit_rows)
-        write_rows(self._records, self._rows_per, path)
+        write_rows(self._tabled, self._rows_per, path)
 
 
 def audit(

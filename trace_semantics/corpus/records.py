@@ -27,7 +27,7 @@ MEASURES = Registry("measure", Measure)
 SUMMED = [measure for measure in (*of_deals.MEASURES, *OF_TALK, *OF_ANY) if measure.summary]
 _YIELDING = {measure.name for measure in (*of_deals.LATER, *OF_ANY)}
 """A plug-in may have one of these names, and then has the column."""
-_LATER = {"unread", "outvoted", *LATER_CHECKS, *_YIELDING, *(measure.name for measure in OF_TALK)}
+LATER = {"unread", "outvoted", *LATER_CHECKS, *_YIELDING, *(measure.name for measure in OF_TALK)}
 """Our columns that came after the first release."""
 _OURS = frozenset({"id", "source", "warnings", "error"})
 
@@ -67,6 +67,17 @@ class Record(NamedTuple):
             return self.moves
         return (per == "agent" and self.agents) or (self.dialogue,)
 
+    def ceding(self, names: Collection[str]) -> "Record":
+        """With these columns left to a field of the log's, though only other dialogues have it."""
+
+        def ceded(part: Part) -> Part:
+            own = {n: o[n] for o in (part.verdicts, part.values) for n in names if n in o}
+            aside = {f"tracesem.{name}": value for name, value in own.items()}
+            return part._replace(fields=dict.fromkeys(own) | part.fields | aside)
+
+        agents, moves = (tuple(map(ceded, parts)) for parts in (self.agents, self.moves))
+        return self._replace(dialogue=ceded(self.dialogue), agents=agents, moves=moves)
+
     def rows(self, per: str) -> list[Row]:
         return [
             {"id": self.id, "source": self.source, **head, **verdicts, **values, **fields, **notes}
@@ -104,7 +115,7 @@ def record(
         ours, ceded = (*trace.protocol.family.measures, *OF_ANY), plugged & _YIELDING
         ours = tuple(measure for measure in ours if measure.name not in ceded) if ceded else ours
         asked = _Asked(
-            every, MEASURES.after(ours, measures), _LATER | plugged if plugged else _LATER
+            every, MEASURES.after(ours, measures), LATER | plugged if plugged else _LATER
         )
         result = judge(trace, every, agent=agent)
         agents = _agents(result, asked) if with_agents else ()
@@ -129,12 +140,16 @@ def _games(protocol: Protocol) -> str:
     return ", ".join([protocol.name, *unbegun(protocol, ())])
 
 
-def badness(record: Record) -> tuple[float, ...]:
-    """The value lost, and the number of checks failed; nothing if none did."""
+def badness(record: Record, but: Collection[str] = ()) -> tuple[float, ...]:
+    """The value lost, and the number of checks failed, `but` for some; nothing if none did."""
     _, verdicts, values, _, _ = record.dialogue
-    failed = list(verdicts.values()).count("fails")
-    lost = sum(float(values.get(name) or 0) for name in LOSSES)
-    return (lost, failed) if failed else ()
+    failed = [name for name, verdict in verdicts.items() if verdict == "fails" and name not in but]
+    return (sum([float(values.get(name) or 0) for name in LOSSES]), len(failed)) if failed else ()
+
+
+def released_badness(record: Record) -> tuple[float, ...]:
+    """Programs rely on this ranking, so later checks count only in an audit of one side."""
+    return badness(record, () if "agent" in record.dialogue.head else LATER_CHECKS)
 
 
 def _part(

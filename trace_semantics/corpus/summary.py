@@ -14,7 +14,7 @@ from ..dialogue.result import JSON_FORMAT
 from ..formats.source import Source
 from ..syntax import InputError, suggestion
 from .groups import columns
-from .records import SUMMED, Part, Record, Row, badness
+from .records import SUMMED, Part, Record, Row, released_badness
 from .tally import Group, Tally
 
 LISTED = 10
@@ -136,7 +136,7 @@ def summary(
             agents.add(*record.agents)
         if by:
             split.add(record)
-        if bad := badness(record):
+        if bad := released_badness(record):
             keep = heappush if len(worst) < LISTED else heappushpop
             keep(worst, (bad, -counts["dialogues"], record))
     return {
