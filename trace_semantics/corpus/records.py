@@ -114,9 +114,7 @@ def record(
         plugged = {c.name for c in checks} | {m.name for m in measures}
         ours, ceded = (*trace.protocol.family.measures, *OF_ANY), plugged & _YIELDING
         ours = tuple(measure for measure in ours if measure.name not in ceded) if ceded else ours
-        asked = _Asked(
-            every, MEASURES.after(ours, measures), LATER | plugged if plugged else _LATER
-        )
+        asked = _Asked(every, MEASURES.after(ours, measures), LATER | plugged if plugged else LATER)
         result = judge(trace, every, agent=agent)
         agents = _agents(result, asked) if with_agents else ()
         return Record(
@@ -266,6 +264,6 @@ def _moves(result: Result) -> tuple[Part, ...]:
             "opponent_model": opponents.get(move.speaker or ""),
             **{f"{agent}.worth": valued.get(move.time, {}).get(agent) for agent in sides},
         }
-        parts.append(_with_fields(transcript, head, {}, values, fields, _LATER))
+        parts.append(_with_fields(transcript, head, {}, values, fields, LATER))
         language = language.after(move)
     return tuple(parts)
