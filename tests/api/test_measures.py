@@ -106,7 +106,7 @@ def test_a_log_keeps_its_fields(audited):
     head = "field rounds: ten\nfield sam.share: half\nfield time: noon\n"
     assert cells(audited(head=head), "rounds", "tracesem.rounds") == [("ten", 2)]
     rows = audited(head=head, per="agent")
-    assert cells(rows, "share", "tracesem.share") == [("half", 0.8), (0.2, None)]
+    assert cells(rows, "share", "tracesem.share") == [("half", 0.8), (None, 0.2)]
     assert cells(audited(head=head, per="move"), "time", "field.time")[0] == (1, "noon")
 
 
