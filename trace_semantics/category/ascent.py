@@ -19,8 +19,11 @@ def _fresh(row: int, previous: int, rows: Sequence[int]) -> tuple[bool, list[int
 
     Each other member is in the row of one of these, which is a smaller number.
     """
+    left = row ^ previous
+    if row > previous and left == 1 << (member := left.bit_length() - 1):
+        return True, [member]
     nested = row | previous == row
-    left = row ^ previous if nested else row
+    left = left if nested else row
     found: list[int] = []
     while left:
         member = left.bit_length() - 1

@@ -44,7 +44,7 @@ class Audit:
         self._file, self._ends, self._ids = TemporaryFile(), [0], Ids()  # noqa: SIM115
         self._broken: dict[str, set[str]] = {}
         """The codes of the rules broken, as rows spell them, under each protocol that occurs."""
-        self._new = LATER | {plugin.name for plugin in (*job.checks, *job.measures)}
+        self._new = LATER | {c.name for c in job.checks} | {m.name for m in job.measures}
         self._ceded: set[str] = set()
         """The new columns that some dialogue has as a field."""
         weakref.finalize(self, self._file.close)

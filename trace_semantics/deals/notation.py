@@ -1,6 +1,7 @@
 """Proposals as a transcript writes them, and as a program gives them."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
@@ -26,6 +27,8 @@ from .proposal import (
 )
 
 _TOO_LONG = 10**MAX_DIGITS
+_PLAIN = re.compile(r"([A-Za-z]\w*): (\d{1,15})(?:, (?=[A-Za-z])|(?=\}))", re.ASCII)
+"""The usual term, a bare issue and a whole number, which is read at one stroke."""
 
 
 def _misfit(issue: str, value: Value, domain: Domain) -> InputError:
@@ -119,7 +122,11 @@ def parse_proposal(scanner: Scanner, issues: Issues, *, whole: bool = True) -> P
 def _parse_terms(scanner: Scanner, start: int, issues: Issues, *, whole: bool = True) -> Terms:
     values: dict[str, Value] = {}
     while not values or not scanner.take("}"):
-        at = scanner.at
+        if plain := _PLAIN.match(scanner.text, at := scanner.at):
+            issue, number = plain[1], int(plain[2])
+            if issue not in values and number in issues.get(issue, ()):
+                values[issue], scanner.at = number, plain.end()
+                continue
         issue = scanner.among("an issue", issues) if issues else scanner.name("an issue")
         if issue in values:
             raise scanner.error(f"{quote(issue)} is given twice", at)
@@ -127,6 +134,8 @@ def _parse_terms(scanner: Scanner, start: int, issues: Issues, *, whole: bool = 
         values[issue] = parse_value(scanner, issue, issues.get(issue))
         if not scanner.comma(decimals=True) and not scanner.text.startswith("}", scanner.at):
             raise scanner.expected("',' or '}'")
+    if [*values] == [*issues]:  # each was fitted as it was read
+        return Terms(values)
     try:
         return _fitted(values, issues, whole=whole)
     except InputError as error:

@@ -37,7 +37,7 @@ class Terms(frozenset[tuple[str, Value]]):
 
     def __new__(cls, values: Mapping[str, Value] | Iterable[tuple[str, Value]]) -> Self:
         values = dict(values)
-        terms = super().__new__(cls, values.items())
+        terms = frozenset.__new__(cls, values.items())
         terms.values = values
         return terms
 

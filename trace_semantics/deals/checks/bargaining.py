@@ -18,6 +18,7 @@ from ..utility.private import Missing
 from ..utility.serious import Outlook, s1, s2, s3
 from .concessions import Concessions
 from .revealed import Revealed, undeclared
+from .values import Valuing
 
 Fault = tuple[str, tuple[int, ...]] | None
 """What an agent did wrong, to follow its name, and the earlier moves that show it."""
@@ -69,15 +70,17 @@ class _OfLegalMoves(Observer):
         self.game = self.stated.game
         self._missing: set[tuple[str, str]] = set()
 
-    def test(self, step: Step, outlook: Outlook) -> Test:
+    def test(self, step: Step) -> Test:
         raise NotImplementedError
+
+    def outlook(self, move: Move) -> Outlook:
+        return Outlook(self.game.setup.private(str(move.speaker)), move.time, self.game.as_printed)
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         move, agent = step.move, str(step.move.speaker)
         if step.breaches or (move.derived and not self.judges_derived_moves):
             return ()
-        outlook = Outlook(self.game.setup.private(agent), move.time, self.game.as_printed)
-        if (test := self.test(step, outlook)) is None:
+        if (test := self.test(step)) is None:
             return ()
         rule, find_fault = test
         if keep:
@@ -118,7 +121,7 @@ class Consistent(_OfLegalMoves):
             self._offered[move.speaker].add(move.content)
         return findings
 
-    def test(self, step: Step, outlook: Outlook) -> Test:
+    def test(self, step: Step) -> Test:
         move = step.move
         if move.derived and type(move.content) in ABOUT_ISSUES:
             return None
@@ -142,8 +145,8 @@ class Sincere(_OfLegalMoves):
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
         self.acts = (*self.stated.stating, "limit")
-        conceding = self.game.agents if self.game.monotonic else ()
-        self._concessions = {a: Concessions(self.game.setup.private(a)) for a in conceding}
+        conceding = referee.shared(Valuing).values if self.game.monotonic else {}
+        self._concessions = {agent: Concessions(values) for agent, values in conceding.items()}
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         findings, move = super().hear(step, keep=keep), step.move
@@ -151,26 +154,34 @@ class Sincere(_OfLegalMoves):
             self._concessions[str(move.speaker)].add(Stamped(move.content, move.time))
         return findings
 
-    def test(self, step: Step, outlook: Outlook) -> Test:
+    def test(self, step: Step) -> Test:
         move = step.move
         if type(move.content) in ABOUT_ISSUES:
             if move.act == "prefer" and move.content.less == move.content.more:
                 return None
-            return "TS15", lambda: _false_of_issues(self.game, outlook, move)
+            return "TS15", lambda: _false_of_issues(self.game, self.outlook(move), move)
         if move.act == "prefer":
             less, more = (Stamped(proposal, move.time) for proposal in move.content)
-            return ("TS15", lambda: _false_claim(outlook, less, more)) if less != more else None
+            if less == more:
+                return None
+            return "TS15", lambda: _false_claim(self.outlook(move), less, more)
         offer, earlier = Stamped(move.content, move.time), self._concessions[str(move.speaker)]
         if not earlier.states_anything(offer):
             return None
-        return "TS18", lambda: _false_concession(outlook, earlier, offer)
+        return "TS18", lambda: self._false_concession(move, offer, earlier.outbid(offer))
+
+    def _false_concession(self, move: Move, offer: Stamped, worse: Stamped | None) -> Fault:
+        if worse is None:
+            return None
+        fault = self.outlook(move).fault(offer, worse)
+        return f"offers as a concession what is none: privately {fault}", (worse.time,)
 
 
 class Serious(_OfLegalMoves):
     acts = ("propose", "accept", "withdraw")
 
-    def test(self, step: Step, outlook: Outlook) -> Test:
-        move = step.move
+    def test(self, step: Step) -> Test:
+        outlook = self.outlook(move := step.move)
         if move.act == "withdraw":
             offers = _forgone(self.game, step)
             anything = offers or outlook.private.future(move.time)
@@ -285,10 +296,3 @@ def _false_of_issues(game: General, outlook: Outlook, move: Move) -> Fault:
     if game.setup.constrained:
         raise Missing("only some outcomes are allowed, and those beyond the limit may not be")
     return f"bluffs with the limit {move.content}: privately {outlook.fault(*arrow)}", ()
-
-
-def _false_concession(outlook: Outlook, concessions: Concessions, offer: Stamped) -> Fault:
-    if (earlier := concessions.outbid(offer)) is None:
-        return None
-    fault = outlook.fault(offer, earlier)
-    return f"offers as a concession what is none: privately {fault}", (earlier.time,)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from ...syntax.numbers import Number, compare
 from ..proposal import Proposal, Stamped
-from ..utility.private import Missing, Order, Private
+from ..utility.private import Missing, Order
 from ..utility.serious import first
 from ..utility.shape import shape
 from .values import Values
@@ -13,10 +13,9 @@ from .values import Values
 class Concessions:
     """One agent's earlier proposals, and the few of them that a new one must be tested against."""
 
-    def __init__(self, private: Private) -> None:
-        self.private = private
+    def __init__(self, values: Values) -> None:
+        self.private, self._values = values.private, values
         self.earlier: dict[Proposal, Stamped] = {}
-        self._values = Values(private)
         self._floor: Number | None = None
         self._best: Stamped | None = None
         self._rivals: list[Stamped] = []

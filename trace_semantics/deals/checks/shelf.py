@@ -25,7 +25,8 @@ class Shelf:
         self._unvalued: dict[Proposal, Offer] = {}
 
     def put(self, offer: Offer) -> None:
-        self.drop(offer.proposal)
+        if offer.proposal in self.offers:
+            self.drop(offer.proposal)
         self.offers[offer.proposal] = offer
         if self._ranked is not None:
             self._rank(self._ranked, offer)

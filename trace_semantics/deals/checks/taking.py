@@ -11,11 +11,11 @@ from typing import cast
 from ...dialogue import Finding, Move, Observer, Referee, Step
 from ..games.general import General, Monotonic, subject
 from ..games.offers import LatestOffer
-from ..games.state import Offer, State, including, without
+from ..games.state import Offer, State, including
 from ..games.unvoted import Unvoted
 from ..proposal import Proposal
 from .shelf import Shelf
-from .values import Values
+from .values import Valuing
 
 _ON_OFFERS = ("propose", "accept", "reject")
 
@@ -25,7 +25,7 @@ class Taking(Observer):
 
     def __init__(self, name: str, referee: Referee) -> None:
         self.game, self._rule = cast(General, referee.protocol.game), referee.protocol.rule
-        self.values = {a: Values(self.game.setup.private(a)) for a in self.game.agents}
+        self.values = referee.shared(Valuing).values
         self.ever: dict[str, dict[Proposal, Offer]] = {a: {} for a in self.game.agents}
         self.passed_over: Sequence[Offer] = ()
         """The best of what the maker of the proposal just heard could have taken instead."""
@@ -107,9 +107,14 @@ class Taking(Observer):
 
     def _stock_one(self, proposal: Proposal, step: Step) -> None:
         state = step.after
-        for agent in state.present if self._one_short(state, proposal) else ():
-            if others := without(state.made[proposal].proposers, agent):
-                self._stock(agent, Offer(proposal, *others[-1]), step)
+        proposers, support = state.made[proposal]
+        if len(support) + 1 < self.game.quorum(state):
+            return
+        for agent in state.present:
+            for maker, time in reversed(proposers):
+                if maker != agent:
+                    self._stock(agent, Offer(proposal, maker, time), step)
+                    break
 
     def _stock(self, agent: str, offer: Offer, step: Step) -> None:
         if offer.agent != agent and self._makes_deal(step, agent, offer.proposal):
@@ -121,7 +126,7 @@ class Taking(Observer):
         state, time = step.after, step.move.time + 1
         if self._by_vote_alone:
             support = including(state.made[proposal].support, agent, time)
-            return self.game.decide(state, proposal, support, time) is not None
+            return self.game.carries(state, support)
         accept = Move(time, agent, "accept", proposal)
         after, breaches = self.game.step(state, accept)
         if breaches or not after.ending or agent not in after.ending.parties:

@@ -1,11 +1,11 @@
 """One agent's values as the conduct checks use them: to compare offers, and to say by how much."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
-from ...dialogue import Trace
+from ...dialogue import Observer, Referee, Trace
 from ...syntax.numbers import Number, brief, compare, difference, plain
+from ..games.general import General
 from ..games.state import Offer
 from ..proposal import ND, Distinguished, Proposal, Stamped, to_json
 from ..stores.categories import rules
@@ -20,17 +20,13 @@ class Values:
 
     def __init__(self, private: Private) -> None:
         self.private = private
+        self.timeless = private.utility is not None and private.utility.timeless
         self._worth: dict[Option, Number] = {}
 
-    @property
-    def timeless(self) -> bool:
-        utility = self.private.utility
-        return utility is not None and utility.timeless
-
     def worth(self, option: Option, now: int) -> Number:
-        if isinstance(option, Distinguished):
-            return self.private.value(option, now)
         if (worth := self._worth.get(option)) is None:
+            if isinstance(option, Distinguished):
+                return self.private.value(option, now)
             worth = self.private.value(Stamped(option, now), now)
             if self.timeless:
                 self._worth[option] = worth
@@ -60,9 +56,10 @@ class Values:
 
     def gap(self, more: Option, less: Option, now: int) -> Number | None:
         """How much more the one is worth, where both have a number."""
-        with suppress(Missing):
+        try:
             return difference(self.worth(more, now), self.worth(less, now))
-        return None
+        except Missing:
+            return None
 
     def margin(self, more: Option, less: Option, now: int) -> str:
         """As in "better by 5 (25 against 20)"; nothing, for an agent with only an order."""
@@ -76,14 +73,25 @@ class Values:
         details: dict[str, Any] = {}
         for name, option in options.items():
             details[name] = None if isinstance(option, Distinguished) else to_json(option)
-            details[f"{name}_worth"] = None
-            with suppress(Missing):
+            try:
                 details[f"{name}_worth"] = plain(self.worth(option, now))
+            except Missing:
+                details[f"{name}_worth"] = None
         return details
 
     def amount(self, more: Option, less: Option, now: int) -> int | float | str | None:
         """The gap, for a finding's details."""
         return None if (gap := self.gap(more, less, now)) is None else plain(gap)
+
+
+class Valuing(Observer):
+    """Each agent's values, for all the checks that consult them."""
+
+    acts = ()
+
+    def __init__(self, name: str, referee: Referee) -> None:
+        game = cast(General, referee.protocol.game)
+        self.values = {agent: Values(game.setup.private(agent)) for agent in game.agents}
 
 
 def values_of(trace: Trace) -> dict[str, Values]:

@@ -29,6 +29,11 @@ def subject(state: State, move: Move) -> Proposal:
     return move.content  # type: ignore[no-any-return]
 
 
+def _heard(state: State, support: Voices) -> Voices:
+    """The support of those who have not left."""
+    return tuple(voice for voice in support if voice[0] in state.present) if state.left else support
+
+
 class General(Searchable[DealLanguage, State]):
     amended = True
     concessive: ClassVar[bool] = False
@@ -38,7 +43,7 @@ class General(Searchable[DealLanguage, State]):
     def setup(self) -> Setup:
         return self.language.setup
 
-    @property
+    @cached_property
     def monotonic(self) -> bool:
         """Whether TS7 applies."""
         return self.concessive or self.language.setup.monotonic
@@ -207,13 +212,17 @@ class General(Searchable[DealLanguage, State]):
 
     def decide(self, state: State, proposal: Proposal, support: Voices, time: int) -> Ending | None:
         """The deal, if this support carries the vote."""
-        if state.left:
-            support = tuple(voice for voice in support if voice[0] in state.present)
-        if len(support) < self.quorum(state):
+        if not self.carries(state, support):
             return None
-        if (veto := self.setup.veto) and not set(veto).issubset(dict(support)):
-            return None
-        return Ending(time, proposal, state.present, evidence=times(support))
+        return Ending(time, proposal, state.present, evidence=times(_heard(state, support)))
+
+    def carries(self, state: State, support: Voices) -> bool:
+        if len(support) < 2 and self.setup.vote == "unanimous":
+            return False
+        support, veto = _heard(state, support), self.setup.veto
+        return len(support) >= self.quorum(state) and not (
+            veto and set(veto) - dict(support).keys()
+        )
 
     def quorum(self, state: State) -> int:
         """How many must agree. An agent alone makes no deal."""

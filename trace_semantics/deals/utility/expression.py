@@ -41,6 +41,14 @@ class WeightedSum(NamedTuple):
     slopes: tuple[tuple[str, Number], ...] = ()
     tables: tuple[Table, ...] = ()
 
+    def at(self, outcome: Mapping[str, Any]) -> Number:
+        total, slopes, tables = self
+        for issue, slope in slopes:
+            total += slope * outcome[issue]
+        for issue, worth in tables:
+            total += worth[outcome[issue]]
+        return total
+
     def mapped(self, operation: str, *others: Number) -> WeightedSum:
         def change(number: Number) -> Number:
             return apply(operation, [number, *others])
@@ -82,12 +90,7 @@ class Formula:
         if (weighted := self.weighted) is None:
             value: Number = _evaluate(self.expression, outcome, time)
             return value
-        total, slopes, tables = weighted
-        for issue, slope in slopes:
-            total += slope * outcome[issue]
-        for issue, worth in tables:
-            total += worth[outcome[issue]]
-        return total
+        return weighted.at(outcome)
 
 
 def _evaluate(expression: Any, outcome: Mapping[str, Any], time: int) -> Any:

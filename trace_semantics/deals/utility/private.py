@@ -100,9 +100,11 @@ class Private(NamedTuple):
 
     def value(self, item: Object, now: int) -> Number:
         """An object's utility. What is past is valued as if it were taken up now."""
-        utility = self.utility
-        if utility and utility.weighted and type(item) is Stamped and type(item.proposal) is Terms:
-            return utility(item.proposal.values, now)  # nothing leaves a weighted sum undefined
+        if type(item) is Stamped and type(made := item.proposal) is Terms:
+            if (utility := self.utility) and (weighted := utility.weighted):
+                return weighted.at(made.values)  # nothing leaves a weighted sum undefined
+        elif item is ND and (no_deal := self.no_deal) and (weighted := no_deal.weighted):
+            return weighted.constant
         try:
             if item is ND and self.no_deal is not None:
                 return self.no_deal({}, now)

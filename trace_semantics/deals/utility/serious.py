@@ -47,7 +47,8 @@ class Outlook(NamedTuple):
 
     def lacks(self, pair: tuple[Object, Object]) -> bool:
         """Whether the arrow less → more is wanting. A tie will do, except as printed."""
-        return self.private.compare(*pair, self.now) > (-1 if self.as_printed else 0)
+        private, now, as_printed = self
+        return private.compare(pair[0], pair[1], now) > (-1 if as_printed else 0)
 
     def name(self, item: Object) -> str:
         notes = []

@@ -10,6 +10,8 @@ from ...syntax.errors import closest
 from ...syntax.scanner import DASHES
 
 _CALL = re.compile(r"[A-Za-z_]+\s*\(\s*[-+]?\d++(?!\s*\)\s*:)")
+_PLAIN = re.compile(r"(?!(?i:end):)([A-Za-z]\w*): ([a-z]+)(?= |$)", re.ASCII)
+"""The usual envelope, a bare speaker before an act, which is read at one stroke."""
 _NUMBERED = re.compile(r"\s*(t\s*=\s*\d|\d+[.)]?\s+\S+:)")
 _OTHER_WORDS = {
     **dict.fromkeys(("participants", "parties", "players", "speakers", "negotiators"), "agents"),
@@ -74,6 +76,9 @@ def read_envelope(
     scanner: Scanner, language: Language, keywords: frozenset[str], also: tuple[str, ...] = ()
 ) -> Envelope:
     """It may `also` have these parts, whatever the language."""
+    if (plain := _PLAIN.match(scanner.text, at := scanner.at)) and plain[2] in language.acts:
+        scanner.at = plain.start(2)
+        return Envelope(scanner, None, plain[1], at)
     parts = language.envelope + also
     if _CALL.match(scanner.text, scanner.at):
         act = scanner.choice("an act", language.acts)
@@ -153,12 +158,13 @@ def read_move(envelope: Envelope, line: Line, language: Language, previous: int)
     grounds = () if act == "say" or scanner.done else language.grounds(act, scanner)
     if act == "say" and not call:
         words = scanner.rest()
-    elif not scanner.done:
-        raise scanner.expected("the end of the move", _leftover_hint(scanner, content))
-    elif scanner.take("#"):
-        line.comments.append(scanner.rest())
     elif scanner.at < len(scanner.text):
-        words = _words(scanner)
+        if not scanner.done:
+            raise scanner.expected("the end of the move", _leftover_hint(scanner, content))
+        if scanner.take("#"):
+            line.comments.append(scanner.rest())
+        else:
+            words = _words(scanner)
     words, comment = "\n".join([words.strip(), *line.words]), "\n".join(line.comments)
     time = previous + 1 if time is None else time
     move = Move(time, speaker, act, content, words, listener, target, comment, scanner.line)
