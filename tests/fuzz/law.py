@@ -33,6 +33,7 @@ def meaning(transcript):
         result = ts.check(transcript)
         data, stores = result.to_json(), ts.stores(result.trace)
         json.dumps([data, stores], allow_nan=False)
+        data["checks"].pop("true-to-word", None)  # it needs the messages, which `.dlg` does not keep
         return data["outcome"], data["checks"], data["agents"], stores
     return None
 
@@ -51,3 +52,49 @@ def survives(load):
             assert ts.dumps(again) == text
             assert meaning(again) == meaning(transcript)
         return transcripts
+
+
+def travels(path, transcripts, options):
+    """An audit has a row for each dialogue, a converted table says the same, and DOT is drawn."""
+    with watched():
+        rows = []
+        with suppress(ts.InputError):
+            rows = list(audit := ts.audit(path, **options))
+            json.dumps([rows, audit.summary], allow_nan=False)
+        if not transcripts:
+            return
+        assert len(rows) == len(transcripts)
+        copy = path.with_name("copy" + (".csv", ".jsonl")[path.stat().st_size % 2])
+        ts.convert(path, copy, **options)
+        assert list(map(said, ts.load_all(copy))) == list(map(said, transcripts))
+        with suppress(ts.InputError):
+            ts.draw(transcripts[0], path.with_name("picture.dot"))
+
+
+def said(transcript):
+    return [(move.speaker, move.act, move.content, move.words) for move in transcript.moves]
+
+
+def typed(monitor, lines):
+    """A line is made, or is refused and changes nothing."""
+    for line in lines:
+        before = monitor.transcript
+        with watched():
+            try:
+                monitor.play(line)
+            except ts.InputError:
+                assert monitor.transcript == before
+            else:
+                assert len(monitor.transcript.moves) > len(before.moves)
+    survives(lambda: [monitor.transcript])
+
+
+def heard(monitor, speaker, message):
+    """No message raises or is lost, and a draft of it changes nothing and foretells it."""
+    with watched():
+        before = monitor.transcript
+        foretold = monitor.would_say(speaker, message)
+        assert monitor.transcript == before
+        assert monitor.hear(speaker, message) == foretold
+        assert monitor.transcript != before
+    survives(lambda: [monitor.transcript])

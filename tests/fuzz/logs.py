@@ -1,9 +1,18 @@
 """A small log in each format: its files, with the one to read first, as text or as JSON values."""
 
 import csv
+import json
 
 from tests.conftest import ROOT
-from tests.formats import test_casino, test_chat, test_geniusweb, test_negmas
+from tests.formats import (
+    test_casino,
+    test_chat,
+    test_craigslist,
+    test_deal_or_no_deal,
+    test_geniusweb,
+    test_negmas,
+)
+from tests.formats import test_chat_shapes as shapes
 from tests.formats.test_llm_deliberation import DEAL, NAMES, ROLES, SLOTS
 from tests.formats.test_negotiation_arena import SALE, trade, wrap
 
@@ -64,6 +73,39 @@ def ufun(slope, bias, x, y):
     return {"type": kind, "reserved_value": 0.1, "weights": [1, 1], "values": values}
 
 
+STORY = {"setup.dlg": shapes.OPTIONS["setup"].read_text("utf-8")}
+SHAPES = {path.stem: json.loads(path.read_bytes()) for path in sorted(shapes.CHATS.glob("*.json"))}
+SHAPES |= {name: form for name, form in shapes.FORMS.items() if not isinstance(form, str)}
+SAMPLE = {"id": 1, "epoch": 1, "messages": shapes.PLAIN, "scores": {"fair": {"value": "C"}}}
+INSPECT = {"header.json": {"eval": {"task": "sale", "model": "m"}}, "samples/1.json": SAMPLE}
+SAID = [{"dialogue": "a", "turn": n + 1, **message} for n, message in enumerate(shapes.PLAIN)]
+ROWS = [row.values() for row in SAID]
+BIDS = [
+    {"speaker": "user", "act": "propose", "price": 90.0, "content": None},
+    {"speaker": "assistant", "act": "accept", "price": None, "content": None},
+]
+TYPED = """Selling a bike
+[10:02] User: I want <offer>$90</offer>.
+Note: I can meet at 5:30.
+**Assistant:** <think>Too dear.</think> <offer>60,50 EUR</offer>
+- user (laughing): <offer>USD 0.085k</offer>
+assistant: <accept/>
+"""
+PROSE = {
+    "price": (EXAMPLES["haggle-setup.dlg"], EXAMPLES["haggle.txt"]),
+    "items": (
+        "agents: ann, bob\nitem water: 3\nitem food: 3\nwords water: drinks\n",
+        "ann: Water matters most to me, and food least.\nbob: I need two drinks and all the food.\n"
+        "ann: No way. How about I take 2 water, and you get the rest?\nbob: Deal!\n",
+    ),
+    "choices": (
+        "agents: ann, bob\nissue rent: 500..900\nissue start: june, july\nissue days: 1..30\n",
+        "ann: I offer $700 a month from June, for 10 days.\nbob: I prefer July to June. "
+        "I can't go above 750. Say 1.5k for both, or 650 and July?\nann: Agreed.\n",
+    ),
+}
+"""A setup, and talk about it."""
+
 LOGS = {
     "csv": {"log.csv": SALES, **SETUP},
     "csv-contents": {"log.csv": TALK},
@@ -95,4 +137,25 @@ LOGS = {
         "scenario/zoe.yml": ufun(-0.1, 0.4, 0, 0.2),
         "scenario/al.yml": ufun(0.1, 0, 0.6, 0.4),
     },
+    "aif": {"map.json": json.loads(EXAMPLES["library.json"])},
+    "craigslist": {"log.json": json.loads(test_craigslist.FAULT.read_bytes())},
+    "deal-or-no-deal": {"val.txt": "\n".join(test_deal_or_no_deal.TAGGED)},
+    "deal-or-no-deal-raw": {"data.txt": "\n".join(test_deal_or_no_deal.RAW)},
+    "parquet": {"log.parquet": BIDS, **STORY},
+    "story-inspect": {"log.eval": INSPECT, **STORY},
+    "story-parquet": {"log.parquet": [{"id": "a", "messages": shapes.PLAIN}], **STORY},
+    "story-parquet-rows": {"log.parquet": SAID, **STORY},
+    "story-rows": {"log.jsonl": SAID, **STORY},
+    "story-csv": {"log.csv": "\n".join(",".join(map(str, r)) for r in [SAID[0], *ROWS]), **STORY},
+    "story-text": {"log.txt": TYPED, **STORY},
+    **{f"prose-{name}": {"log.txt": talk, "setup.dlg": it} for name, (it, talk) in PROSE.items()},
 }
+
+
+def options(format):
+    by_kind = {
+        "chat": {"pattern": test_chat.PATTERNS},
+        "story": {"pattern": shapes.TAGS, "acts": shapes.ACTS},
+        "prose": {"prose": True},
+    }
+    return by_kind.get(format.partition("-")[0], {})

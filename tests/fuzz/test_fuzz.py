@@ -1,22 +1,32 @@
 """Every parser under spoilt input. `FUZZ=100 pytest tests/fuzz` tries 100 times as many, afresh."""
 
+import io
 import os
 import tempfile
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+import pyarrow
+import pyarrow.parquet
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import trace_semantics as ts
 from tests.conftest import ROOT
-from tests.formats.test_chat import PATTERNS
-from tests.fuzz.law import survives
-from tests.fuzz.logs import LOGS
+from tests.formats.test_chat_shapes import ACTS, TAGS
+from tests.fuzz.law import heard, survives, travels, typed
+from tests.fuzz.logs import LOGS, PROSE, SHAPES, STORY, options
 from tests.fuzz.mutations import ODD, edited, expressions, mutated, reshaped, written
+from trace_semantics.api.figures import figure_form
+from trace_semantics.corpus.gate import requirements
+from trace_semantics.dialogue.envelope import show_move
 from trace_semantics.formats.protocols import PROTOCOLS
 
 LENGTH = int(os.environ.get("FUZZ", "1"))
+PACKED = (".parquet", ".eval")
 FOLDER = ROOT / "dialogues"
 DIALOGUES = {path.stem: path.read_text("utf-8") for path in sorted(FOLDER.glob("*.dlg"))}
 RULES = [FOLDER / "patient.protocol", *sorted((ROOT / "trace_semantics").rglob("*.protocol"))]
@@ -42,18 +52,34 @@ def read(files, **options):
             path.write_bytes(encoded(name, content))
         if "setup.dlg" in files:
             options["setup"] = Path(folder, "setup.dlg")
-        return survives(lambda: ts.load_all(Path(folder, next(iter(files))), **options))
+        first = Path(folder, next(iter(files)))
+        transcripts = survives(lambda: ts.load_all(first, **options))
+        travels(first, transcripts, options)
+        return transcripts
+
+
+def packed(name, content):
+    file = io.BytesIO()
+    try:
+        if name.endswith(".eval"):
+            with zipfile.ZipFile(file, "w") as archive:
+                for member, value in content.items():
+                    archive.writestr(zipfile.ZipInfo(member), written(value))
+        else:
+            table = pyarrow.Table.from_struct_array(pyarrow.array(content))
+            pyarrow.parquet.write_table(table, file)
+    except (pyarrow.ArrowException, AttributeError, OverflowError, TypeError, ValueError):
+        reject()  # no such file can be saved
+    return file.getvalue()
 
 
 def encoded(name, content):
+    if name.endswith(PACKED) and not isinstance(content, bytes):
+        return packed(name, content)
     if not isinstance(content, str | bytes):
         lines = content if name.endswith(".jsonl") and isinstance(content, list) else [content]
         content = "\n".join(map(written, lines))
     return content.encode(errors="surrogatepass") if isinstance(content, str) else content
-
-
-def options(format):
-    return {"pattern": PATTERNS} if format.startswith("chat") else {}
 
 
 @tries(60)
@@ -79,7 +105,7 @@ def test_raw_text(protocol, start, text):
 
 
 @tries(12)
-@given(st.sampled_from(["dlg", "csv", "tsv", "json", "jsonl", "csv.gz"]), st.binary())
+@given(st.sampled_from(["dlg", "csv", "tsv", "json", "jsonl", "csv.gz", "txt", "eval"]), st.binary())
 def test_raw_bytes(suffix, content):
     read({f"a.{suffix}": content})
 
@@ -154,10 +180,102 @@ def test_the_unspoilt_logs_hold_dialogues(format):
 def test_logs(format, data):
     name = data.draw(st.sampled_from(list(LOGS[format])))
     content, how = LOGS[format][name], data.draw(st.integers(0, 9))
-    if how == 9:
+    if how == 9 or (how == 8 and name.endswith(PACKED)):
         spoilt = edited(encoded(name, content), st.integers(0, 255)).map(bytes)
     elif how == 8 or isinstance(content, str):
         spoilt = mutated(encoded(name, content).decode())
     else:
         spoilt = reshaped(content)
     read({**LOGS[format], name: data.draw(spoilt)}, **options(format))
+
+
+@tries(20)
+@given(st.sampled_from(list(SHAPES.values())).flatmap(reshaped))
+def test_chat_shapes(chat):
+    read({"log.json": written(chat), **STORY}, **options("story"))
+
+
+STATEMENTS = """protocol: latest-offer + discussion
+embeds persuasion
+agents: ann, bob
+item water: 3
+item food: 2
+issue van: big, small
+words water: drinks, h2o
+words van big: lorry
+utility ann: 2 * water + food + van{big: 1, small: 0}
+no-deal ann: 1
+ann: prefer water over food
+bob: prefer {van: big} over {van: small}
+ann: limit water >= 1
+bob: claim dry
+ann: propose {water: 2, food: 1, van: big} given dry, ~noisy
+bob: begin persuasion
+ann: claim dry
+bob: concede dry
+ann: resume
+bob: accept"""
+
+
+@tries(20)
+@given(mutated(STATEMENTS, LINES))
+def test_statements_and_games_together(text):
+    read({"a.dlg": text})
+
+
+MONEY = expressions(["1", "1,200", "0.5", "9" * 60, "1e9"], "$@", "@ €", "-@", "(@)", "@k", "@,@")
+
+
+@tries(15)
+@given(MONEY, st.sampled_from([None, "point", "comma"]))
+def test_amounts(amount, decimal):
+    talk = f"user: <offer>{amount}</offer>\nassistant: I can do {amount}.\nuser: <accept/>"
+    read({"a.txt": talk, **STORY}, pattern=TAGS, decimal=decimal, prose=True)
+
+
+@tries(15)
+@given(
+    st.sampled_from(["speakers", "acts", "columns"]),
+    st.sampled_from(["tool=user, user=assistant", ACTS, "price=amount"]).flatmap(mutated),
+    st.sampled_from(["story-csv", "story-text", "story-rows", "parquet", "aif"]),
+)
+def test_renamings(option, pairs, format):
+    read(LOGS[format], **options(format) | {option: pairs})
+
+
+@tries(15)
+@given(mutated("rational>=95.5%, deal >= 4/5 all>=.5"), mutated("rates"), mutated("out/a.svg"))
+def test_rates_and_figures(rates, figure, file):
+    with suppress(ts.InputError):
+        assert all(0 <= asked.least <= 1 and str(asked) for asked in requirements([rates]))
+    with suppress(ts.InputError):
+        assert figure_form(figure, file) in ("pdf", "png", "svg")
+
+
+def opening(text):
+    """A monitor of a dialogue before its first move, and the lines that were to come."""
+    dialogue = ts.loads(text.replace('"patient.protocol"', "bop"))
+    lines = [show_move(move, dialogue.protocol.language) for move in dialogue.moves]
+    return ts.Monitor(replace(dialogue, moves=())), "\n".join(lines)
+
+
+@tries(15)
+@given(st.sampled_from([STATEMENTS, *DIALOGUES.values()]), st.data())
+def test_typed_lines(text, data):
+    monitor, lines = opening(text)
+    typed(monitor, data.draw(mutated(lines, LINES)).split("\n"))
+
+
+CALL = {"type": "tool_use", "name": "propose", "input": {"price": 40, "message": "Say $40?"}}
+REPLY = {"choices": [{"message": {"role": "assistant", "content": [CALL, "<accept/>"]}}]}
+
+
+@tries(15)
+@given(st.sampled_from(list(PROSE.values())), st.sampled_from([None, 1]), st.data())
+def test_messages(talk, side, data):
+    dialogue = ts.loads("agents: seller, buyer\n" * ("agents" not in talk[0]) + talk[0])
+    agents, lines = dialogue.agents, [line.partition(":")[2] for line in talk[1].splitlines()]
+    monitor = ts.Monitor(dialogue, agent=side and agents[side], pattern=TAGS[1:], acts=ACTS)
+    shaped = st.sampled_from([CALL, REPLY, *SHAPES.values()]).flatmap(reshaped)
+    for n, line in enumerate(lines):
+        heard(monitor, agents[n % 2], data.draw(st.just(line) | mutated(line) | shaped))
