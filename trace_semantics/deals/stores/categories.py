@@ -31,8 +31,10 @@ TS8: an arrow stays until its agent states the reverse.
 """
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from ...category import Category, Functor
@@ -49,6 +51,8 @@ from .arrows import standing
 from .order import StatedOrder
 from .statements import Reversal, Statements
 
+_MOVED, _STAMPED = attrgetter("move.time"), attrgetter("time")
+
 
 def rules(trace: Trace, agent: str | None = None) -> General:
     """The deal game of a trace, in which the agent, if given, takes part."""
@@ -60,9 +64,23 @@ def rules(trace: Trace, agent: str | None = None) -> General:
     return game
 
 
+def _legal_by_agent(trace: Trace) -> dict[str | None, list[Step]]:
+    found: dict[str | None, list[Step]] = {}
+    for step in trace.steps:
+        if step.move.act != "say" and not step.breaches:
+            found.setdefault(step.move.speaker, []).append(step)
+    return found
+
+
 def legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:
-    steps = trace.until(at)
-    return [s for s in steps if s.move.act != "say" and s.move.speaker == agent and not s.breaches]
+    steps = trace.derived(_legal_by_agent).get(agent, [])
+    return steps[: None if at is None else bisect_right(steps, at, key=_MOVED)]
+
+
+def _proposed(trace: Trace) -> list[Stamped]:
+    """Every legal proposal, which all agents hear."""
+    moves = (step.move for step in trace.steps if not step.breaches)
+    return [Stamped(move.content, move.time) for move in moves if move.act == "propose"]
 
 
 def statements(trace: Trace, agent: str, at: float | None = None) -> StatedOrder:
@@ -86,9 +104,11 @@ def reversals(trace: Trace, agent: str, at: float | None = None) -> Iterator[tup
 def stamps(step: Step) -> tuple[Stamped, ...]:
     """The objects that a legal move puts in its speaker's public store (TS2, TS3, TS5)."""
     move = step.move
+    if move.act == "propose":
+        return (Stamped(move.content, move.time),)
     if ranks_proposals(move):
         return tuple(Stamped(proposal, move.time) for proposal in dict.fromkeys(move.content))
-    if move.act in ("propose", "accept"):
+    if move.act == "accept":
         return (Stamped(subject(step.before, move), move.time),)
     return ()
 
@@ -100,7 +120,12 @@ def public_objects(trace: Trace, agent: str, at: float | None = None) -> list[St
 def public_store(trace: Trace, agent: str, at: float | None = None) -> Category[Stamped]:
     """C_i^t: stamped proposals, and the arrows of the statements that stand (TS1 to TS8)."""
     objects = public_objects(trace := trace.part(General), agent, at)
-    return Category(objects, closure(standing(statements(trace, agent, at), objects)))
+    return _public_from(objects, statements(trace, agent, at))
+
+
+def _public_from(objects: Sequence[Stamped], record: Statements) -> Category[Stamped]:
+    rows = standing(record, objects)
+    return Category(objects, rows if record.only_offers else closure(rows))
 
 
 def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[Proposal]:
@@ -131,12 +156,14 @@ def preferences_from(
 ) -> Category[Proposal]:
     proposals = dict.fromkeys([*record.proposals, *(item.proposal for item in objects), *others])
     rows = [0] * len(proposals)
+    closed = record.only_offers
     if isinstance(record, StatedOrder) and record.issues.above:
+        closed = False
         for low, highs in record.issues.rows(dict(enumerate(proposals))).items():
             rows[low] = highs
     for _, low, highs in record.newest_first():
-        rows[low] |= highs
-    return Category(proposals, closure(rows))
+        rows[low] = rows[low] | highs if rows[low] else highs
+    return Category(proposals, rows if closed else closure(rows))
 
 
 def _moment(trace: Trace, at: float | None) -> float:
@@ -147,12 +174,12 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
     """The objects of M_i^t. Just before a move, its speaker's store holds what it will say."""
     now = _moment(trace, at)
     objects: list[Object] = [ND, FP] if now > 0 else []  # TS13, TS14
-    for step in trace.until(math.ceil(now)):
-        if (move := step.move).act == "say":
-            continue
-        heard = move.act == "propose" and move.time <= now  # TS11
-        if (heard or move.speaker == agent) and not step.breaches:  # TS10, TS15
-            objects += stamps(step)
+    proposed = trace.derived(_proposed)
+    held = proposed[: bisect_right(proposed, now, key=_STAMPED)]  # TS11
+    for step in legal_steps(trace, agent, math.ceil(now)):
+        if step.move.act != "propose" or step.move.time > now:  # TS10, TS15
+            held += stamps(step)
+    objects += sorted(held, key=_STAMPED)
     future = rules(trace, agent).setup.private(agent).future(now)
     return list(dict.fromkeys([*objects, *future])) if future else objects
 
@@ -160,6 +187,12 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
 def private_store(trace: Trace, agent: str, at: float | None = None) -> Category[Object]:
     """M_i^t (TS9 to TS19): arrows as declared or, with nothing declared, as uttered."""
     now, trace = _moment(trace, at), trace.part(General)
+    return private_from(trace, agent, now, lambda: public_store(trace, agent, math.ceil(now)))
+
+
+def private_from(
+    trace: Trace, agent: str, now: float, public: Callable[[], Category[Stamped]]
+) -> Category[Object]:
     private = rules(trace, agent).setup.private(agent)
     objects, tick = private_objects(trace, agent, now), math.ceil(now)
     if private.utility:
@@ -167,7 +200,7 @@ def private_store(trace: Trace, agent: str, at: float | None = None) -> Category
     elif order := private.order(tick):
         rows = _rows_by_order(order, objects)
     else:
-        rows = _rows_as_uttered(public_store(trace, agent, tick), objects)
+        rows = _rows_as_uttered(public(), objects)
     if now > 0 and (future := set(private.future(now))):
         expected = sum(1 << index for index, item in enumerate(objects) if item in future)
         for index, item in enumerate(objects):
@@ -187,6 +220,16 @@ def ties(trace: Trace, agent: str, at: float | None = None) -> list[list[Object]
     elif order := private.order(tick):
         groups = _tied_by_order(order, objects).values()
     return [[objects[index] for index in group] for group in sorted(groups) if len(group) > 1]
+
+
+def ranked_by_utility(
+    private: Private, objects: Sequence[Object], now: int
+) -> tuple[Category[Object], list[list[Object]]]:
+    """The private store on just these objects, and its ties, where no deal is expected."""
+    tiers = _tied_by_utility(private, objects, now)
+    tied = sorted(tier for tier in tiers if len(tier) > 1)
+    store = Category(objects, _rows_by_utility(tiers, len(objects)))
+    return store, [[objects[index] for index in tier] for tier in tied]
 
 
 def _tied_by_utility(private: Private, objects: Sequence[Object], now: int) -> list[list[int]]:
@@ -261,7 +304,7 @@ def forget_stamps(trace: Trace, agent: str, at: float | None = None) -> Functor[
 def forgetful(
     objects: Sequence[Stamped], record: Statements, others: Iterable[Proposal] = ()
 ) -> Functor[Stamped, Proposal]:
-    public = Category(objects, closure(standing(record, objects)))
+    public = _public_from(objects, record)
     return Functor(
         public, preferences_from(objects, record, others), {item: item.proposal for item in objects}
     )

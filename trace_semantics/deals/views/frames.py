@@ -8,17 +8,20 @@ whole dialogue, for as many findings as a fixed amount of work allows.
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 
 from ...dialogue import Step, Trace
 from ...viewing import Frame, Graph, Panel
-from ...viewing.frames import Cited
-from ..proposal import Proposal
+from ...viewing.frames import Cited, sampled
+from ..proposal import FP, ND, Object, Proposal, Stamped
 from ..stores.about_issues import Stance, about_issues
-from ..stores.categories import rules, speaks_of_issues, stamps
+from ..stores.categories import rules, stamps
 from .about_issues import issues_panel
+from .heard import Heard, Listener, heard
 from .marks import Marks, marks
-from .panels import MOST_OBJECTS, label, private_panel, public_panel
-from .stores import LEGEND, cast
+from .panels import MOST_OBJECTS, Nodes, label, private_panel, public_panel
+from .stores import LEGEND, cast, of_issues, preferences_of
 
 WINDOW = 16
 _LINES, _FEWEST = 28, 6
@@ -30,34 +33,51 @@ _REREAD, _FEWEST_REREAD = 10_000, 3
 class Window:
     """The latest steps that put something in one of an agent's stores."""
 
-    def __init__(self, agent: str) -> None:
+    def __init__(self, agent: str, monotonic: bool) -> None:
         self.agent, self.steps, self.since = agent, deque[Step](), 0
+        self._monotonic = monotonic
         self._offered: dict[Proposal, Step] = {}
+        self._stamps = deque[tuple[Stamped, ...]](maxlen=WINDOW)
 
     def add(self, step: Step) -> None:
         self.steps.append(step)
+        self._stamps.append(stamps(step))
         if len(self.steps) > WINDOW:
             old = self.steps.popleft()
             self.since = self.steps[0].move.time
-            if old.move.speaker == self.agent and old.move.act == "propose":
+            if self._monotonic and old.move.speaker == self.agent and old.move.act == "propose":
                 self._offered[old.move.content] = old
 
-    def of(self, trace: Trace) -> Trace:
-        """These steps, the earlier offers that TS7 compares them with, and the final state."""
-        named = (item.proposal for step in self.steps for item in stamps(step))
+    def _with_earlier(self, *more: Step) -> tuple[Step, ...]:
+        """These steps, and the earlier offers that TS7 compares them with."""
+        named = (item.proposal for item in chain(*self._stamps)) if self._offered else ()
         earlier = [self._offered[proposal] for proposal in named if proposal in self._offered]
-        steps = {step.move.time: step for step in (*earlier, *self.steps, *trace.steps[-1:])}
-        return replace(trace, steps=tuple(steps[time] for time in sorted(steps)))
+        steps = {step.move.time: step for step in (*earlier, *self.steps, *more)}
+        return tuple(steps[time] for time in sorted(steps))
+
+    def public_panel(self, trace: Trace, deal: Marks, nodes: Nodes, most: int) -> Panel:
+        said = Heard(rules(trace), self.agent, self._with_earlier())
+        return public_panel(said, deal, nodes, most, self.since)
+
+    def private_panel(self, trace: Trace, time: int, deal: Marks, nodes: Nodes, most: int) -> Panel:
+        """A utility ranks the objects whatever was said, so it needs no more than them."""
+        private, held = rules(trace).setup.private(self.agent), list[Object]()
+        if time and private.utility and not private.expects:
+            held = [ND, FP, *chain(*self._stamps)]
+        else:  # the last step has the final state
+            trace = replace(trace, steps=self._with_earlier(*trace.steps[-1:]))
+        return private_panel(trace, self.agent, time, deal, nodes, most, self.since, held)
 
 
 def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
     agents, most = cast(trace, 0, ())[0], _fitting(trace)
-    public, private = ({agent: Window(agent) for agent in agents} for _ in range(2))
+    monotonic = rules(trace).monotonic
+    public, private = ({agent: Window(agent, monotonic) for agent in agents} for _ in range(2))
     drawn: dict[str, Panel] = {}
-    beside = any(speaks_of_issues(trace, agent) for agent in agents)
+    beside = not trace.derived(of_issues).isdisjoint(agents)
     stances = {agent: Stance(rules(trace), agent) for agent in agents if beside}
     stated = {agent: issues_panel(stance, agent) for agent, stance in stances.items()}
-    struck, far = Marks(), _far_reaching(trace, cited)
+    struck, far, nodes = Marks(), _far_reaching(trace, cited), Nodes()
     for step in (None, *trace.steps):
         time = step.move.time if step else 0
         revises = False
@@ -80,16 +100,20 @@ def store_frames(trace: Trace, cited: Cited) -> Iterator[Frame]:
             drawn, struck = {}, deal
         panels: list[Panel] = []
         for agent in agents:
-            said, known = public[agent], private[agent]
-            if agent not in drawn:
-                part, since = (trace, 0) if time in far else (said.of(trace), said.since)
-                drawn[agent] = public_panel(part, agent, time, deal, most, since)
-            part, since = (trace, 0) if time in far else (known.of(trace), known.since)
             panels += [stated[agent]] if beside else []
-            panels += drawn[agent], private_panel(part, agent, time, deal, most, since)
-        drawn = {} if time in far else drawn
+            if time in far:
+                panels.append(public_panel(heard(trace, agent, time), deal, nodes, most))
+                panels.append(private_panel(trace, agent, time, deal, nodes, most))
+                continue
+            if agent not in drawn:
+                drawn[agent] = public[agent].public_panel(trace, deal, nodes, most)
+            panels += drawn[agent], private[agent].private_panel(trace, time, deal, nodes, most)
         note = cast(trace, time, ())[1]
         yield Frame(time, Graph(f"Stores at time {time}", tuple(panels), LEGEND, 2 + beside, note))
+
+
+def preference_frames(trace: Trace) -> Iterator[Frame]:
+    return sampled(trace, partial(preferences_of, said=Listener(trace)))
 
 
 def _far_reaching(trace: Trace, cited: Cited) -> set[int]:
