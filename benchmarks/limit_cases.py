@@ -1,6 +1,8 @@
 """For each stated limit, an input of any size, and the sizes on either side of the limit."""
 
+import io
 import json
+import zipfile
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
@@ -12,7 +14,7 @@ class Limit(NamedTuple):
     """`make(size)` gives a transcript, or files by name of which the first is read."""
 
     what: str
-    make: Callable[[int], str | dict[str, str]]
+    make: Callable[[int], str | dict[str, str | bytes]]
     within: int | None
     past: int
     says: str
@@ -194,6 +196,100 @@ def deliberating(actions):
     return f"protocol: brc\nagents: x, y\nactions: {each('a{n}', actions, ', ')}"
 
 
+def episodes(depth):
+    return "protocol: latest-offer\nagents: a, b\n" + "a: begin persuasion\n" * depth
+
+
+def titled(rows):
+    return {"a.csv": each("title {n}", rows - 1) + "\n" + table(2)["a.csv"]}
+
+
+def wrapped(value, key, depth):
+    return {key: wrapped(value, key, depth - 1)} if depth else value
+
+
+def boxed(depth):
+    return {"a.json": json.dumps(wrapped(json.loads(chat(2)["a.json"]), "messages", depth))}
+
+
+def calling(depth):
+    call = {"name": "propose", "arguments": wrapped({"price": 1}, "terms", depth)}
+    message = {"role": "assistant", "tool_calls": [{"function": call}]}
+    return {"a.json": json.dumps([message]), "s.dlg": "issue price: 0..9"}
+
+
+def interrupted(others):
+    def request(*texts):
+        *sent, reply = ({"role": "ab"[n % 2], "content": text} for n, text in enumerate(texts))
+        logged = {"request": {"messages": sent}, "response": {"choices": [{"message": reply}]}}
+        return json.dumps(logged) + "\n"
+
+    between = "".join(request(f"Hi {n}", "No") for n in range(others))
+    return {"a.jsonl": request("Hi", "No") + between + request("Hi", "No", "Why?", "So")}
+
+
+def archive(megabytes):
+    sample = '{"id": 1, "messages": ' + chat(2)["a.json"] + "}"
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.writestr("header.json", '{"eval": {}}')
+        packed.writestr("samples/1.json", sample.ljust(megabytes * 2**20))
+    return {"a.eval": file.getvalue()}
+
+
+def rambling(words):
+    return {"a.txt": f"a: {'well ' * words}I offer $5\nb: Deal!", "s.dlg": "issue price: 0..9"}
+
+
+def located(characters):
+    said = [("L", "a: p"), ("YA", "Asserting"), ("I", "p"), ("L", "b" * characters + ": p")]
+    nodes = [{"nodeID": n, "type": kind, "text": text} for n, (kind, text) in enumerate(said)]
+    edges = [{"fromID": a, "toID": b} for a, b in ((0, 1), (1, 2), (3, 1))]
+    return {"a.json": json.dumps({"nodes": nodes, "edges": edges})}
+
+
+def stepped(values):
+    issue = f"{{name: x, type: ContiguousIssue, values: [1, {2 * values - 1}, 2]}}"
+    return {"trace.csv": mapping(3)["trace.csv"], "scenario/domain.yml": f"issues: [{issue}]"}
+
+
+def stating(arrows):
+    issues = f"agents: a, b\nissue x: 0..{arrows}\nissue y: 1..1"
+    return f"{issues}\nutility a: 0 - x * y\nno-deal a: 0\na: limit x <= 0"
+
+
+def contradicting(claims):
+    return "protocol: discussion\nagents: a, b\n" + "a: claim p\nb: claim ~p\n" * claims
+
+
+def program(code):
+    """A limit of the library. Its error ends the program as it would a command."""
+    start = "import trace_semantics as ts\nfrom trace_semantics.category import *\n"
+    end = "except (ts.InputError, ValueError) as error:\n    print(error)\n    exit(2)"
+    return {"a.py": f"{start}try:\n    {code}\n{end}"}
+
+
+def guarding(issues, call):
+    text = f"protocol: latest-offer\nagents: a, b\n{issues}\nutility a: x\nno-deal a: 5"
+    return program(f"print(ts.Monitor({text!r}, agent='a').{call})")
+
+
+def offering(combinations):
+    return guarding(f"issue x: 0..9999\nissue y: 1..{combinations}", "offers()")
+
+
+def drafting(depth):
+    message = {"role": "user", "content": "Hello", "more": wrapped(1, "more", depth - 1)}
+    return guarding("issue x: 0..9", f"would_say('a', {message})")
+
+
+def multiplied(objects):
+    return program(f"product(Category(range({objects} // 100)), Category(range(100)))")
+
+
+def diagram(objects):
+    return program(f"ts.to_tikzcd(Category(range({objects})))")
+
+
 def at(what, make, limit, says="", command="check", status=2):
     """A limit that can be met exactly, and which its message names."""
     return Limit(what, make, limit, limit + 1, says or f"{limit:,}", command, status)
@@ -256,4 +352,22 @@ LIMITS = (
     Limit("fields in an audit", fields, 1950, 2000, "2,000", "audit -o rows.csv"),
     Limit("moves in a theorem", lambda _: {}, 3, 20, "1,000,000", "theorems 1 --moves {size}"),
     Limit("moves in a report", offers, None, 20_001, "20,000", "report -o a.html"),
+    at("embedded games", episodes, 50),
+    at("rows down to a header", titled, 30, "no speaker"),
+    at("objects round a chat", boxed, 4, "no format"),
+    at("objects in a call", calling, 5, "unread", "check --setup s.dlg", 0),
+    at("conversations between requests", interrupted, 1000, command="audit", status=0),
+    at("megabytes in an Inspect sample", archive, 256),
+    Limit("words in a sentence", rambling, None, 100_000, "5}", "check --prose --setup s.dlg", 0),
+    at("characters of an AIF speaker", located, 40, "left out", status=0),
+    at("NegMAS stepped values", stepped, 100_000),
+    at("arrows of a statement", stating, 50_000, "too many outcomes", status=0),
+    Limit("disputes to draw", disputes, 2, 4, "100,000", "draw --view states -o a.dot"),
+    at("agents to compare", lambda _: {}, 6, command="compare bop brc --depth 2 --agents {size}"),
+    at("agents in a theorem", lambda _: {}, 6, command="theorems 1 --moves 1 --agents {size}"),
+    Limit("claims to export", contradicting, 1000, 1001, "2,000,000", "convert -o a.apx"),
+    at("combinations to offer", offering, 100, "too many offers", ""),
+    at("nesting of a message", drafting, 50, "unknown", "", 0),
+    Limit("objects of a product", multiplied, 20_000, 20_100, "20,000", ""),
+    at("objects in tikz-cd", diagram, 200, command=""),
 )

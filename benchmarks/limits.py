@@ -4,6 +4,7 @@ import math
 import os
 import resource
 import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,11 +25,12 @@ def attempt(limit, size):
     """The exit status, the output with its lines joined, and the seconds of processor time."""
     made = limit.make(size)
     files = {"a.dlg": made} if isinstance(made, str) else made
-    command = [*TRACESEM, *limit.command.format(size=size).split(), *list(files)[:1]]
+    program = [sys.executable] if "a.py" in files else TRACESEM
+    command = [*program, *limit.command.format(size=size).split(), *list(files)[:1]]
     with TemporaryDirectory() as folder:
         for name, text in files.items():
             (path := Path(folder, name)).parent.mkdir(exist_ok=True)
-            path.write_text(text, "utf-8")
+            path.write_bytes(text if isinstance(text, bytes) else text.encode())
         before = os.times()
         done = subprocess.run(command, cwd=folder, capture_output=True, preexec_fn=capped)
         after = os.times()

@@ -3,6 +3,7 @@
 import json
 import signal
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import trace_semantics as ts
 
@@ -72,7 +73,10 @@ def travels(path, transcripts, options):
 
 
 def said(transcript):
-    return [(move.speaker, move.act, move.content, move.words) for move in transcript.moves]
+    """As a file can hold it: with a null or half of a surrogate pair spelt out."""
+    moves = tuple(move._replace(named=None) for move in transcript.moves)
+    text = ts.dumps(replace(transcript, moves=moves, fields={}))
+    return text.encode(errors="backslashreplace")
 
 
 def typed(monitor, lines):

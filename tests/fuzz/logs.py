@@ -87,7 +87,7 @@ BIDS = [
 TYPED = """Selling a bike
 [10:02] User: I want <offer>$90</offer>.
 Note: I can meet at 5:30.
-**Assistant:** <think>Too dear.</think> <offer>60,50 EUR</offer>
+**Assistant:** <think>Too dear.</think> <offer>60,00 EUR</offer>
 - user (laughing): <offer>USD 0.085k</offer>
 assistant: <accept/>
 """
@@ -101,7 +101,7 @@ PROSE = {
     "choices": (
         "agents: ann, bob\nissue rent: 500..900\nissue start: june, july\nissue days: 1..30\n",
         "ann: I offer $700 a month from June, for 10 days.\nbob: I prefer July to June. "
-        "I can't go above 750. Say 1.5k for both, or 650 and July?\nann: Agreed.\n",
+        "I can't go above 750. Say 0.6k for both, or 650 and July?\nann: Agreed.\n",
     ),
 }
 """A setup, and talk about it."""

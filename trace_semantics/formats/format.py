@@ -88,5 +88,7 @@ def expecting(what: str, source: str) -> Iterator[None]:
         raise InputError(f"in {what}: {error.message}", Place(source), error.hint) from None
     except KeyError as error:
         raise InputError(f"{what} has no {error}", Place(source)) from None
+    except RecursionError:
+        raise InputError(f"{what} nests too deep", Place(source)) from None
     except (TypeError, ValueError, AttributeError, IndexError, ArithmeticError) as error:
         raise InputError(f"{what} is not in the expected form: {error}", Place(source)) from None

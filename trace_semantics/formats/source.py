@@ -188,7 +188,7 @@ class Source:
                 yield file
         except InputError:
             raise
-        except (OSError, ValueError, NotImplementedError) as error:
+        except (OSError, ValueError, OverflowError, NotImplementedError) as error:
             raise self.error(f"this Parquet file is damaged: {error}") from None
 
     def records(self) -> Iterator[tuple[int | None, Any]]:

@@ -8,6 +8,8 @@ from unicodedata import normalize
 from ...syntax import InputError
 from ...syntax.wording import listing
 
+_KNOWN = frozenset(("I", "L", "YA", "TA", "RA", "CA", "MA", "PA"))
+
 Doubts = defaultdict[str, list[str]]
 """For each kind of doubt, its cases: a map gets one warning of a kind, however large it is."""
 
@@ -52,13 +54,15 @@ def _nodes(given: Sequence[Any], doubts: Doubts) -> tuple[dict[str, Any], dict[s
     nodes, types = dict[str, Any](), dict[str, str]()
     for node in given:
         try:
-            id, type = node["nodeID" if "nodeID" in node else "id"], node["type"].upper()
+            id, type = node["nodeID" if "nodeID" in node else "id"], node["type"].strip().upper()
         except (KeyError, TypeError, AttributeError):
             id = None
         if id is None:
             doubts["nodes with no id or no type are skipped"].append(f"{node!a:.40}")
             continue
         old = nodes.get(id := str(id))
+        if type not in _KNOWN:
+            doubts["nodes of an unknown type are passed over"].append(f"{id:.20} ({type:.20})")
         if old and (types[id] != type or old.get("text") != node.get("text")):
             doubts["of different nodes with one id, only the last is read"].append(id)
         nodes[id], types[id] = node, type

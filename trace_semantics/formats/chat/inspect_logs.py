@@ -7,7 +7,7 @@ from typing import Any
 
 from ...syntax import InputError
 from ..cells import text_of
-from ..source import Source, extra
+from ..source import MAX_BYTES, Source, extra
 from .shapes import Listed
 
 _HEADERS = ("header.json", "_journal/start.json")
@@ -47,14 +47,20 @@ def archived(source: Source) -> Iterator[tuple[Record, Any]]:
             zips = extra("backports.zstd.zipfile", "inspect", str(source.path))
         with zips.ZipFile(source.file) as archive:
             names = dict.fromkeys(archive.namelist())  # a sample that was run again is there twice
-            header = json.loads(archive.read(_HEADERS[_HEADERS[0] not in names]))
+            header = _unpacked(archive, _HEADERS[_HEADERS[0] not in names], source)
             for name in names:
                 if name.startswith("samples/") and name.endswith(".json"):
-                    yield header, json.loads(archive.read(name))
+                    yield header, _unpacked(archive, name, source)
     except InputError:
         raise
     except Exception as error:  # each decompressor has errors of its own
         raise source.error(f"this Inspect log is damaged: {error}") from None
+
+
+def _unpacked(archive: Any, name: str, source: Source) -> Any:
+    if archive.getinfo(name).file_size > MAX_BYTES:
+        raise source.error(f"{name} unpacks to over {MAX_BYTES // 2**20} MB, the limit")
+    return json.loads(archive.read(name))
 
 
 def sample_chat(header: Record, sample: Record) -> tuple[str, Listed, list[str]]:
@@ -65,6 +71,8 @@ def sample_chat(header: Record, sample: Record) -> tuple[str, Listed, list[str]]
     scores = {name: score.get("value") for name, score in (sample.get("scores") or {}).items()}
     data = {"task": run.get("task"), "model": run.get("model"), "epoch": epoch, "score": scores}
     messages = _resolved(sample["messages"], sample.get("attachments") or {})
+    if not isinstance(messages, list):
+        raise InputError("its messages are not a list")
     stopped = [key for key in ("error", "limit") if sample.get(key)]
     doubts = [f"Inspect records that this sample stopped early, at its {key}" for key in stopped]
     return id, Listed(messages, [], {**data, "metadata": sample.get("metadata")}), doubts

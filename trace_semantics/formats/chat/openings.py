@@ -15,8 +15,9 @@ _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[ap]\.?m\b\.?)?(?:Z|[+-]\d\d:?\
 _STAMP = rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}(?:,?\s|T))?{_CLOCK}"
 _BRACKETED = r"[\[(](?=[^\])]{0,40}\d)[^\])]{1,40}[\])]"
 _BOLD = r"[*_]{0,3}"
+_EMOJI = r"[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f]"
 _OPENING = re.compile(
-    rf"\s*+(?:(?:[-*•>]+|#+|\d+[.)])\s+)?(?P<bold>{_BOLD})"
+    rf"\s*+(?:(?:[-*•>]+|#+|\d+[.)])\s+)?(?:{_EMOJI}++\s*+){{0,4}}(?P<bold>{_BOLD})"
     rf"(?:(?:{_BRACKETED}|{_STAMP}){_BOLD}\s*+(?:[-–—|:]\s*+)?)?(?P<inner>{_BOLD})"
     rf"\[?(?P<name>[^\W\d_][\w.'’@#-]{{0,39}}?(?: [\w.'’#-]{{1,40}}?){{0,4}}?)\]?{_BOLD}"
     rf"(?:\s*+[\[(](?P<aside>[^\])]{{1,40}})[\])]|,?\s++(?:[-–—]\s)?{_STAMP})?{_BOLD}"
@@ -26,6 +27,7 @@ _OPENING = re.compile(
 _UNSEEN = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 """Marks of no width, which messengers put before a line and round a name."""
 _LEADING_STAMP = re.compile(rf"\s*[\[(]{_STAMP}[\])]", re.I)
+_SLIP = re.compile(r"\W{0,8}+(\w[\w .-]{0,39}?)\W{0,4}?[:;]")
 _PRIVATE = re.compile(r"think|thought|reasoning|private|scratchpad", re.I)
 _LABEL = re.compile(
     r"(?:note|n\.?b\.?|p\.?p?\.?s\.?|edit|update|re|subject|title|topic|date|time|link|url|example"
@@ -76,6 +78,14 @@ def turns(lines: Sequence[str], reading: Reading) -> tuple[list[Opening], list[O
     speakers |= {name for name in counts if folded(name) in INSTRUCTORS}
     strangers = likely - speakers
     return [o for o in found if o.name in speakers], [o for o in found if o.name in strangers]
+
+
+def near_misses(lines: Sequence[str], said: Sequence[Opening]) -> Iterator[int]:
+    """The lines that start no turn but look as if meant to, as `Bob; no` does."""
+    names, starts = {folded(turn.name) for turn in said}, {turn.line for turn in said}
+    for number, line in enumerate(lines, 1):
+        if number not in starts and (found := _SLIP.match(line)) and folded(found[1]) in names:
+            yield number
 
 
 def _may_speak(name: str, count: int) -> bool:

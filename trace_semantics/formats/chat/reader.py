@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from itertools import chain, groupby, islice, pairwise
 from typing import Any
@@ -22,6 +24,7 @@ from .turns import Numbered, Turns
 
 _CONVERSATION = ("dialogue", "dialogue_id", "conversation_id", "chat_id", "thread_id", "session_id")
 _IDS = ("id", *_CONVERSATION[:3])
+_CLOCKS = ("time", "turn", "step", "timestamp", "created_at")
 _SAMPLE = 100
 """So many records are looked at to tell a file's shape."""
 
@@ -175,9 +178,21 @@ def _rows(
         line, last = rows[-1]
         torn = isinstance(last, InputError) and line == _torn_line(source)
         doubts = [left_out(rows.pop()[0])] if torn else []
+        doubts += _disordered([row for _, row in rows])
         data = _constant([row for _, row in rows], keys[0]) if keys else {}
         id = id or source.id
         yield Entry(id, name, partial(_transcript, rows, data, id, name, reading, doubts))
+
+
+def _disordered(rows: Sequence[Any]) -> Iterator[str]:
+    """A chat keeps the file's order, but a database may export its rows in any."""
+    for key in (key for key in _CLOCKS if rows and _has(rows[0], key)):
+        times = [row[key] for row in rows if _has(row, key)]
+        with suppress(TypeError, ValueError):  # they have no order that is sure
+            times = [datetime.fromisoformat(t) if isinstance(t, str) else t for t in times]
+            if times != sorted(times):
+                yield f"these messages are not sorted by {key}, and are read in the file's order"
+                return
 
 
 def _torn_line(source: Source) -> int | None:

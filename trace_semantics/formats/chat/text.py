@@ -18,18 +18,21 @@ from ..setup import agents_in
 from ..source import Source
 from .messages import Chat, Message, blanked
 from .moves import transcript
-from .openings import INSTRUCTORS, Opening, lists_agents, openings, turns
+from .openings import INSTRUCTORS, Opening, lists_agents, near_misses, openings, turns
 
 _DECLARATION = re.compile(
     r"^[ \t]*(?:protocol|agents|(?:issue|item|utility|no-deal|private|field) \S+)[ \t]*:", re.M
 )
 _FURNITURE = re.compile(r"\s*(?:```\w*|[-=*_]{3,})\s*")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_CUE = re.compile(r"^(?:\d+(\n))?[\d:.,]+ --> [\d:.,]+.*", re.M)
+"""The number and times of a subtitle, as in a meeting's transcript."""
 _MOST_TITLE_LINES = 5
 
 
 def _lines(text: str) -> list[str]:
     """Notes on a phone and word processors end a soft line with a character of their own."""
-    return re.split("[\n\v\f\x85\u2028\u2029]", text)
+    return re.split("[\n\v\f\x85\u2028\u2029]", _CUE.sub(r"\1", _COLOUR.sub("", text)))
 
 
 def recognises(source: Source) -> bool:
@@ -114,6 +117,11 @@ def _transcript(text: str, id: str, source: str, reading: Reading) -> Transcript
     doubts = [f"the text above line {said[0].line} is no one's, and is skipped"] * (len(above) > 1)
     if skipped:
         doubts.append(f"instructions or thoughts are skipped (line {listing(skipped, most=4)})")
+    if slips := list(near_misses(lines, said)):
+        doubts.append(
+            f"no turn starts at line {listing(slips, most=4)}, though it opens with a speaker; "
+            "write each turn as `Speaker: text`"
+        )
     if strangers:
         doubts.append(
             f"no turn starts at {_names(strangers)} (line {strangers[0].line}); a speaker must be "

@@ -9,6 +9,10 @@ from ...dialogue.envelope import show_move
 from ...dialogue.transcript import from_prose
 from ...syntax import quote
 from ..embedding import EMBEDS, unbegun
+from ..spreadsheet import without_nulls
+
+_BREAK = re.compile(r"(?:\r\n?|\n)(?:[\u200b\ufeff][\u200b\ufeff \t]*)?")
+"""A line break, with any marks of no width after it, which a reader takes for space."""
 
 
 def _comment(text: str) -> list[str]:
@@ -50,7 +54,7 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
         lines.append(f"{EMBEDS} {', '.join(games)}")
     lines += [*protocol.language.declarations(), ""]
     for move in transcript.moves:
-        first, *more = re.split(r"\r\n?|\n", move.words)
+        first, *more = _BREAK.split(f"\n{move.words}")[1:]
         bare = move.act == "say" or (
             move.act == "end" and "#" not in first and first[:1] not in "-—–"
         )
@@ -63,4 +67,4 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
         ]
         lines += [f"  -- {words}".rstrip() for words in more]
         previous = move.time
-    return "\n".join(lines) + "\n"
+    return without_nulls("\n".join(lines) + "\n")
