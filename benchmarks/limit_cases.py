@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Callable
+from itertools import pairwise, product
 from random import Random
 from typing import NamedTuple
 
@@ -209,7 +210,9 @@ def wrapped(value, key, depth):
 
 
 def boxed(depth):
-    return {"a.json": json.dumps(wrapped(json.loads(chat(2)["a.json"]), "messages", depth))}
+    return {
+        "a.json": json.dumps(wrapped({"messages": json.loads(chat(2)["a.json"])}, "body", depth))
+    }
 
 
 def calling(depth):
@@ -263,7 +266,7 @@ def contradicting(claims):
 
 def program(code):
     """A limit of the library. Its error ends the program as it would a command."""
-    start = "import trace_semantics as ts\nfrom trace_semantics.category import *\n"
+    start = "import trace_semantics as ts\nfrom trace_semantics.category import Category, product\n"
     end = "except (ts.InputError, ValueError) as error:\n    print(error)\n    exit(2)"
     return {"a.py": f"{start}try:\n    {code}\n{end}"}
 
@@ -283,11 +286,23 @@ def drafting(depth):
 
 
 def multiplied(objects):
-    return program(f"product(Category(range({objects} // 100)), Category(range(100)))")
+    return program(f"product(*map(Category.generated, (range({objects // 100}), range(100))))")
 
 
 def diagram(objects):
-    return program(f"ts.to_tikzcd(Category(range({objects})))")
+    return program(f"ts.to_tikzcd(Category.generated(range({objects})))")
+
+
+def pigeons(count, holes=12):
+    """A proposal for each clause of the pigeonhole principle, and an agent for each variable."""
+    birds, orders = range(count), {}
+    for bird, hole in product(birds, range(holes)):
+        apart = (
+            f"c{hole}-{min(bird, other)}-{max(bird, other)}" for other in birds if other != bird
+        )
+        clauses = list(apart)
+        orders[f"a{bird}-{hole}"] = [(f"p{bird}", f"p{bird}"), *pairwise(clauses)]
+    return program(f"ts.synthesise({orders}, protocol='monotonic')")
 
 
 def at(what, make, limit, says="", command="check", status=2):
@@ -356,7 +371,14 @@ LIMITS = (
     at("rows down to a header", titled, 30, "no speaker"),
     at("objects round a chat", boxed, 4, "no format"),
     at("objects in a call", calling, 5, "unread", "check --setup s.dlg", 0),
-    at("conversations between requests", interrupted, 1000, command="audit", status=0),
+    at(
+        "conversations between requests",
+        interrupted,
+        999,
+        "1,000 others",
+        "audit --pattern propose=(Hi)",
+        0,
+    ),
     at("megabytes in an Inspect sample", archive, 256),
     Limit("words in a sentence", rambling, None, 100_000, "5}", "check --prose --setup s.dlg", 0),
     at("characters of an AIF speaker", located, 40, "left out", status=0),
@@ -370,4 +392,5 @@ LIMITS = (
     at("nesting of a message", drafting, 50, "unknown", "", 0),
     Limit("objects of a product", multiplied, 20_000, 20_100, "20,000", ""),
     at("objects in tikz-cd", diagram, 200, command=""),
+    Limit("pigeons to synthesise", pigeons, 8, 13, "200,000", ""),
 )

@@ -3,12 +3,17 @@
 import copy
 import json
 
+import pyarrow
+import pyarrow.parquet
 import pytest
 
 import trace_semantics as ts
 from benchmarks.limit_cases import choosing, pwa, utility
-from tests.fuzz.logs import LOGS
-from tests.fuzz.test_fuzz import encoded
+from tests.formats.test_chat_shapes import OPTIONS, STORY, TEXTS, moves
+from tests.fuzz.logs import LOGS, SAID, options
+from tests.fuzz.mutations import DEEP
+from tests.fuzz.test_fuzz import encoded, read
+from trace_semantics.formats.chat import inspect_logs
 from trace_semantics.formats.dlg import reader as dlg
 
 
@@ -36,6 +41,8 @@ from trace_semantics.formats.dlg import reader as dlg
         ("negmas", "scenario/domain.yml", ["issues", 0, "name"], "", "'' cannot be the name"),
         ("negmas", "scenario/domain.yml", ["issues", 0, "values", 1], 10**100, "100 digits"),
         ("negmas", "outcome_stats.yaml", ["utilities", 0], 10**400, "too large"),
+        ("story-inspect", "log.eval", ["samples/1.json", "messages"], None, "not a list"),
+        ("story-inspect", "log.eval", ["samples/1.json", "messages"], DEEP, "nests too deep"),
     ],
     ids=lambda value: f"{value!s:.20}",
 )
@@ -121,3 +128,78 @@ def test_a_field_is_composed_whether_or_not_it_has_quotes():
 def test_half_an_emoji_is_a_name_like_any_other():
     claim = ts.loads('protocol: prakken-2005\nagents: P, O\nP: claim "\ud83d"')
     assert ts.check(claim).checks["legal"] == "holds"
+
+
+def story(name, content):
+    files = {name: content, "setup.dlg": OPTIONS["setup"].read_text()}
+    return read(files, **options("story"))[0]
+
+
+def typed(form):
+    turns = enumerate(zip(["User", "Assistant"] * 2, TEXTS, strict=True))
+    return "".join(form.format(n=n + 1, who=who, text=text) for n, (who, text) in turns)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "\x1b[1;32m{who}:\x1b[0m {text}\n",
+        "\x1b[33m{who}\x1b[0m (to all):\n\n{text}\n\n",
+        "\U0001f916 {who}: {text}\n",
+        "{n}\n00:00:0{n}.000 --> 00:00:0{n}.900\n{who}: {text}\n\n",
+    ],
+)
+def test_what_a_terminal_or_a_subtitle_adds_is_not_said(form):
+    chat = story("a.txt", typed(form))
+    assert (moves(chat), chat.warnings) == (STORY, ())
+    assert tuple(move.words for move in chat.moves) == TEXTS
+
+
+@pytest.mark.parametrize(("who", "line"), [("User", 1), ("Assistant", 2)])
+@pytest.mark.parametrize("slip", ["{};", '"{}":'])
+def test_a_mistyped_turn_is_told_of(who, line, slip):
+    text = typed("{who}: {text}\n").replace(f"{who}:", slip.format(who), 1)
+    (warning,) = story("a.txt", text).warnings
+    assert warning.startswith(f"no turn starts at line {line},")
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
+def test_messages_out_of_order_are_told_of(name):
+    assert "not sorted by turn" in story(name, SAID[::-1]).warnings[0]
+
+
+def test_a_node_of_no_known_type_is_told_of():
+    def typing(type):
+        files = copy.deepcopy(LOGS["aif"])
+        files["map.json"]["nodes"][7]["type"] = type
+        return read(files)[0]
+
+    assert (typing(" YA ").moves, typing(" YA ").warnings) == (typing("YA").moves, ())
+    assert typing("YA.").warnings == ("nodes of an unknown type are passed over: 8 (YA.)",)
+
+
+@pytest.mark.parametrize("suffix", ["dlg", "csv"])
+def test_a_null_in_a_message_leaves_its_copy_readable(tmp_path, suffix):
+    (log := tmp_path / "a.json").write_text(json.dumps([{"role": "a", "content": "x\0y"}]))
+    ts.convert(log, converted := tmp_path / f"b.{suffix}")
+    assert ts.load(converted).moves[0].words == "x\\x00y"
+
+
+def test_words_of_no_width_are_written_as_they_are_read():
+    chat = story("a.json", json.dumps([{"role": "user", "content": "\ufeffHi\n\u200b you"}]))
+    assert ts.dumps(chat).endswith("user: say Hi\n  -- you\n")
+
+
+def test_an_inspect_sample_unpacks_only_so_far(monkeypatch, tmp_path):
+    monkeypatch.setattr(inspect_logs, "MAX_BYTES", 100)
+    (log := tmp_path / "a.eval").write_bytes(encoded("a.eval", LOGS["story-inspect"]["log.eval"]))
+    with pytest.raises(ts.InputError, match=r"1\.json unpacks to over"):
+        ts.load(log)
+
+
+def test_a_date_past_all_calendars(tmp_path):
+    far = pyarrow.array([2**60], pyarrow.timestamp("ms"))
+    table = pyarrow.table({"speaker": ["a"], "text": ["Hi"], "time": far})
+    pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
+    with pytest.raises(ts.InputError, match="Parquet file is damaged"):
+        ts.load(tmp_path / "a.parquet")

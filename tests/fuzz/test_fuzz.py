@@ -105,7 +105,9 @@ def test_raw_text(protocol, start, text):
 
 
 @tries(12)
-@given(st.sampled_from(["dlg", "csv", "tsv", "json", "jsonl", "csv.gz", "txt", "eval"]), st.binary())
+@given(
+    st.sampled_from(["dlg", "csv", "tsv", "json", "jsonl", "csv.gz", "txt", "eval"]), st.binary()
+)
 def test_raw_bytes(suffix, content):
     read({f"a.{suffix}": content})
 
