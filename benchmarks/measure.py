@@ -45,6 +45,25 @@ def best_times(*jobs: Callable[[], object], rounds: int = 3) -> list[float]:
     return times
 
 
+def growth(
+    what: str, job: Callable[[int], Callable[[], object]], size: int, of: str = "moves"
+) -> Figure:
+    """`job(size)` prepares what is timed. Ten times the size may take 15 times as long.
+
+    The small job is timed ten times in a row. Alone, its best round would fall in a quiet spell
+    that is too short for the large one.
+    """
+    tenth = job(size // 10)
+
+    def ten_times() -> None:
+        for _ in range(10):
+            tenth()
+
+    large, ten = best_times(job(size), ten_times)
+    what = f"{what}: {size:,} {of} over {size // 10:,}"
+    return Figure(what, 10 * large / ten, "×", against(large, ten / 10), most=15)
+
+
 def against(a: float, b: float) -> str:
     return " against ".join(f"{t:.2f} s" if t >= 1 else f"{t * 1000:.1f} ms" for t in (a, b))
 

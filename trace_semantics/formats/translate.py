@@ -6,9 +6,8 @@ from dataclasses import replace
 from ..dialogue import Move, Protocol, Trace, Transcript, replay
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
-from ..together.family import outer_parts
+from ..together.language import outer_parts
 from .format import Reading
-from .setup import declared
 
 
 def translated(
@@ -44,6 +43,8 @@ def translated(
 
 
 def _declared(setup: Reading, transcript: Transcript, parties: Sequence[str]) -> Protocol:
+    from .setup import declared
+
     protocol = declared(setup, parties, transcript.fields).protocol
     if protocol.family.name != "deals" or set(protocol.agents) != set(parties):
         raise InputError(f"the setup must be of a negotiation between {listing(parties, most=8)}")

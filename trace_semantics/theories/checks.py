@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..dialogue import Check, Finding, Judgement, Observer, Referee, Step, Trace
 from ..dialogue.commitments import Commitment
-from .history import advanced
+from .history import advanced, ended_with
 
 if TYPE_CHECKING:
     from .public import Public
@@ -41,11 +41,11 @@ class _AtEnd(Observer):
     acts, judges_endings = (), True
 
     def __init__(self, applies: _Applies, name: str, referee: Referee) -> None:
-        super().__init__(name, referee)
-        self.applies, self.theories = applies, referee.shared(Theories)
+        self.name, self.applies, self.theories = name, applies, referee.shared(Theories)
 
     def close(self, trace: Trace) -> Judgement | None:
-        if not self.applies(trace, public := self.theories.latest):
+        ended_with(trace, public := self.theories.latest)
+        if not self.applies(trace, public):
             return None
         from .judgements import judgement
 

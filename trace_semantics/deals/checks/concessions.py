@@ -72,7 +72,7 @@ class Concessions:
             with suppress(Missing):
                 worth = [self._values.worth(r.proposal, offer.time) for r in rivals if form.steady]
                 # A factor of time that is zero just now would hide which are the extremes.
-                if worth and (form.timeless or min(worth) != max(worth)):
+                if worth and (self._values.timeless or min(worth) != max(worth)):
                     ends = {worth.index(min(worth)), best := worth.index(max(worth))}
                     if self._values.timeless:
                         self._floor, self._best = min(worth), rivals[best]

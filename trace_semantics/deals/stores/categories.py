@@ -234,7 +234,7 @@ def ranked_by_utility(
 
 def _tied_by_utility(private: Private, objects: Sequence[Object], now: int) -> list[list[int]]:
     """The positions of the objects that have a utility, in groups of ties, best first."""
-    positions = defaultdict[Number, list[int]](list)
+    positions: dict[Number, list[int]] = defaultdict(list)
     for index, item in enumerate(objects):
         try:
             if item is not FP:

@@ -79,14 +79,14 @@ def s2(outlook: Outlook, proposal: Stamped) -> str | None:
     if not (future := private.future(now)) and not outlook.lacks((ND, proposal)):
         return None
 
-    def justifies(reason: Stamped | None) -> bool:
-        if reason is None:
+    def justifies(reason: Object) -> bool:
+        if reason is ND:
             return not outlook.lacks((ND, proposal))
         rivals: tuple[Object, ...] = (proposal, ND)
         return first(rivals, lambda rival: private.compare(rival, reason, now) >= 0) is None
 
-    reasons = [None, *future]
-    if first(range(len(reasons)), lambda index: justifies(reasons[index])) is not None:
+    reasons: list[Object] = [ND, *future]
+    if first(reasons, justifies) is not None:
         return None
     fault = outlook.fault(ND, proposal)
     return f"proposes {describe(proposal)}, though {fault} and expects nothing better than both"
