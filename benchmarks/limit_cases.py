@@ -289,10 +289,6 @@ def multiplied(objects):
     return program(f"product(*map(Category.generated, (range({objects // 100}), range(100))))")
 
 
-def diagram(objects):
-    return program(f"ts.to_tikzcd(Category.generated(range({objects})))")
-
-
 def pigeons(count, holes=12):
     """A proposal for each clause of the pigeonhole principle, and an agent for each variable."""
     birds, orders = range(count), {}
@@ -391,6 +387,5 @@ LIMITS = (
     at("combinations to offer", offering, 100, "too many offers", ""),
     at("nesting of a message", drafting, 50, "unknown", "", 0),
     Limit("objects of a product", multiplied, 20_000, 20_100, "20,000", ""),
-    at("objects in tikz-cd", diagram, 200, command=""),
     Limit("pigeons to synthesise", pigeons, 8, 13, "200,000", ""),
 )

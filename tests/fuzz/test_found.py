@@ -203,3 +203,23 @@ def test_a_date_past_all_calendars(tmp_path):
     pyarrow.parquet.write_table(table, tmp_path / "a.parquet")
     with pytest.raises(ts.InputError, match="Parquet file is damaged"):
         ts.load(tmp_path / "a.parquet")
+
+
+def test_half_an_emoji_is_quoted_so_that_its_file_opens(tmp_path):
+    (log := tmp_path / "a.jsonl").write_text(
+        json.dumps({"speaker": "a", "act": "propose", "content": "x\ud83d"})
+    )
+    ts.convert(log, tmp_path / "b.dlg")
+    assert ts.load(tmp_path / "b.dlg").moves[0].content == "x\\ud83d"
+
+
+def test_a_sample_with_no_id_gets_its_position():
+    files = copy.deepcopy(LOGS["story-inspect"])
+    files["log.eval"]["samples/1.json"]["id"] = ""
+    assert read(files, **options("story"))[0].id == "log-1"
+
+
+def test_a_listing_is_composed_like_any_field():
+    files = copy.deepcopy(LOGS["craigslist"])
+    files["log.json"][0]["scenario"]["category"] = "ve\u0301lo"
+    assert read(files)[0].fields["category"] == "v\xe9lo"

@@ -1,5 +1,6 @@
 """Writing a file so that a failure leaves the earlier one whole."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,11 +34,18 @@ def replacing(path: PathLike) -> Iterator[Path]:
         raise InputError(f"cannot write this: {error.strerror}", Place(str(path))) from None
 
 
+class _Text(io.TextIOWrapper):
+    """A message can hold a null character, but a file with one in it is not read as text."""
+
+    def write(self, text: str, /) -> int:
+        return super().write(text.replace("\0", "\\x00"))
+
+
 @contextmanager
 def writing(path: PathLike) -> Iterator[TextIO]:
     """`replacing`, for a text file."""
     with (
         replacing(path) as scratch,
-        scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+        _Text(scratch.open("wb"), encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
         yield file

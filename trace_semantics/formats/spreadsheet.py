@@ -24,8 +24,3 @@ def guarded(cell: Any) -> Any:
 def unguarded(cell: str) -> str:
     """The inverse of `guarded`."""
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
-
-
-def without_nulls(text: str) -> str:
-    """JSON can hold a null character, but a file with one in it is no longer text."""
-    return text.replace("\0", "\\x00")

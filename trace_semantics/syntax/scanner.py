@@ -22,6 +22,8 @@ _LOOKALIKES = {"：": ":", "，": ",", "（": "(", "）": ")", "−": "-", "→"
 _LOOKALIKES |= {"¬": "~", "～": "~", "∼": "~", "∧": "&", "∨": "|", "⊃": "->", "⇒": "=>", "←": "<-"}
 # Not \w, which leaves out the vowel signs of many scripts.
 _LETTER = rf"[^\s\x00-/:-@\[-^`{{-\x9f{_QUOTES}‘’–—\u200b\ufeff{''.join(_LOOKALIKES)}]"
+_HALF = re.compile(r"[\ud800-\udfff]")
+"""Half of a surrogate pair. A file has it as an escape, which needs quotes."""
 _NAME = re.compile(rf"{_LETTER}+(?:-+{_LETTER}+)*")
 _WORD = re.compile(rf"{_LETTER}+")
 _QUOTED = re.compile(rf"[{_QUOTES}]((?:[^\\{_QUOTES}]|\\.)*+)[{_QUOTES}]")
@@ -36,7 +38,8 @@ KEYWORDS = frozenset({"protocol", "agents", "field", "format", "end"})
 
 def quote(name: str, keywords: Collection[str] = ()) -> str:
     """A name as a transcript has it: bare where it can be, and otherwise in quotes."""
-    if _NAME.fullmatch(name) and name.lower() not in keywords:
+    whole = name.isascii() or not _HALF.search(name)
+    if whole and _NAME.fullmatch(name) and name.lower() not in keywords:
         return name
     escaped = _UNSAFE.sub(lambda m: "\\" + (m[1] or f"u{ord(m[0]):04x}"), name)
     return f'"{escaped}"'

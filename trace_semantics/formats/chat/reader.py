@@ -247,7 +247,7 @@ def _samples(
         try:
             with expecting(f"sample {position}", name):
                 id, chat, doubts = inspect_logs.sample_chat(header, sample)
-            yield _entry(id, name, chat, None, reading, doubts)
+            yield _entry(id or f"{source.id}-{position}", name, chat, None, reading, doubts)
         except InputError as error:
             yield unreadable(f"{source.id}-{position}", name, error)
     if not position:

@@ -9,7 +9,6 @@ from ...dialogue.envelope import show_move
 from ...dialogue.transcript import from_prose
 from ...syntax import quote
 from ..embedding import EMBEDS, unbegun
-from ..spreadsheet import without_nulls
 
 _BREAK = re.compile(r"(?:\r\n?|\n)(?:[\u200b\ufeff][\u200b\ufeff \t]*)?")
 """A line break, with any marks of no width after it, which a reader takes for space."""
@@ -67,4 +66,4 @@ def write(transcript: Transcript, folder: Path | None = None) -> str:
         ]
         lines += [f"  -- {words}".rstrip() for words in more]
         previous = move.time
-    return without_nulls("\n".join(lines) + "\n")
+    return "\n".join(lines) + "\n"

@@ -14,6 +14,7 @@ from ...deals.proposal import Issues, Range, Terms, Value, show_value
 from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place
+from ...syntax.scanner import composed
 from ..amounts import amount
 from ..format import Entry, Reading, expecting, unreadable
 from ..source import Source
@@ -200,4 +201,4 @@ def _fields(record: Any, roles: Sequence[str]) -> Mapping[str, str]:
         fields[f"{role}.target"] = side["personal"].get("Target")
         fields[f"{role}.bottomline"] = side["personal"].get("Bottomline")
         fields[f"{role}.player"] = players.get(str(index)) if isinstance(players, dict) else None
-    return {name: str(value) for name, value in fields.items() if value not in (None, "")}
+    return {name: composed(str(value)) for name, value in fields.items() if value not in (None, "")}

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from ...deals.proposal import to_json
 from ...dialogue import Transcript
 from ..dlg import writer as dlg_writer
-from ..spreadsheet import guarded, without_nulls
+from ..spreadsheet import guarded
 from .rows import COLUMNS, ORIGINS, VERSION
 
 
@@ -47,8 +47,6 @@ def write_json_lines(
 
 
 def _cell(value: Any) -> Any:
-    if isinstance(value, str):
-        return without_nulls(value)
     return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
 
 
