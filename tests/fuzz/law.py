@@ -78,7 +78,7 @@ def said(transcript):
     """As a file can hold it: with a null or half of a surrogate pair spelt out."""
     moves = tuple(move._replace(named=None) for move in transcript.moves)
     text = ts.dumps(replace(transcript, moves=moves, fields={}))
-    return text.replace("\0", "\\x00").encode(errors="backslashreplace")
+    return text.replace("\0", "\\x00").encode(errors="backslashreplace").replace(b"\\\\", b"\\")
 
 
 def typed(monitor, lines):

@@ -155,6 +155,10 @@ def test_what_a_terminal_or_a_subtitle_adds_is_not_said(form):
     assert tuple(move.words for move in chat.moves) == TEXTS
 
 
+def test_an_arrow_between_prices_is_no_subtitle():
+    assert story("a.txt", "User: Down\n100 --> 90\nAssistant: No").moves[0].words.endswith("90")
+
+
 @pytest.mark.parametrize(("who", "line"), [("User", 1), ("Assistant", 2)])
 @pytest.mark.parametrize("slip", ["{};", '"{}":'])
 def test_a_mistyped_turn_is_told_of(who, line, slip):

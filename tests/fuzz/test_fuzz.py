@@ -275,7 +275,7 @@ REPLY = {"choices": [{"message": {"role": "assistant", "content": [CALL, "<accep
 @tries(15)
 @given(st.sampled_from(list(PROSE.values())), st.sampled_from([None, 1]), st.data())
 def test_messages(talk, side, data):
-    dialogue = ts.loads("agents: seller, buyer\n" * ("agents" not in talk[0]) + talk[0])
+    dialogue = ts.loads(talk[0])
     agents, lines = dialogue.agents, [line.partition(":")[2] for line in talk[1].splitlines()]
     monitor = ts.Monitor(dialogue, agent=side and agents[side], pattern=TAGS[1:], acts=ACTS)
     shaped = st.sampled_from([CALL, REPLY, *SHAPES.values()]).flatmap(reshaped)

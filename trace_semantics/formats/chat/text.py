@@ -25,7 +25,8 @@ _DECLARATION = re.compile(
 )
 _FURNITURE = re.compile(r"\s*(?:```\w*|[-=*_]{3,})\s*")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_CUE = re.compile(r"^(?:\d+(\n))?[\d:.,]+ --> [\d:.,]+.*", re.M)
+_INSTANT = r"(?:\d\d?:){1,2}\d\d[.,]\d{3}"
+_CUE = re.compile(rf"^(?:\d+(\n))?{_INSTANT} --> {_INSTANT}.*", re.M)
 """The number and times of a subtitle, as in a meeting's transcript."""
 _MOST_TITLE_LINES = 5
 
