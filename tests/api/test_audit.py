@@ -11,7 +11,7 @@ import pytest
 
 import trace_semantics as ts
 from trace_semantics.corpus import records, rows
-from trace_semantics.corpus.intervals import Mean, rate
+from trace_semantics.corpus.intervals import Mean, Rate
 
 SALE = """protocol: latest-offer
 issue price: 0..100
@@ -92,7 +92,7 @@ def test_by_a_field_or_folder_counts_dialogues(sales):
 
 
 def test_intervals_match_the_textbook():
-    assert [round(rate(8, 10)[end], 4) for end in ("low", "high")] == [0.4902, 0.9433]
+    assert [round(Rate(8, 10, 10).to_json()[end], 4) for end in ("low", "high")] == [0.4902, 0.9433]
     for values, t in ([1, 3], 12.7062), (range(7), 2.4469), (range(31), 2.0423):
         mean, centre, n = Mean(), sum(values) / len(values), len(values)
         for value in values:

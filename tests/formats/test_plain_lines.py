@@ -36,3 +36,10 @@ def test_a_plain_line_reads_as_any_other(monkeypatch):
     for module in lines, notation:
         monkeypatch.setattr(module, "_PLAIN", re.compile("(?!)"))
     assert list(map(read, texts)) == quickly
+
+
+def test_pasted_talk_without_turns_is_told_their_form(run, tmp_path):
+    for text in "[10:01] <ann> I want $50\n[10:02] <bob> 40?", "Ann  10:01 AM\nI want $50":
+        (tmp_path / "paste.txt").write_text(text)
+        done = run("check", tmp_path / "paste.txt", "--prose")
+        assert done.exit_code == 2 and "a name and a colon" in done.stderr

@@ -34,9 +34,8 @@ def meaning(transcript):
         result = ts.check(transcript)
         data, stores = result.to_json(), ts.stores(result.trace)
         json.dumps([data, stores], allow_nan=False)
-        data["checks"].pop(
-            "true-to-word", None
-        )  # it needs the messages, which `.dlg` does not keep
+        # It needs the messages, which `.dlg` does not keep.
+        data["checks"].pop("true-to-word", None)
         return data["outcome"], data["checks"], data["agents"], stores
     return None
 

@@ -63,11 +63,6 @@ class Rate(NamedTuple):
         return {"count": self.yes, "of": self.of, "rate": mean, "low": low, "high": high}
 
 
-def rate(count: int, of: int) -> dict[str, Any]:
-    """Of independent rows."""
-    return Rate(count, of, of).to_json()
-
-
 def _student(freedom: int) -> float:
     """Student's t at 97.5%: a table, and beyond it the Cornish-Fisher series, good to 0.002."""
     terms = (_Z, 2.372272, 2.822500, 2.555850, 1.589536)

@@ -9,6 +9,8 @@
 | `utility`               | private values, and the search of a space of outcomes    |
 | `checks`, `measures`    | whether a deal was sound, and what it was worth          |
 | `offers`                | what each move was worth, and what each agent conceded   |
+| `prices`, `grounds`     | an auction's prices; the facts that a deal rests on      |
+| `glossary`              | what each rule and phrase means, in plain words          |
 | `views`                 | the pictures                                             |
 | `synthesis`, `theorems` | the paper's propositions, built and searched             |
 | `family`                | all of these gathered, with the protocols by name        |

@@ -28,6 +28,7 @@ MAX_MOVES = 200_000
 MAX_AGENTS = 1000
 _SWITCH = ("yes", "no", "true", "false")
 _SOMEONE = "another agent"
+_NO_TURNS = "each turn of plain talk starts with a name and a colon, as in `Ann: I want $50`"
 _PLAIN_TALK = (
     "for --prose, put `say` before the words, or keep the talk in a .txt file of its own and the "
     "declarations in a --setup file"
@@ -57,6 +58,10 @@ def _parsed(text: str, reading: Reading, source: str, id: str) -> Transcript:
     try:
         return parse(text, reading, source, id)
     except InputError as error:
+        if (reading.prose or reading.patterns) and not source.endswith(".dlg") and _no_turns(text):
+            raise InputError(
+                "this is neither talk nor a transcript", error.place, _NO_TURNS
+            ) from None
         if reading.protocol is None:
             raise
         try:
@@ -65,6 +70,11 @@ def _parsed(text: str, reading: Reading, source: str, id: str) -> Transcript:
             raise error from None
         message = f"a dialogue under {own.name} cannot be replayed under {reading.protocol.name}"
         raise InputError(f"{message}: {error.message}", error.place, error.hint) from None
+
+
+def _no_turns(text: str) -> bool:
+    """Whether every colon in it is that of a time of day."""
+    return not re.search(r"(?<!\d)[:：]|[:：](?!\d)", text)
 
 
 def parse(
