@@ -169,6 +169,7 @@ def mapping(outcomes):
         '0,0,0,a,"(1,)",{},continuing,1,1\n0,0,0,b,"(2,)",{},continuing,2,2',
         "scenario/domain.yml": f"issues: [{issue}]",
         "scenario/a.yml": ufun,
+        "scenario/b.yml": ufun,
     }
 
 

@@ -115,6 +115,13 @@ class AgreeToDisagree(Searchable[BeliefLanguage, State]):
             for option in self._options(channel.standpoint(state)):
                 yield self._after(state, channel, *option)
 
+    def ending(self, state: State, time: int) -> object:
+        """A monitor asks at every move, and one legal move shows that the dialogue is open."""
+        for channel in self.channels.values():
+            if any(options(self.universe, channel.standpoint(state), self.as_printed)):
+                return None
+        return super().ending(state, time)
+
     def close(self, state: State, time: int) -> tuple[Outcome, tuple[Breach, ...]]:
         universe = self.universe
         unmet = [

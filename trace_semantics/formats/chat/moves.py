@@ -25,6 +25,8 @@ MOST_FAULTS = 5
 
 def transcript(chat: Chat, reading: Reading) -> Transcript:
     turns, results = _turns(chat.messages, reading)
+    if len(turns) > MAX_MOVES:  # each is a move at least
+        raise too_many_moves(Place(chat.source, turns[MAX_MOVES].line))
     fields = fields_meant(reading, dict(_fields(chat.data, Marks(reading.decimal))))
     fields = _with_models(fields, turns)
     start = declared(reading, list(dict.fromkeys(turn.speaker for turn in turns)), fields)
