@@ -25,14 +25,19 @@ A functor sends arrows to arrows:
 functor: b → c has no image b → c
 """
 
-from .constructions import join, meet, opposite, product, subcategory
-from .export import to_networkx, to_sympy
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .functor import Functor
-from .isomorphisms import Isomorphism, isomorphism
 from .laws import Violation, is_lawful, two_way_arrows, violations
-from .natural import NaturalTransformation
-from .tabulated import TabulatedCategory
 from .thin import Category
+
+if TYPE_CHECKING:
+    from .constructions import join, meet, opposite, product, subcategory
+    from .export import to_networkx, to_sympy
+    from .isomorphisms import Isomorphism, isomorphism
+    from .natural import NaturalTransformation
+    from .tabulated import TabulatedCategory
 
 __all__ = [
     "Category",
@@ -53,3 +58,24 @@ __all__ = [
     "two_way_arrows",
     "violations",
 ]
+
+# Checking a dialogue needs none of these, so each is imported at its first use.
+_HOMES = {
+    "constructions": "join meet opposite product subcategory",
+    "export": "to_networkx to_sympy",
+    "isomorphisms": "Isomorphism isomorphism",
+    "natural": "NaturalTransformation",
+    "tabulated": "TabulatedCategory",
+}
+
+if not TYPE_CHECKING:  # or a misspelt name would pass a type checker
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f".{home}", __name__), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

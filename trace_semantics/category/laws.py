@@ -11,19 +11,26 @@ identity: a has no identity
 functor: a → b has no image b → a
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .ascent import is_order, preserves
 from .bitsets import members, spanning
 from .functor import Functor
-from .natural import NaturalTransformation
-from .tabulated import TabulatedCategory
 from .thin import Category, T
 
-Structure = Category[Any] | TabulatedCategory | Functor[Any, Any] | NaturalTransformation[Any, Any]
+if TYPE_CHECKING:
+    from .natural import NaturalTransformation
+    from .tabulated import TabulatedCategory
+
+    Structure = (
+        Category[Any] | TabulatedCategory | Functor[Any, Any] | NaturalTransformation[Any, Any]
+    )
+
 _NOTHING = object()
 
 
@@ -48,6 +55,8 @@ def violations(structure: Structure) -> Iterator[Violation]:
         return _thin(structure)
     if isinstance(structure, Functor):
         return _functor(structure)
+    from .natural import NaturalTransformation
+
     if isinstance(structure, NaturalTransformation):
         return _natural(structure)
     return _tabulated(structure)

@@ -1,10 +1,10 @@
 """The deal protocols, with their checks, measures, stores and views."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ..dialogue import Check, Family, Protocol
+from ..dialogue import Change, Check, Family, Protocol, Trace
 from ..dialogue.check import AtEnding
 from .checks import candour, conduct, laws, pareto, stated
 from .checks.bargaining import Consistent, Rationalisable, Serious, Sincere
@@ -13,8 +13,6 @@ from .glossary import GLOSSARY
 from .grounds import COMMITMENTS
 from .language.moves import DealLanguage
 from .measures import MEASURES, utilities
-from .stores.changes import changes
-from .stores.frontier import with_consensus
 
 if TYPE_CHECKING:
     from ..viewing import Drawing
@@ -119,6 +117,18 @@ CHECKS = (
 )
 
 
+def _stores(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any]:
+    from .stores.frontier import with_consensus
+
+    return with_consensus(trace, at, agents)
+
+
+def _changes(trace: Trace) -> Iterable[Change]:
+    from .stores.changes import changes
+
+    return changes(trace)
+
+
 def _views(game: general.General) -> Mapping[str, "Drawing"]:
     from ..viewing import Drawing
     from .views import consensus, frames, outcomes, stores
@@ -136,8 +146,8 @@ def _views(game: general.General) -> Mapping[str, "Drawing"]:
 
 DEALS = Family(
     "deals",
-    with_consensus,
-    changes,
+    _stores,
+    _changes,
     _views,
     CHECKS,
     MEASURES,

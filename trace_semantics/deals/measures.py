@@ -14,7 +14,6 @@ from .checks import pareto
 from .games.general import subject
 from .proposal import ND, Stamped
 from .stores.categories import rules
-from .utility import nash
 from .utility.private import Missing, Private
 from .utility.serious import first
 
@@ -159,8 +158,10 @@ def nash_distance(result: Result) -> float | None:
     ending, reached = trace.derived(pareto.conclusion), trace.derived(_surpluses)
     if ending is None or len(reached) < 2 or not setup.issues or setup.constrained:
         return None
+    from .utility.nash import solutions
+
     floors = tuple(trace.derived(_values)[agent].no_deal or 0 for agent in ending.names)
-    best = nash.solutions(setup.issues, ending.parties, floors, ending.ending.time)
+    best = solutions(setup.issues, ending.parties, floors, ending.ending.time)
     with suppress(OverflowError):
         return min((math.hypot(*map(difference, reached, point)) for point in best), default=None)
     return None

@@ -1,7 +1,6 @@
 """Protocols, formats, checks and measures by name: ours, and those of installed plug-ins."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from .plugins import admitted, installed
@@ -9,14 +8,17 @@ from .plugins import admitted, installed
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
 class Registry(Mapping[str, T]):
     """Each of `ours` is loaded when it is first wanted, and plug-ins only when ours will not do."""
 
-    noun: str
-    kind: type[T]
-    ours: Collection[str] = ()
-    load: Callable[[str], T] | None = None
+    def __init__(
+        self,
+        noun: str,
+        kind: type[T],
+        ours: Collection[str] = (),
+        load: Callable[[str], T] | None = None,
+    ) -> None:
+        self.noun, self.kind, self.ours, self.load = noun, kind, ours, load
 
     @property
     def installed(self) -> Mapping[str, T]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..dialogue import Move, Protocol
 from ..syntax import InputError, Scanner, suggestion
-from ..together.language import BEGIN, OUTER, SWITCHES, Languages, game_named
+from ..together.switches import BEGIN, OUTER, SWITCHES, game_named, languages
 from .protocols import PROTOCOLS, protocol_named
 
 EMBEDS = "embeds"
@@ -43,11 +43,11 @@ def begun_by(moves: Iterable[Sequence[Any]]) -> set[str]:
 
 def admitting(protocol: Protocol, names: Iterable[str], *, ready: bool = True) -> Protocol:
     """The protocol in which these games can be begun; the very same one, if they already can."""
-    language, names = protocol.language, sorted(names)
-    if isinstance(language, Languages) and language.embeds:
+    language, names = languages(protocol), sorted(names)
+    if language and language.embeds:
         if language.games.keys() >= set(names):
             return protocol
-    elif not names or not set(SWITCHES).isdisjoint(language.acts):  # a protocol file's own words
+    elif not names or not set(SWITCHES).isdisjoint(protocol.language.acts):  # its own words
         return protocol
     from ..together.family import embedding
 
@@ -56,7 +56,7 @@ def admitting(protocol: Protocol, names: Iterable[str], *, ready: bool = True) -
 
 def unbegun(protocol: Protocol, moves: Iterable[Move]) -> list[str]:
     """The games that a transcript has to declare, since its moves do not show them."""
-    if not isinstance(language := protocol.language, Languages):
+    if not (language := languages(protocol)):
         return []
     begun = {move.content for move in moves if move.act == BEGIN}
     return sorted(language.games.keys() - {OUTER, *begun})

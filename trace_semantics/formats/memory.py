@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count, groupby
 from pathlib import Path
@@ -43,11 +43,12 @@ class Records(Source):
         return source
 
 
-@dataclass(frozen=True)
 class Transcripts(Source):
     """Dialogues that need no format."""
 
-    held: tuple[Transcript, ...] = field(default=(), compare=False, repr=False)
+    def __init__(self, path: Path, held: tuple[Transcript, ...]) -> None:
+        super().__init__(path)
+        self.held = held
 
     def entries(self, reading: Reading) -> Iterator[Entry]:
         return (Entry(each.id, str(self), partial(_kept, each, reading)) for each in self.held)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..dialogue import Move, Protocol, Trace, Transcript, replay
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
-from ..together.language import outer_parts
+from ..together.switches import outer_parts
 from .format import Reading
 
 

@@ -14,7 +14,7 @@ from ..deals.notation import observed
 from ..deals.proposal import Alongside, Stray
 from ..dialogue import Finding, Move
 from ..prose.alongside import ANSWERS
-from ..together.language import is_aside
+from ..together.switches import is_aside
 from .hearing import Hearing
 from .run import Plan, Run, as_talk
 

@@ -16,8 +16,8 @@ from ..dialogue.protocol import searchable
 from ..searching.explore import onward
 from ..syntax import InputError
 from ..together.game import Together
-from ..together.language import RESUME
 from ..together.parts import parts
+from ..together.switches import RESUME
 from .forms import Suggestion, echoes, suggestions
 from .lines import move_in
 from .run import Run

@@ -14,7 +14,7 @@ from ..dialogue import Move, Transcript
 from ..dialogue.trace import Replay, late_entries
 from ..syntax import InputError, Place, Scanner
 from ..syntax.wording import counted, listing
-from ..together.language import BEGIN, RESUME, is_aside
+from ..together.switches import BEGIN, RESUME, is_aside
 from .alongside import named_beside, outright, untagged
 from .said import Said, Topic, Turn
 

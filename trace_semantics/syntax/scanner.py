@@ -24,9 +24,9 @@ _LOOKALIKES |= {"¬": "~", "～": "~", "∼": "~", "∧": "&", "∨": "|", "⊃"
 _LETTER = rf"[^\s\x00-/:-@\[-^`{{-\x9f{_QUOTES}‘’–—\u200b\ufeff{''.join(_LOOKALIKES)}]"
 _NAME = re.compile(rf"{_LETTER}+(?:-+{_LETTER}+)*")
 _WORD = re.compile(rf"{_LETTER}+")
-_QUOTED = re.compile(rf"[{_QUOTES}]((?:[^\\{_QUOTES}]|\\.)*+)[{_QUOTES}]")
+_QUOTED = rf"[{_QUOTES}]((?:[^\\{_QUOTES}]|\\.)*+)[{_QUOTES}]"
 _ESCAPE = rf"\\([\\{_QUOTES}‘’])|\\u(?![dD][89a-fA-F])([0-9a-fA-F]{{4}})|[‘’]"
-_UNSAFE = re.compile(rf"([\\{_QUOTES}‘’])|[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_UNSAFE = rf"([\\{_QUOTES}‘’])|[\x00-\x1f\x7f-\x9f\u2028\u2029]"
 _NUMBER = re.compile(r"[-+−]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
 _SPACE = re.compile(r"[\s\u200b\ufeff]*")
 
@@ -38,7 +38,7 @@ def quote(name: str, keywords: Collection[str] = ()) -> str:
     """A name as a transcript has it: bare where it can be, and otherwise in quotes."""
     if _NAME.fullmatch(name) and name.lower() not in keywords:
         return name
-    escaped = _UNSAFE.sub(lambda m: "\\" + (m[1] or f"u{ord(m[0]):04x}"), name)
+    escaped = re.sub(_UNSAFE, lambda m: "\\" + (m[1] or f"u{ord(m[0]):04x}"), name)
     return f'"{escaped}"'
 
 
@@ -135,7 +135,7 @@ class Scanner:
         """Read a name, bare or in quotes."""
         if match := (_NAME if hyphens else _WORD).match(self.text, self.at):
             name = match[0]
-        elif match := _QUOTED.match(self.text, self.at):
+        elif match := re.compile(_QUOTED).match(self.text, self.at):
             name = re.sub(_ESCAPE, _unescape, match[1])
             if not name:
                 raise self.error(f"expected {what}, found empty quotes")

@@ -3,6 +3,7 @@
 | Module         | Has                                                                  |
 |----------------|----------------------------------------------------------------------|
 | `declarations` | one transcript's declarations, shared out among its games            |
+| `switches`     | `begin` and `resume`, which every reader looks out for               |
 | `language`     | the words of all the games, read by the one in force                 |
 | `game`         | a stack of games, which hands each move to the part that has its act |
 | `parts`        | an ordinary trace for each part and each episode                     |

@@ -18,8 +18,9 @@ from .checks import lifted
 from .commitments import COMMITMENTS
 from .declarations import declared, scanned
 from .game import Together
-from .language import OUTER, RESUME, SWITCHES, Languages, outer_parts
+from .language import Languages
 from .parts import parts
+from .switches import OUTER, RESUME, SWITCHES, outer_parts
 
 if TYPE_CHECKING:
     from ..viewing import Drawing

@@ -18,7 +18,8 @@ from ..dialogue.commitments import Commitment
 from ..dialogue.trace import Latecomer
 from ..syntax import InputError
 from ..theories.history import advanced
-from .language import BEGIN, OUTER, RESUME, Games, Languages, unwrapped
+from .language import Games, Languages, unwrapped
+from .switches import BEGIN, OUTER, RESUME
 
 Kind = TypeVar("Kind", bound=Game[Any, Any])
 

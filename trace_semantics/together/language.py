@@ -12,39 +12,14 @@ from typing import Any, Self, TypeVar
 from ..dialogue import Language, Move, Protocol
 from ..dialogue.transcript import Embedded
 from ..syntax import Declaration, InputError, Scanner, suggestion
-from ..theories.family import without_theories
 from .declarations import declared
+from .switches import BEGIN, OUTER, RESUME, SWITCHES, at_switch, game_named
 
-BEGIN, RESUME = SWITCHES = "begin", "resume"
-OUTER = ""
-"""The name under which the outermost game is kept."""
 MAX_NESTING = 50
 
 Kind = TypeVar("Kind", bound=Language)
 Games = Mapping[str, tuple[Protocol, ...]]
 """The parts of the outermost game, and of each that may be begun."""
-
-
-def game_named(scanner: Scanner) -> str:
-    """Read `A` or `A + B`."""
-    names = [scanner.name("a protocol")]
-    while scanner.take("+"):
-        names.append(scanner.name("a protocol"))
-    return " + ".join(names).lower()
-
-
-def at_switch(scanner: Scanner) -> bool:
-    """Whether `begin` or `resume` comes next as an act, and not as the atom of an argument."""
-    ahead = copy(scanner)
-    if (word := ahead.keyword(*SWITCHES)) is None:
-        return False
-    named = ahead.at_quote() or ahead.peek() not in ("", "since", "and", "or")
-    return ahead.done or (word == BEGIN and named)
-
-
-def is_aside(move: Move) -> bool:
-    """Whether a move belongs to an embedded game, or leads into or out of one."""
-    return move.act in SWITCHES or type(move.content) is Embedded
 
 
 def unwrapped(move: Move) -> tuple[str, Move]:
@@ -234,10 +209,3 @@ class Languages(Language):
 def _wrapped(name: str, act: str, content: Any) -> Any:
     """Talk and the end of time belong to whichever game is in force."""
     return content if name == OUTER or act in ("say", "end") else Embedded(name, content)
-
-
-def outer_parts(protocol: Protocol) -> tuple[Protocol, ...]:
-    language = protocol.language
-    return (
-        language.games[OUTER] if isinstance(language, Languages) else (without_theories(protocol),)
-    )

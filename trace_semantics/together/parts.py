@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, cast
 from ..dialogue import Move, Step, Trace
 from ..dialogue.trace import Replay
 from .game import Part, Together, heard
-from .language import BEGIN, OUTER, RESUME
 from .overheard import overhearing
+from .switches import BEGIN, OUTER, RESUME
 
 
 class Episode(NamedTuple):

@@ -10,9 +10,9 @@ from ..viewing import Drawing, Focus, Frame, View
 from ..viewing.commitments import COMMITMENTS
 from ..viewing.frames import MOST_FRAMES, Cited
 from .game import Part, Together
-from .language import OUTER
 from .overheard import among
 from .parts import during, parts
+from .switches import OUTER
 
 
 def views(game: Together) -> Mapping[str, Drawing]:

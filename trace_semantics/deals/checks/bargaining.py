@@ -13,7 +13,6 @@ from ..proposal import Proposal, Stamped, show
 from ..stores.limits import Held, Limits
 from ..stores.order import StatedOrder
 from ..stores.statements import Reversal
-from ..utility.claims import Claim, reversed_arrow
 from ..utility.private import Missing
 from ..utility.serious import Outlook, s1, s2, s3
 from .concessions import Concessions
@@ -276,6 +275,8 @@ def _past_limit(step: Step, gone: Sequence[Held]) -> Fault:
 
 
 def _false_of_issues(game: General, outlook: Outlook, move: Move) -> Fault:
+    from ..utility.claims import Claim, reversed_arrow
+
     sign = 1 if move.speaker == game.agents[0] else -1
     claim = Claim(move.content, sign, outlook.private, move.time)
     if (arrow := reversed_arrow(claim, game.setup.issues)) is None:

@@ -14,25 +14,14 @@ from ..proposal import (
     ND,
     Alongside,
     Domain,
-    Issues,
-    Proposal,
     Range,
-    Stamped,
     Terms,
     Value,
     show,
     to_json,
 )
-from ..utility.claims import Claim, reversed_arrow
-from ..utility.private import Missing, Private
+from ..utility.private import Missing
 from .conduct import Blunder, OfConduct
-
-
-class _Intolerable(Claim):
-    """That each outcome is strictly worse than no deal, so that even a tie refutes it."""
-
-    def is_reversed(self, source: Terms) -> bool:
-        return self.private.compare(*self.arrow(source), self.now) >= 0
 
 
 def _edge(limit: Limit, domain: Domain) -> Number | None:
@@ -48,15 +37,6 @@ def _edge(limit: Limit, domain: Domain) -> Number | None:
     return math.floor(limit.bound) if limit.sign == "<=" else math.ceil(limit.bound)
 
 
-def _tolerated(
-    private: Private, issues: Issues, issue: str, at: Number, now: int
-) -> Proposal | None:
-    """An outcome with this value of an issue that is no worse than no deal; or `Missing`."""
-    everything = _Intolerable(Limit(issue, "<=", -math.inf), 1, private, now)
-    arrow = reversed_arrow(everything, {**issues, issue: (at,)})
-    return arrow[0].proposal if arrow and isinstance(arrow[0], Stamped) else None
-
-
 class Discreet(OfConduct):
     acts, whether = ("limit",), "gave away how far it can go"
 
@@ -65,6 +45,8 @@ class Discreet(OfConduct):
         return super().close(trace) if limited else None
 
     def blunder(self, step: Step, agent: str) -> Blunder | None:
+        from ..utility.claims import Claim, reversed_arrow, tolerated
+
         limit, now, setup, values = (
             step.move.content, step.move.time, self.game.setup, self.values[agent]
         )  # fmt: skip
@@ -77,7 +59,7 @@ class Discreet(OfConduct):
                 return None
         except Missing as fact:
             doubt = fact
-        if (at := _tolerated(values.private, setup.issues, limit.issue, edge, now)) is None:
+        if (at := tolerated(values.private, setup.issues, limit.issue, edge, now)) is None:
             return None
         if doubt:
             raise doubt

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...dialogue import Finding, Judgement, Observer, Referee, Trace
 from ...syntax import quote
@@ -12,11 +12,12 @@ from ..games.state import Ending
 from ..proposal import ND, Issues, Object, Proposal, Stamped, Value, show, show_issue, to_json
 from ..stores.categories import rules
 from ..stores.order import Above, StatedOrder
-from ..utility import space
 from ..utility.private import Missing, Private, describe
-from ..utility.readable import is_short
 from ..utility.serious import Outlook
 from .bargaining import Stated
+
+if TYPE_CHECKING:
+    from ..utility.space import Found
 
 
 class Conclusion(NamedTuple):
@@ -148,11 +149,13 @@ def pareto_space(trace: Trace) -> Judgement | None:
 
 def rivals(
     issues: Issues, parties: Sequence[Private], to: Object, now: int, *, strict: bool = True
-) -> Iterator[space.Found]:
+) -> Iterator["Found"]:
     """Outcomes among which is the best of those that no party finds worse, if there are any.
 
     If `strict`, one that merely ties for everyone may be left out.
     """
+    from ..utility import space
+
     for party in parties:
         party.require_declared(now)
     if to is ND and not (parties := [party for party in parties if not party.needs_deal]):
@@ -224,6 +227,8 @@ def _beaten(check: str, result: Conclusion, offers: Iterable[Stamped]) -> tuple[
 
 def briefly(outcome: Proposal) -> str:
     """An outcome for a sentence. It may hold a fraction that no short decimal can replace."""
+    from ..utility.readable import is_short
+
     if isinstance(outcome, str) or all(map(is_short, outcome.values.values())):
         return show(outcome)
     parts = (

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from ...dialogue import Finding, Judgement, Observer, Referee, Trace
 from ...syntax.wording import listing
 from ..proposal import Proposal, show, to_json
-from ..stores.consensus import better_for_all
 from ..stores.order import Above
 from ..stores.statements import Statement
 from ..utility.private import Missing
@@ -33,6 +32,8 @@ class ParetoStated(Observer):
         orders = [every[name] for name in result.names]
         if not all(order.states_anything() for order in orders):
             return Judgement(_NAME, (), [])
+        from ..stores.consensus import better_for_all
+
         made = [offer.proposal for offer in trace.state().last_made()]
         parties = [Above(order, deal, made) for order in orders]
         try:

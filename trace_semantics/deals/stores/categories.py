@@ -35,7 +35,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...category import Category, Functor
 from ...category.bitsets import closure, members
@@ -46,10 +46,12 @@ from ..games.general import General, subject
 from ..language.statements import ranks_proposals
 from ..proposal import FP, ND, Object, Proposal, Stamped
 from ..utility.private import Key, Missing, Order, Private
-from .about_issues import Stance, about_issues, name
 from .arrows import standing
 from .order import StatedOrder
 from .statements import Reversal, Statements
+
+if TYPE_CHECKING:
+    from .about_issues import Stance
 
 _MOVED, _STAMPED = attrgetter("move.time"), attrgetter("time")
 
@@ -136,6 +138,8 @@ def preferences(trace: Trace, agent: str, at: float | None = None) -> Category[P
 
 
 def speaks_of_issues(trace: Trace, agent: str, at: float | None = None) -> bool:
+    from .about_issues import about_issues
+
     return any(step.move.speaker == agent for step in filter(about_issues, trace.until(at)))
 
 
@@ -147,7 +151,9 @@ def proposals_ranked(trace: Trace, agent: str, at: float | None) -> list[Proposa
     return [s.move.content for s in steps if s.move.act == "propose" and not s.breaches]
 
 
-def stance(trace: Trace, agent: str, at: float | None = None) -> Stance:
+def stance(trace: Trace, agent: str, at: float | None = None) -> "Stance":
+    from .about_issues import Stance
+
     return Stance(rules(trace, agent), agent, legal_steps(trace, agent, at))
 
 
@@ -340,5 +346,7 @@ def stores_json(trace: Trace, at: float, agents: Sequence[str]) -> dict[str, Any
             "private": {**hasse_json(private_store(trace, agent, at)), "ties": tied},
         }
         if speaks_of_issues(trace, agent, at):
+            from .about_issues import name
+
             stores[agent]["issues"] = hasse_json(stance(trace, agent, at).category(), name)
     return {"agents": stores}

@@ -20,7 +20,6 @@ from typing import NamedTuple, TypeGuard
 
 from ..language.statements import Preference, Priority
 from ..proposal import Proposal, Terms, Value
-from .flows import route
 from .statements import Statement
 
 Node = tuple[str | None, Value]
@@ -134,6 +133,8 @@ class IssueOrder:
                 return None
         if not given:
             return used
+        from .flows import route
+
         flow = route(given, dict.fromkeys(self.trades(), sum(map(abs, given.values()))))
         return None if flow is None else [*used, *(self.above[low][high] for low, high in flow)]
 

@@ -11,7 +11,19 @@ from typing import NamedTuple, cast
 
 from ...syntax.numbers import Number, simplest
 from ..language.statements import Limit, Preference, Priority, Ranking
-from ..proposal import ND, Domain, Issues, Object, Range, Stamped, Terms, Value, size, values
+from ..proposal import (
+    ND,
+    Domain,
+    Issues,
+    Object,
+    Proposal,
+    Range,
+    Stamped,
+    Terms,
+    Value,
+    size,
+    values,
+)
 from . import space
 from .expression import Formula, leaves
 from .private import Missing, Private
@@ -154,3 +166,19 @@ def _by_issues(claim: Claim, sources: Issues, utility: Formula) -> Terms | None:
 
 def _varied(outcome: Terms, issue: str, tried: Iterable[Value]) -> Iterator[Terms]:
     return (Terms({**outcome.values, issue: value}) for value in tried)
+
+
+class _Intolerable(Claim):
+    """That each outcome is strictly worse than no deal, so that even a tie refutes it."""
+
+    def is_reversed(self, source: Terms) -> bool:
+        return self.private.compare(*self.arrow(source), self.now) >= 0
+
+
+def tolerated(
+    private: Private, issues: Issues, issue: str, at: Number, now: int
+) -> Proposal | None:
+    """An outcome with this value of an issue that is no worse than no deal; or `Missing`."""
+    everything = _Intolerable(Limit(issue, "<=", -math.inf), 1, private, now)
+    arrow = reversed_arrow(everything, {**issues, issue: (at,)})
+    return arrow[0].proposal if arrow and isinstance(arrow[0], Stamped) else None

@@ -8,7 +8,7 @@ from functools import partial
 from ...dialogue import Language
 from ...syntax import InputError, Scanner
 from ...syntax.scanner import KEYWORDS
-from ...together.language import BEGIN, OUTER, SWITCHES, at_switch
+from ...together.switches import BEGIN, OUTER, SWITCHES, at_switch
 from ..embedding import EMBEDS, read_game
 from .lines import Line, read_envelope
 

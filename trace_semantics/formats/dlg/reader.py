@@ -15,7 +15,7 @@ from ...syntax import Declaration, InputError, Place, Scanner, quote, suggestion
 from ...syntax.errors import NOWHERE
 from ...syntax.scanner import KEYWORDS
 from ...syntax.wording import listing
-from ...together.language import game_named, outer_parts
+from ...together.switches import game_named, outer_parts
 from ..embedding import EMBEDS, admitting
 from ..format import ORIGIN, Entry, Reading
 from ..protocols import PROTOCOLS, protocol_named

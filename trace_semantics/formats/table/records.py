@@ -15,7 +15,7 @@ from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place, Scanner, suggestion
 from ...syntax.scanner import MAX_TIME
 from ...syntax.wording import listing
-from ...together.language import SWITCHES
+from ...together.switches import SWITCHES
 from .. import cells
 from ..amounts import Marks
 from ..cells import PROPOSING, folded, text_of
