@@ -1,8 +1,6 @@
 """The command `audit`, and its summary as text."""
 
 import os
-import shutil
-import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, cast
@@ -11,6 +9,7 @@ import click
 
 import trace_semantics as api
 
+from ..corpus.audit import audited
 from ..corpus.copies import is_audit_rows, is_audit_table
 from ..corpus.gate import requirements
 from ..corpus.groups import Figures
@@ -83,9 +82,11 @@ def audit(
     if table := how.pop("table"):
         _require_table(table, output, [*paths, *old], cast(Options, how))
     with screen.progress("dialogues") as progress:
-        found = api.audit(paths, progress=progress, **how)
+        found = audited(
+            paths, progress=progress, checks=(), measures=(), with_sides=bool(plots), **how
+        )
     if output:
-        found.write(output)
+        found._write(output)
     if table:
         api.write_table(found, table)
     summary, held = found.summary, found._gate(asked)
@@ -93,13 +94,13 @@ def audit(
         screen.json(summary | ({"require": [s.to_json() for s in held.standings]} if asked else {}))
     else:
         click.echo(headline(summary))
-        room = shutil.get_terminal_size((100, 24)).columns
+        room = _room() if "by" in summary else None
         for section in explained(found, room=room):
-            click.echo("\n" + "\n".join(_table(section, room if "by" in summary else None)))
+            click.echo("\n" + "\n".join(_table(section, room)))
         for kind, text in notices(summary):
             screen.notice(kind, text)
         if old:
-            _compared(summary, room)
+            _compared(summary, _room())
     require_readable(found)
     for name, path in plots:
         api.plot(found, name, path)
@@ -110,6 +111,12 @@ def audit(
     gate.tell(held.standings, how["agent"], with_met=not as_json)
     if not held.met:
         raise SystemExit(1)
+
+
+def _room() -> int:
+    from shutil import get_terminal_size
+
+    return get_terminal_size((100, 24)).columns
 
 
 def _compared(summary: Figures, room: int) -> None:
@@ -138,9 +145,11 @@ def _require_table(table: str, output: str | None, paths: Sequence[str], how: Op
 
 def _folded(rows: list[list[str]], room: int) -> Iterator[list[str]]:
     """With the text of the last column broken into lines that fit."""
+    from textwrap import wrap
+
     used = sum(max(map(width, column)) + 2 for column in list(zip(*rows, strict=True))[:-1])
     for *cells, text in rows:
-        first, *more = textwrap.wrap(text, max(24, room - used), break_on_hyphens=False) or [""]
+        first, *more = wrap(text, max(24, room - used), break_on_hyphens=False) or [""]
         yield [*cells, first]
         yield from ([""] * len(cells) + [line] for line in more)
 

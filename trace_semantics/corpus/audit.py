@@ -1,13 +1,11 @@
-"""Checking a corpus. Rows wait in a temporary file, so memory does not grow with the corpus."""
+"""Checking a corpus. Rows wait in a spool, so memory does not grow with the corpus."""
 
 import pickle
-import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from heapq import nlargest
 from io import BytesIO
-from itertools import tee
-from tempfile import TemporaryFile
+from itertools import islice, tee
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from ..dialogue import Check, Measure, Transcript
@@ -18,12 +16,13 @@ from .copies import is_audit_rows
 from .discovery import Ids, entries, no_dialogues
 from .frames import frame
 from .gate import Gate, Requirement
-from .records import LATER, MEASURES, Record, Row, released_badness
+from .records import LATER, MEASURES, Job, Record, Row, lent, released_badness
 from .rows import write_rows
+from .spool import Spool
 from .summary import Split, summary
 from .tally import Tally
 from .walking import Paths, Root, require_spared, roots
-from .workers import Job, batches
+from .workers import batches
 
 if TYPE_CHECKING:
     from .baseline.pairing import Corpus
@@ -41,21 +40,18 @@ class Audit:
         pair: Sequence[str] = (),
     ) -> None:
         self._job, self._per, self._by, self._old, self._pair = job, per, by, old, pair
-        self._file, self._ends, self._ids = TemporaryFile(), [0], Ids()  # noqa: SIM115
+        self._spool, self._ids = Spool(), Ids()
         self._broken: dict[str, set[str]] = {}
         """The codes of the rules broken, as rows spell them, under each protocol that occurs."""
         self._new = LATER | {c.name for c in job.checks} | {m.name for m in job.measures}
         self._ceded: set[str] = set()
         """The new columns that some dialogue has as a field."""
-        weakref.finalize(self, self._file.close)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        self._file.seek(0)
-        return (
-            type(self),
-            (self._job, self._per, self._by, self._old, self._pair),
-            self._file.read(),
-        )
+        records = self._stored()
+        runs = iter(lambda: list(islice(records, 100)), [])
+        given = self._job, self._per, self._by, self._old, self._pair
+        return type(self), given, b"".join(map(pickle.dumps, runs))
 
     def __setstate__(self, stored: bytes) -> None:
         # Added afresh, since the ids' hashes do not carry to another process.
@@ -64,7 +60,7 @@ class Audit:
             self._add(pickle.load(file))
 
     def _add(self, records: Sequence[Record]) -> None:
-        self._ends.append(self._ends[-1] + self._file.write(pickle.dumps(records)))
+        self._spool.extend(records)
         for record in records:
             self._ids.add(record.id, record.source)
             for part in record.parts(self._rows_per):
@@ -74,9 +70,7 @@ class Audit:
                 self._broken.setdefault(record.protocol, set()).update(codes)
 
     def _stored(self) -> Iterator[Record]:
-        for start in self._ends[:-1]:
-            self._file.seek(start)
-            yield from pickle.load(self._file)
+        return iter(self._spool)
 
     def _records(self) -> Iterator[Record]:
         if not self._ids.repeated():
@@ -96,7 +90,7 @@ class Audit:
         return "move" if self._job.with_moves else self._per
 
     def __iter__(self) -> Iterator[Row]:
-        return (row for record in self._tabled() for row in record.rows(self._rows_per))
+        return _lent(self._tabled(), self._rows_per)
 
     def to_frame(self) -> Any:
         """The rows as a pandas `DataFrame`, with the columns that `write` gives them."""
@@ -179,12 +173,12 @@ class Audit:
     def worst(self, count: int) -> list[Row]:
         """The dialogues that fail a check, those that lose most value first."""
         worst = nlargest(count, filter(released_badness, self._tabled()), key=released_badness)
-        return [record.rows("dialogue")[0] for record in worst]
+        return list(_lent(worst, "dialogue"))
 
     def ranked(self) -> list[Row]:
         """A row for every dialogue: those of `worst`, and then the others in their order."""
         ranked = sorted(self._tabled(), key=released_badness, reverse=True)
-        return [record.rows("dialogue")[0] for record in ranked]
+        return list(_lent(ranked, "dialogue"))
 
     @property
     def paths(self) -> Sequence[str]:
@@ -205,7 +199,14 @@ class Audit:
     def write(self, path: PathLike) -> None:
         """Write the rows as CSV, TSV or JSON Lines, as the file's extension says."""
         require_spared(path, self._read, self._job.options, is_audit_rows)
+        self._write(path)
+
+    def _write(self, path: PathLike) -> None:
         write_rows(self._tabled, self._rows_per, path)
+
+
+def _lent(records: Iterable[Record], per: str) -> Iterator[Row]:
+    return (lent(row) for record in records for row in record.rows(per))
 
 
 def audit(
@@ -229,6 +230,26 @@ def audit(
     judged, and a dialogue without it gets an `error` too. With `baseline`, which is read in the
     same way, the summary says what changed; dialogues are paired by id, or by the fields `pair`.
     """
+    how = jobs, scheduler, progress, checks, measures, agent, baseline, pair
+    return audited(paths, per, by, *how, with_sides=True, **options)
+
+
+def audited(
+    paths: Paths,
+    per: str,
+    by: str | Iterable[str],
+    jobs: int,
+    scheduler: str | None,
+    progress: Callable[[int], object] | None,
+    checks: Check | Iterable[Check],
+    measures: Measure | Iterable[Measure],
+    agent: str | None,
+    baseline: Paths | None,
+    pair: str | Iterable[str],
+    with_sides: bool,
+    **options: Unpack[Options],
+) -> Audit:
+    """`audit`, for a caller who knows whether it will draw figures, which need the sides."""
     if per not in ("dialogue", "agent", "move"):
         raise InputError(f"rows are per dialogue, per agent or per move, not per {per}")
     if jobs < 1:
@@ -250,6 +271,7 @@ def audit(
         old = Audit(job._replace(roots=roots(baseline), with_moves=False), "dialogue", ())
         old._fill(jobs, scheduler, progress)
         old._require_baseline(keys)
+    job = job._replace(with_sides=with_sides)
     found = Audit(job, "dialogue" if job.with_moves else per, fields, old, keys)
     found._fill(jobs, scheduler, progress)
     if agent is not None:

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from ..syntax import InputError
-from .records import SUMMED, Record
+from .records import SUMMED, Record, lent
 from .rows import columns
 
 _NUMERIC = {"utility", "no_deal", "worth", *(m.name for m in SUMMED if m.summary == "mean")}
@@ -30,7 +30,7 @@ def frame(records: Callable[[], Iterable[Record]], per: str) -> Any:
         hint = "pip install pandas, or write the rows to a .csv file"
         raise InputError("a data frame needs pandas", hint=hint) from None
     table: dict[str, list[Any]] = {name: [] for name in columns(records(), per)}
-    for row in (row for record in records() for row in record.rows(per)):
+    for row in (lent(row) for record in records() for row in record.rows(per)):
         for name, cells in table.items():
             cells.append(row.get(name))
     return pandas.DataFrame(

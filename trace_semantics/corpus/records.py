@@ -1,17 +1,21 @@
 """What an audit keeps of one dialogue: a row for it, and one for each agent or move."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from functools import partial
+from itertools import repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ..deals import measures as of_deals
 from ..deals.measures import LOSSES
 from ..deals.offers import worths
-from ..dialogue import Check, Judgement, Measure, Protocol, Result, Transcript, replay
+from ..dialogue import Check, Judgement, Measure, Protocol, Result, Trace, Transcript, replay
 from ..dialogue.registry import Registry
 from ..dialogue.result import NoSuchAgent, checks_under, judge, require_agent
 from ..formats.embedding import unbegun
-from ..formats.format import Entry
+from ..formats.format import Entry, Reading
+from ..formats.options import Options
 from ..formats.protocols import LATER_CHECKS
 from ..persuasion.discussion.measures import MEASURES as OF_TALK
 from ..syntax import InputError
@@ -19,6 +23,7 @@ from ..syntax.errors import RunError
 from .measures import MEASURES as OF_ANY
 from .measures import opponent_model
 from .sides import Side, sides
+from .walking import Root
 
 Row = dict[str, Any]
 
@@ -30,6 +35,22 @@ _YIELDING = {measure.name for measure in (*of_deals.LATER, *OF_ANY)}
 LATER = {"unread", "outvoted", *LATER_CHECKS, *_YIELDING, *(measure.name for measure in OF_TALK)}
 """Our columns that came after the first release."""
 _OURS = frozenset({"id", "source", "warnings", "error"})
+_MOVES_IN_A_RUN = 500
+
+
+class Job(NamedTuple):
+    roots: Sequence[Root]
+    options: Options
+    reading: Reading
+    with_agents: bool
+    checks: Sequence[Check]
+    measures: Sequence[Measure]
+    """Those of plug-ins, as are the checks."""
+    agent: str | None = None
+    """The one side to judge."""
+    with_moves: bool = False
+    with_sides: bool = False
+    """Whether to keep what only figures need."""
 
 
 class Part(NamedTuple):
@@ -93,45 +114,85 @@ class _Asked(NamedTuple):
     new: Collection[str]
 
 
+def lent(row: Row) -> Row:
+    """The row for a caller, who may change even its deal without changing the audit."""
+    return {name: deepcopy(v) if type(v) in (dict, list, set) else v for name, v in row.items()}
+
+
 def failure(id: str, source: str, error: Exception) -> Record:
     ours = isinstance(error, InputError)
     message = str(error) if ours else f"{source}: tracesem failed on this with {error!r}"
     return Record(id, source, Part({}, notes={"error": message}))
 
 
-def record(
-    entry: Entry,
-    with_agents: bool,
-    checks: Sequence[Check],
-    measures: Sequence[Measure],
-    agent: str | None,
-    with_moves: bool = False,
-) -> Record:
+def records(found: Iterable[Entry | Record], job: Job) -> Iterator[Record]:
+    """A record for each entry. A run of them goes through one stage at a time, which is faster,
+    since the stage's code then stays in the processor's cache."""
+    for entries, values in _loaded(found, job.agent):
+        for stage in replay, partial(_judged, job):
+            values = list(map(_tried, entries, repeat(stage), values))
+        for entry, value in zip(entries, values, strict=True):
+            yield _tried(entry, partial(_record, job, entry), value)
+
+
+def _tried(entry: Entry | Record, stage: Callable[[Any], Any], value: Any) -> Any:
+    """What a stage makes of a value. The record of a failure passes through all later stages."""
+    if isinstance(value, Record):
+        return value
     try:
-        require_agent(transcript := entry.load(), agent)
-        trace = replay(transcript)
-        every = checks_under(trace.protocol, checks, agent)
-        plugged = {c.name for c in checks} | {m.name for m in measures}
-        ours, ceded = (*trace.protocol.family.measures, *OF_ANY), plugged & _YIELDING
-        ours = tuple(measure for measure in ours if measure.name not in ceded) if ceded else ours
-        asked = _Asked(every, MEASURES.after(ours, measures), LATER | plugged if plugged else LATER)
-        result = judge(trace, every, agent=agent)
-        agents = _agents(result, asked) if with_agents else ()
-        return Record(
-            entry.id,
-            entry.source,
-            _dialogue(result, asked),
-            agents,
-            protocol=_games(trace.protocol),
-            moves=_moves(result) if with_moves else (),
-            sides=sides(result, with_agents),
-        )
-    except NoSuchAgent as error:
-        return failure(entry.id, entry.source, error)._replace(others=transcript.agents)
+        return stage(value)
     except RunError:
         raise
     except Exception as error:  # even a fault of ours should not cost the rest of a long run
         return failure(entry.id, entry.source, error)
+
+
+def _loaded(
+    found: Iterable[Entry | Record], agent: str | None
+) -> Iterator[tuple[list[Entry | Record], list[Any]]]:
+    """Runs of entries, with their transcripts. A long dialogue ends a run, to spare memory."""
+    entries, values, moves = list[Entry | Record](), list[Any](), 0
+    for entry in found:
+        entries.append(entry)
+        values.append(value := _tried(entry, partial(_transcript, agent), entry))
+        moves += len(value.moves)
+        if moves > _MOVES_IN_A_RUN:
+            yield entries, values
+            entries, values, moves = [], [], 0
+    yield entries, values
+
+
+def _transcript(agent: str | None, entry: Entry) -> Transcript | Record:
+    transcript = entry.load()
+    try:
+        require_agent(transcript, agent)
+    except NoSuchAgent as error:
+        return failure(entry.id, entry.source, error)._replace(others=transcript.agents)
+    return transcript
+
+
+def _judged(job: Job, trace: Trace) -> tuple[Result, _Asked]:
+    checks = checks_under(trace.protocol, job.checks, job.agent)
+    measures, new = (*trace.protocol.family.measures, *OF_ANY), LATER
+    if job.checks or job.measures:
+        plugged = {c.name for c in job.checks} | {m.name for m in job.measures}
+        ceded, new = plugged & _YIELDING, LATER | plugged
+        measures = MEASURES.after(tuple(m for m in measures if m.name not in ceded), job.measures)
+    return judge(trace, checks, agent=job.agent), _Asked(checks, measures, new)
+
+
+def _record(job: Job, entry: Entry | Record, judged: tuple[Result, _Asked]) -> Record:
+    result, asked = judged
+    agents = _agents(result, asked) if job.with_agents else ()
+    return Record(
+        entry.id,
+        entry.source,
+        _dialogue(result, asked),
+        agents,
+        protocol=_games(result.trace.protocol),
+        moves=_moves(result) if job.with_moves else (),
+        sides=sides(result, job.with_agents) if job.with_sides else (),
+    )
 
 
 def _games(protocol: Protocol) -> str:
@@ -159,13 +220,16 @@ def _part(
     fields: Mapping[str, str],
     new: Collection[str],
 ) -> Part:
-    verdicts: Row = dict.fromkeys(names) | {check.name: check.verdict for check in checks}
-    rules = {f.rule: None for c in checks for f in c.findings if f.rule and f.verdict == "fails"}
-    values = {
-        "vacuous": " ".join([check.name for check in checks if check.vacuous]),
-        "rules": " ".join([rule.replace(" ", "-") for rule in rules]),
-        **values,
-    }
+    verdicts: Row = dict.fromkeys(names)
+    vacuous, rules = list[str](), dict[str, None]()
+    for check in checks:
+        verdicts[check.name] = check.verdict
+        if check.findings:
+            rules |= {f.rule: None for f in check.findings if f.rule and f.verdict == "fails"}
+        elif not check.judged:
+            vacuous.append(check.name)
+    spelt = " ".join([rule.replace(" ", "-") for rule in rules])
+    values = {"vacuous": " ".join(vacuous), "rules": spelt, **values}
     return _with_fields(transcript, head, verdicts, values, fields, new)
 
 
@@ -204,14 +268,17 @@ def _dialogue(result: Result, asked: _Asked) -> Part:
     values: Row = {}
     if unread or any(map(attrgetter("message"), transcript.moves)):
         values["unread"] = unread
+    side, agents = result.agent, _sides(result)
     for measure in asked.measures:
-        if measure.per == "dialogue" and (not measure.applies or measure.applies(result)):
-            values[measure.name] = measure.value(result)
-        if measure.per == "agent" and result.agent is not None:
-            values[measure.name] = measure.value(result, result.agent)
-        for agent in _sides(result) if measure.spread else ():
-            if (value := measure.value(result, agent)) is not None:
-                values[f"{agent}.{measure.name}"] = value
+        if measure.per == "dialogue":
+            if not measure.applies or measure.applies(result):
+                values[measure.name] = measure.value(result)
+        elif side is not None:
+            values[measure.name] = measure.value(result, side)
+        if measure.spread:
+            for agent in agents:
+                if (value := measure.value(result, agent)) is not None:
+                    values[f"{agent}.{measure.name}"] = value
     return _part(transcript, head, result.details, names, values, transcript.fields, asked.new)
 
 

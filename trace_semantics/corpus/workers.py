@@ -4,32 +4,16 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
-from ..dialogue import Check, Measure
-from ..formats.format import Entry, Reading
-from ..formats.options import Options
+from ..formats.format import Entry
 from .discovery import file_entries, wanted_files
 from .pools import in_order
-from .records import Record, failure, record
-from .walking import File, Root, Skips
+from .records import Job, Record, failure, records
+from .walking import File, Skips
 
 _SMALL = 2**18
 """A local worker opens a file of fewer bytes itself; a larger may hold many dialogues to share."""
 _LARGEST_BATCH = 100
-
-
-class Job(NamedTuple):
-    roots: Sequence[Root]
-    options: Options
-    reading: Reading
-    with_agents: bool
-    checks: Sequence[Check]
-    measures: Sequence[Measure]
-    """Those of plug-ins, as are the checks."""
-    agent: str | None = None
-    """The one side to judge."""
-    with_moves: bool = False
 
 
 Task = File | Entry | Record
@@ -54,26 +38,22 @@ def _tasks(job: Job, local: bool) -> Iterator[Task]:
 
 def _run(job: Job, tasks: Sequence[Task]) -> list[Record]:
     found = (x for t in tasks for x in ([t] if isinstance(t, Entry | Record) else _opened(job, t)))
-    return [
-        record(x, job.with_agents, job.checks, job.measures, job.agent, job.with_moves)
-        if isinstance(x, Entry)
-        else x
-        for x in found
-    ]
+    return list(records(found, job))
 
 
-def _batched(tasks: Iterator[Task]) -> Iterator[list[Task]]:
+def _batched(tasks: Iterator[Task], alone: bool) -> Iterator[list[Task]]:
     """Small at first, so that a few slow dialogues still go to different workers."""
-    done = 0
-    while batch := list(islice(tasks, min(1 + done // 8, _LARGEST_BATCH))):
+    done, pace = 0, 2 if alone else 8
+    while batch := list(islice(tasks, min(1 + done // pace, _LARGEST_BATCH))):
         done += len(batch)
         yield batch
 
 
 def batches(job: Job, jobs: int, scheduler: str | None) -> Iterator[list[Record]]:
     """The records in the order of the files, with only a few batches under way at once."""
-    work = _batched(_tasks(job, local=jobs > 1 and not scheduler))
-    if jobs == 1 and not scheduler:
+    alone = jobs == 1 and not scheduler
+    work = _batched(_tasks(job, local=jobs > 1 and not scheduler), alone)
+    if alone:
         yield from (_run(job, batch) for batch in work)
     else:
         yield from in_order(_run, job._replace(roots=()), work, jobs, scheduler)
