@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from ..syntax.wording import clipped, counted, listing, width
@@ -111,6 +110,8 @@ def fitted(table: Table, room: int) -> tuple[list[Section], dict[str, str]]:
         for wrap in (None, 10) if len(table.lines) <= MAX_GROUPS else ():
             if _width(section := across(table, intervals, wrap)) <= room:
                 return [section], {"intervals": rest} if intervals == "none" else {}
+    from string import ascii_uppercase
+
     if len(table.lines) <= len(ascii_uppercase):
         pairs = list(zip(ascii_uppercase, table.lines, strict=False))
         lettered = [line._replace(values=[letter]) for letter, line in pairs]

@@ -15,6 +15,7 @@ from .records import Part, Record
 
 MAX_COLUMNS = 2000
 _DELIMITERS = {".csv": ",", "": ",", ".tsv": "\t", ".jsonl": None, ".ndjson": None}
+_AS_JSON = frozenset({dict, bool})
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -30,7 +31,7 @@ _guarded = lru_cache(maxsize=1024)(guarded)  # most cells are one of a few words
 
 def _cells(values: Iterable[Any]) -> list[Any]:
     return [
-        _guarded(v) if isinstance(v, str) else _json(v) if type(v) in (dict, bool) else v
+        _guarded(v) if isinstance(v, str) else _json(v) if type(v) in _AS_JSON else v
         for v in values
     ]
 

@@ -1,7 +1,7 @@
 """What an ending is worth: utilities, surplus, and the value left on the table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -96,10 +96,16 @@ def deal_possible(trace: Trace) -> bool | None:
     return None
 
 
-def _valued(result: Result) -> list[_Worth]:
+def _known(trace: Trace) -> dict[str, _Worth]:
+    return {agent: w for agent, w in trace.derived(_values).items() if w.utility is not None}
+
+
+def _valued(result: Result) -> Collection[_Worth]:
     """For the agents that are judged."""
-    worths = result.trace.derived(_values).items()
-    return [w for agent, w in worths if w.utility is not None and result.agent in (None, agent)]
+    known = result.trace.derived(_known)
+    if result.agent is None:
+        return known.values()
+    return [known[result.agent]] if result.agent in known else []
 
 
 def _shared(result: Result) -> bool:

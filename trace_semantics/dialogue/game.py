@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from ..syntax import InputError
@@ -32,7 +33,7 @@ class Game(ABC, Generic[Words, State]):
     def name(self) -> str:
         return self.language.name
 
-    @property
+    @cached_property
     def agents(self) -> tuple[str, ...]:
         return self.language.agents
 

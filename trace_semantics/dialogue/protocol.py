@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,15 +29,15 @@ class Protocol:
     """Where its rules were read from, if they are a user's own."""
     file_as_given: Path | None = field(default=None, compare=False, repr=False)
 
-    @property
+    @cached_property
     def language(self) -> Language:
         return self.game.language  # type: ignore[no-any-return]
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.language.name
 
-    @property
+    @cached_property
     def agents(self) -> tuple[str, ...]:
         return self.language.agents
 

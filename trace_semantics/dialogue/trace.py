@@ -13,6 +13,7 @@ from .protocol import Protocol
 from .transcript import Embedded, Move, Transcript
 
 T = TypeVar("T")
+_NOT_YET = object()
 _TIME = attrgetter("move.time")
 
 
@@ -49,10 +50,10 @@ class Trace:
 
     def derived(self, function: Callable[["Trace"], T]) -> T:
         """A function of this trace that several checks or measures need, worked out once."""
-        if function not in self._derived:
+        found: T = self._derived.get(function, _NOT_YET)
+        if found is _NOT_YET:
             with keeping(len(self.steps)):
-                self._derived[function] = function(self)
-        found: T = self._derived[function]
+                found = self._derived[function] = function(self)
         return found
 
     def part(self, kind: type) -> "Trace":

@@ -56,9 +56,8 @@ def from_prose(moves: Iterable[Move]) -> bool:
 
 def tidy(words: str) -> str:
     """Spoken words as a transcript keeps them, with no space around any line."""
-    if words.isprintable():  # and so one line
-        return words.strip()
-    return "\n".join(map(str.strip, words.strip().splitlines()))
+    lines = words.strip().splitlines()
+    return lines[0] if len(lines) == 1 else "\n".join(map(str.strip, lines))
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,23 @@ import re
 import sys
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TextIO
 
+from ..dialogue.keeping import keeping
 from ..syntax import InputError, Place
 from ..syntax.numbers import MAX_DIGITS
 
 MAX_BYTES = 256 * 2**20
 STDIN = Path("-")
 _HEAD = 2**16
+_AT_ONCE = 2**18
+"""A file with fewer characters after its head is read in one go."""
+_BYTES_A_MOVE = 500
 # Typed talk may start with a bracket too: `[10:02] Ann: hello`.
 _JSON = re.compile(r'\s*(?:\{|\[(?![^\[\]{}"\n]++\][ \t]*[^\s,\]]))')
 _PACKED = {"PAR1\x15": "Parquet", "\x1f\udc8b": "gzip", "PK\x03\x04": "zip"}
@@ -97,16 +101,16 @@ class Source:
             yield file
 
     @cached_property
-    def _start(self) -> tuple[str, bool]:
-        """Whole lines from the start, and whether they are all that there is."""
+    def _start(self) -> tuple[str, str | None]:
+        """Whole lines from the start; and the rest, if it is short."""
         with self.opened() as file:
             text = file.read(_HEAD)
             if len(text) < _HEAD:
-                return text, True
+                return text, ""
             while text.isspace() and len(text) < MAX_BYTES and (more := file.read(len(text))):
                 text += more
             text += file.readline(MAX_BYTES) + file.readline(MAX_BYTES)
-            return text, not file.read(1)
+            return text, rest if len(rest := file.read(_AT_ONCE)) < _AT_ONCE else None
 
     @cached_property
     def packing(self) -> str | None:
@@ -129,8 +133,10 @@ class Source:
     def text(self) -> str:
         if self.packing:
             raise self.error(f"this is a {self.packing} file, and not text")
-        text, whole = self._start
-        if not whole:
+        start, rest = self._start
+        if rest is not None:
+            text = start + rest
+        else:
             with self.opened() as file:
                 if os.fstat(file.fileno()).st_size > MAX_BYTES:
                     raise self.error(f"this file is over the limit of {MAX_BYTES // 2**20} MB")
@@ -163,7 +169,8 @@ class Source:
     def json(self) -> Any:
         text = self.text
         try:
-            return json.loads(text)
+            with keeping(len(text) // _BYTES_A_MOVE):
+                return json.loads(text)
         except json.JSONDecodeError as error:
             place = Place(str(self.path), error.lineno, error.colno)
             raise InputError(f"this is not valid JSON: {error.msg}", place) from None
@@ -171,6 +178,21 @@ class Source:
             raise self.error("this JSON nests too deep") from None
         except ValueError:
             raise self.error(f"a number may have at most {MAX_DIGITS} digits") from None
+
+    @cached_property
+    def _is_document(self) -> bool:
+        """Whether it is one valid JSON value."""
+        if self.is_json and not self.is_lines:
+            with suppress(InputError):
+                return self.json is not None
+        return False
+
+    def may_have(self, *keys: str) -> bool:
+        """Whether it is JSON whose records are worth a look for these keys.
+
+        A valid document has to be parsed anyway, and then a look is quicker than a search.
+        """
+        return self._is_document or (self.is_json and all(f'"{key}"' in self.head for key in keys))
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

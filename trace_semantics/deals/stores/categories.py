@@ -58,7 +58,7 @@ _MOVED, _STAMPED = attrgetter("move.time"), attrgetter("time")
 
 def rules(trace: Trace, agent: str | None = None) -> General:
     """The deal game of a trace, in which the agent, if given, takes part."""
-    game = trace.protocol.game
+    game = trace.transcript.protocol.game
     if not isinstance(game, General):
         raise InputError(f"{game.name} has no proposal stores")
     if agent is not None and agent not in game.agents:

@@ -12,7 +12,6 @@ from ..format import Entry, Reading, expecting, unreadable
 from ..source import Source
 
 _TYPES = ("I", "L", "YA", "TA", "RA", "CA", "MA")
-_BYTES_A_MOVE = 500
 _ENOUGH = 20
 
 
@@ -29,10 +28,8 @@ def _is_map(record: Any) -> bool:
 
 
 def recognises(source: Source) -> bool:
-    if not (source.is_json and '"nodes"' in source.head):
-        return False
-    with keeping(len(source.head) // _BYTES_A_MOVE):  # this parses the file
-        return any(_is_map(_unwrapped(each)) for _, each in islice(source.records(), _ENOUGH))
+    records = islice(source.records(), _ENOUGH) if source.may_have("nodes") else ()
+    return any(_is_map(_unwrapped(each)) for _, each in records)
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:

@@ -16,10 +16,9 @@ from .shapes import first_objects
 _COLUMNS = frozenset({"chat_logs", "participant_info"})
 _MOST_TITLE_ROWS = 10
 # Strings are matched whole, so that nothing inside one is taken for NumPy's notation.
-_NUMPY = re.compile(
-    r"""(?P<item>'(?:[^'\\]|\\.)*+'?+|"(?:[^"\\]|\\.)*+"?+|[}\])])(?P<gap>\s++(?=['"{\[a]))?"""
-    r"|\b(?:array|np\.\w++)(?=\()|\bdtype=[^()]*+|\b(?P<nan>nan)\b",
-    re.S,
+_NUMPY = (
+    r"""(?s)(?P<item>'(?:[^'\\]|\\.)*+'?+|"(?:[^"\\]|\\.)*+"?+|[}\])])(?P<gap>\s++(?=['"{\[a]))?"""
+    r"|\b(?:array|np\.\w++)(?=\()|\bdtype=[^()]*+|\b(?P<nan>nan)\b"
 )
 
 
@@ -87,7 +86,7 @@ def nested(record: Any, column: str) -> Any:
         return json.loads(cell)
     try:
         with catch_warnings(action="ignore"):  # of escapes that Python does not know
-            return ast.literal_eval(_NUMPY.sub(_as_literal, cell.strip()))
+            return ast.literal_eval(re.sub(_NUMPY, _as_literal, cell.strip()))
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         raise InputError(f"{column} is cut short, or is not plain data: {cell!r:.60}") from None
 

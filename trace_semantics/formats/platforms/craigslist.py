@@ -15,7 +15,6 @@ from ...dialogue import Move, Protocol, Transcript
 from ...dialogue.transcript import tidy
 from ...syntax import InputError, Place
 from ...syntax.scanner import composed
-from ..amounts import amount
 from ..format import Entry, Reading, expecting, unreadable
 from ..source import Source
 from .profiles import declared
@@ -38,10 +37,10 @@ class _Event(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    marks = ('"kbs"', '"Role"', '"events"')
-    if not (source.is_json and all(mark in source.head for mark in marks)):
-        return False
-    return any("scenario" in record for record in first_objects(source, "events"))
+    marks = ("kbs", "Role", "events")
+    records = first_objects(source, "events") if source.may_have(*marks) else ()
+    shaped = any("scenario" in record for record in records)
+    return shaped and all(f'"{mark}"' in source.head for mark in marks)
 
 
 def read(source: Source, reading: Reading) -> Iterator[Entry]:
@@ -79,6 +78,8 @@ def _event(number: int, event: Any, roles: Sequence[str]) -> _Event:
 
 def _price(given: Any) -> Value:
     """The price in an offer, or alone. What is no number comes as text, which nothing values."""
+    from ..amounts import amount
+
     given = given.get("price") if isinstance(given, dict) else given
     if given in (None, ""):
         return "blank"

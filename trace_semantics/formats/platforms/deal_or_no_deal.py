@@ -23,17 +23,16 @@ _OTHER = {"a": "b", "b": "a"}
 _SIX = r"\d{1,9}(?: \d{1,9}){5}"
 _PICK = r"item0=\d{1,9} item1=\d{1,9} item2=\d{1,9}"
 _FAILURE = r"disagree|no[ _]agreement|disconnect"
-_START = re.compile(
-    r"^[ \t]*(?:<input>(?:[ \t]+\d+){6}[ \t]+</input>[ \t]+<dialogue>"
-    r"|(?:\d+[ \t]+){6}(?:YOU|THEM):.*<selection>)",
-    re.M,
+_START = (
+    r"(?m)^[ \t]*(?:<input>(?:[ \t]+\d+){6}[ \t]+</input>[ \t]+<dialogue>"
+    r"|(?:\d+[ \t]+){6}(?:YOU|THEM):.*<selection>)"
 )
-_TAGGED = re.compile(
+_TAGGED = (
     rf"<input> (?P<own>{_SIX}) </input> <dialogue> (?P<chat>.*?) ?</dialogue> <output> "
     rf"(?:(?P<pick>{_PICK}) (?P<rest>{_PICK})|<(?P<failure>{_FAILURE})>(?: <(?:{_FAILURE})>)*+)"
     rf" </output> <partner_input> (?P<other>{_SIX}) </partner_input>"
 )
-_RAW = re.compile(
+_RAW = (
     rf"(?P<own>{_SIX}) (?P<chat>.*<(?:selection|eos)>)"
     rf" (?:(?P<pick>{_PICK})|<?(?P<failure>{_FAILURE})>?)"
     rf"(?: <eos>)? reward=(?:(?P<reward>\d{{1,9}})|(?P<unpaid>{_FAILURE}))"
@@ -57,7 +56,7 @@ class _View(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    return not source.is_json and _START.search(source.head, 0, 2**14) is not None
+    return not source.is_json and re.search(_START, source.head[: 2**14]) is not None
 
 
 def accompanies(source: Source) -> bool:
@@ -103,7 +102,7 @@ def _numbers(text: str) -> _Numbers:
 
 def _view(text: str, line: int) -> _View:
     text = " ".join(text.split())
-    if not (found := _TAGGED.fullmatch(text) or _RAW.fullmatch(text)):
+    if not (found := re.fullmatch(_TAGGED, text) or re.fullmatch(_RAW, text)):
         hint = "a line has six numbers, the chat, the selection, and the other side's six numbers"
         raise InputError("this is not a whole line of Deal or No Deal", hint=hint)
     parts = found.groupdict()

@@ -10,8 +10,8 @@ _ENOUGH = 20
 
 
 def first_objects(source: Source, key: str) -> Iterator[dict[str, Any]]:
-    """Those of a JSON file's first records that have this key. Other files are not parsed."""
-    if source.is_json and f'"{key}"' in source.head:
+    """Those of a JSON file's first records that have this key."""
+    if source.may_have(key):
         for _, record in islice(source.records(), _ENOUGH):
             if isinstance(record, dict) and key in record:
                 yield record
