@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .ascent import is_order, preserves
@@ -32,6 +32,9 @@ if TYPE_CHECKING:
     )
 
 _NOTHING = object()
+_SMALL = 12
+_is_small_order = lru_cache(maxsize=1024)(is_order)
+"""The small stores of a corpus come in few shapes, and the answer depends on the rows alone."""
 
 
 class Violation(NamedTuple):
@@ -69,7 +72,8 @@ def is_lawful(structure: Structure) -> bool:
 
 def is_partial_order(category: Category[Any]) -> bool:
     """Whether it has neither `violations` nor `two_way_arrows`, found in one pass."""
-    return _has_identities(category) and is_order(category.rows)
+    test = _is_small_order if len(category.rows) <= _SMALL else is_order
+    return _has_identities(category) and test(category.rows)
 
 
 def _has_identities(category: Category[Any]) -> bool:
@@ -115,10 +119,11 @@ def _thin(category: Category[Any]) -> Iterator[Violation]:
 def _functor(functor: Functor[Any, Any]) -> Iterator[Violation]:
     source, target, image = functor.source, functor.target, functor.objects
     places = [target.index.get(image.get(item, _NOTHING), -1) for item in source.objects]
-    lost = [item for item, place in zip(source.objects, places, strict=True) if place < 0]
-    for item in lost:
-        yield Violation("functor", (item,), f"{item} has no image in the target")
-    if lost or not any(source.rows):
+    if -1 in places:
+        for item in (item for item, place in zip(source.objects, places, strict=True) if place < 0):
+            yield Violation("functor", (item,), f"{item} has no image in the target")
+        return
+    if not any(source.rows):
         return
     if _has_identities(target) and preserves(source.rows, places, target.rows):
         return

@@ -12,6 +12,7 @@ True
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import count
 from typing import Generic, TypeVar
 
 from .bitsets import closure, members, spanning
@@ -29,7 +30,7 @@ class Category(Generic[T]):
 
     def __init__(self, objects: Iterable[T], rows: Sequence[int], identities: int = -1) -> None:
         self.objects = tuple(objects)
-        self.index = {item: position for position, item in enumerate(self.objects)}
+        self.index = dict(zip(self.objects, count()))
         self.rows = tuple(rows)
         self.identities = identities & (1 << len(self.objects)) - 1
 

@@ -16,7 +16,7 @@ from ..prose.progress import shown_by
 from ..syntax import InputError, Place
 from ..syntax.errors import RunError
 from ..theories.history import theory_steps
-from . import gate, options, results, screen, signals
+from . import gate, options, screen, signals
 
 _MODULES = {name: name for name in ("audit", "compare", "convert", "report", "theorems")}
 _MODULES |= {"explore": "games", "play": "play"}
@@ -103,6 +103,7 @@ def check(
       tracesem check dialogues/supply-contract.dlg --require rational,serious
     """
     from ..api.load import select
+    from . import results
 
     if legend and as_json:
         screen.notice("warning", "--legend is text, so --json leaves it out")
@@ -159,6 +160,8 @@ def stores(
     Example:
       tracesem stores dialogues/three-friends.dlg --at 5 --agent cy
     """
+    from . import results
+
     trace = api.replay(api.load(path, **reading))
     screen.warnings(trace.transcript)
     data = api.stores(trace, at=at, agent=agent)

@@ -13,7 +13,6 @@ from ..dialogue.legend import NOTHING, VERDICTS, by_verdict, missing_fact, whose
 from ..dialogue.result import CHECKS, checks_under, remarks
 from ..formats.protocols import PROTOCOLS
 from ..formats.translate import pointer
-from ..render.telling import store_rules
 from ..syntax import wording
 from ..syntax.wording import counted, listing
 from .screen import bold, clipped, dim, pairs, safe, warnings
@@ -199,6 +198,8 @@ def _nested(data: Mapping[str, Any], indent: str) -> Iterator[str]:
 
 
 def steps(trace: Trace, changes: Sequence[Change], until: float) -> None:
+    from ..render.telling import store_rules
+
     by_time = {time: list(group) for time, group in groupby(changes, lambda change: change.time)}
     codes = store_rules(trace, changes)
     if 0 in by_time:

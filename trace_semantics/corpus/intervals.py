@@ -9,7 +9,6 @@ True
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 _Z = 1.959964
@@ -74,13 +73,11 @@ def _student(freedom: int) -> float:
     return _T[freedom - 1] if freedom <= 5 else sum(c / freedom**k for k, c in enumerate(terms))
 
 
-@dataclass
 class _Moments:
     """Welford's running mean and sum of squared distances from it, with weights."""
 
-    weight: int = 0
-    mean: float = 0.0
-    squares: float = 0.0
+    def __init__(self) -> None:
+        self.weight, self.mean, self.squares = 0, 0.0, 0.0
 
     def add(self, value: float, weight: int = 1) -> None:
         self.weight += weight

@@ -61,6 +61,9 @@ class Tally:
         """The rows of one dialogue."""
         self.rows += len(parts)
         self.dialogues += 1
+        if len(parts) == 1:
+            self._add_alone(*parts)
+            return
         self.pairs += len(parts) * (len(parts) - 1)
         said: dict[Key, tuple[int, int]] = {}
         numbers: dict[str, list[float]] = {}
@@ -74,6 +77,13 @@ class Tally:
         self.answers.update(said.items())
         for name, values in numbers.items():
             self.means[name].add(*values)
+
+    def _add_alone(self, part: Part) -> None:
+        """A dialogue's only row, which has none to be summed with."""
+        self.verdicts[tuple(part.verdicts.items()), part.values["vacuous"]] += 1
+        self.answers.update([(key, (int(yes), 1)) for key, yes in self._answers(part).items()])
+        for name, number in self._numbers(part).items():
+            self.means[name].add(number)
 
     def rate(self, key: Key) -> Rate:
         found = Rate.among({said: n for (each, said), n in self.answers.items() if each == key})

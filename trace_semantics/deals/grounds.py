@@ -28,4 +28,4 @@ def _decision(trace: Trace) -> Decision | None:
     return Decision(show(deal), ending.parties, grounds)
 
 
-COMMITMENTS = Commitments(_made, decision=_decision)
+COMMITMENTS = Commitments(_made, decision=_decision, of_plain_talk=False)

@@ -166,7 +166,7 @@ def nash_distance(result: Result) -> float | None:
         return None
     from .utility.nash import solutions
 
-    floors = tuple(trace.derived(_values)[agent].no_deal or 0 for agent in ending.names)
+    floors = tuple([trace.derived(_values)[agent].no_deal or 0 for agent in ending.names])
     best = solutions(setup.issues, ending.parties, floors, ending.ending.time)
     with suppress(OverflowError):
         return min((math.hypot(*map(difference, reached, point)) for point in best), default=None)

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from .breach import Breach
@@ -33,6 +33,8 @@ class Observer:
 
     acts: Container[str] | None = None
     """The acts that it hears; `None` for all."""
+    hears_plain_talk = True
+    """Whether it can matter to it that someone made a legal `say` in which nothing was found."""
     judges_endings = False
     """Whether a monitor should `close` it whenever a move brings an ending."""
 
@@ -91,10 +93,23 @@ class Referee:
             found = self._shared[kind] = kind("", self)
         return found
 
+    def _hearers_of(self, act: str) -> list[Observer]:
+        every = (*self._shared.values(), *self.observers)
+        hearers = self._hearers[act] = [o for o in every if o.acts is None or act in o.acts]
+        return hearers
+
+    def hear_all(self, steps: Iterable[Step]) -> None:
+        """Those of a whole dialogue. Most of a log is often plain talk, to which nobody listens."""
+        heeded = any(observer.hears_plain_talk for observer in self._hearers_of("say"))
+        for step in steps:
+            move = step.move
+            plain = move.act == "say" and not (move.unread or move.named or move.grounds)
+            if heeded or not plain or step.breaches:
+                self.hear(step)
+
     def hear(self, step: Step, *, keep: bool = True) -> list[Finding]:
-        if (hearers := self._hearers.get(act := step.move.act)) is None:
-            every = (*self._shared.values(), *self.observers)
-            hearers = self._hearers[act] = [o for o in every if o.acts is None or act in o.acts]
+        if (hearers := self._hearers.get(step.move.act)) is None:
+            hearers = self._hearers_of(step.move.act)
         findings: list[Finding] = []
         for observer in hearers:
             if found := observer.hear(step, keep=keep):
@@ -105,6 +120,8 @@ class Referee:
 
 class Legality(Observer):
     """No move breaks the protocol, and no duty is left unmet."""
+
+    hears_plain_talk = False
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:
         return list(_illegal(step.move, step.breaches)) if step.breaches else ()

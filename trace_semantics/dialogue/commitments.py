@@ -72,3 +72,5 @@ class Commitments(NamedTuple):
     """Of a game that ends as the public theories stand, to which other games may have added."""
     kept: Callable[[Any], Any] | None = None
     """The public theories in a state, if the game keeps them itself: then none are made twice."""
+    of_plain_talk: bool = True
+    """Whether a `say` with no grounds can commit anyone."""

@@ -21,6 +21,8 @@ Rule = Callable[[Move, Sequence[Move]], Breach | None]
 
 @dataclass(frozen=True)
 class Protocol:
+    """A game, and its family."""
+
     game: Game[Any, Any]
     family: Family = field(compare=False, repr=False)
     rule: Rule | None = field(default=None, compare=False, repr=False)

@@ -116,8 +116,7 @@ def _side(judgement: Judgement, agent: str) -> Judgement:
 
 def _judgements(trace: Trace, checks: Sequence[Check], every_step: bool) -> Iterator[Judgement]:
     referee = Referee(trace.protocol, checks, every_step=every_step)
-    for step in trace.steps:
-        referee.hear(step)
+    referee.hear_all(trace.steps)
     closed, moves = [each.close(trace) for each in referee.observers], trace.transcript.moves
     if any(map(_UNREAD, moves)):
         closed = [j and _doubting(c, j, trace) for c, j in zip(checks, closed, strict=True)]

@@ -21,7 +21,7 @@ class Theories(Observer):
         super().__init__(name, referee)
         game, commitments = referee.protocol.game, referee.protocol.family.commitments
         self._made, self.made = partial(commitments.made, game), tuple[Commitment, ...]()
-        self._within = commitments.kept
+        self._within, self.hears_plain_talk = commitments.kept, commitments.of_plain_talk
         self.kept = self.latest = advanced(None, commitments.initial(game), 0)
 
     def hear(self, step: Step, *, keep: bool) -> Sequence[Finding]:

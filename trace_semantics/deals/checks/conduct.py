@@ -76,6 +76,8 @@ class OfConduct(Observer):
 class _OfOffersHeard(OfConduct):
     """A check that another agent's unread message can overturn, as it may have been an offer."""
 
+    hears_plain_talk = False
+
     def __init__(self, name: str, referee: Referee) -> None:
         super().__init__(name, referee)
         self.unread: dict[str | None, int] = {}

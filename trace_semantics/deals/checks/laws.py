@@ -40,19 +40,18 @@ class Laws(Observer):
 def unlawful(trace: Trace, agent: str, time: int, record: StatedOrder) -> Iterator[tuple[str, str]]:
     others = proposals_ranked(trace, agent, time) if record.spoke_of_issues else ()
     forget = forgetful(public_objects(trace, agent, time), record, others)
-    yield from _faults(forget.source, f"{agent}'s public store", "TS8")
-    yield from _faults(forget.target, f"{agent}'s preferences", "TS8")
+    if not is_partial_order(public := forget.source):
+        yield from _faults(public, f"{agent}'s public store", "TS8")
+    if not is_partial_order(forget.target):
+        yield from _faults(forget.target, f"{agent}'s preferences", "TS8")
     for violation in violations(forget):
         yield "Proposition 1", f"Forgetting {agent}'s stamps is no functor: {violation.message}."
-    public = forget.source
     del forget  # the stores of a long dialogue are large, so hold few at once
-    private = private_from(trace, agent, time, lambda: public)
-    yield from _faults(private, f"{agent}'s private store", "TS19")
+    if not is_partial_order(private := private_from(trace, agent, time, lambda: public)):
+        yield from _faults(private, f"{agent}'s private store", "TS19")
 
 
 def _faults(store: Category[Any], name: str, antisymmetry: str) -> Iterator[tuple[str, str]]:
-    if is_partial_order(store):
-        return
     for violation in violations(store):
         yield "Proposition 1", f"In {name}, {violation.message}."
     for a, b in two_way_arrows(store):

@@ -154,18 +154,18 @@ def rivals(
 
     If `strict`, one that merely ties for everyone may be left out.
     """
-    from ..utility import space
+    from ..utility.space import Found, best_improvement, is_additive, listed
 
     for party in parties:
         party.require_declared(now)
     if to is ND and not (parties := [party for party in parties if not party.needs_deal]):
-        yield space.Found(next(space.listed(issues)))
+        yield Found(next(listed(issues)))
         return
-    if not space.is_additive(issues, parties):
-        yield from map(space.Found, space.listed(issues))
+    if not is_additive(issues, parties):
+        yield from map(Found, listed(issues))
         return
-    floors = tuple(party.value(to, now) for party in parties)
-    if best := space.best_improvement(issues, parties, floors, now, strict=strict):
+    floors = tuple([party.value(to, now) for party in parties])
+    if best := best_improvement(issues, parties, floors, now, strict=strict):
         yield best
 
 
@@ -195,18 +195,19 @@ def _improvement(
     return found if found.winners else None
 
 
-def _distinct(parties: Sequence[Private]) -> list[Private]:
+def _distinct(parties: Sequence[Private]) -> Sequence[Private]:
     """Of those who declare nothing, the first shows what is missing as well as all would."""
     blank = [p.agent for p in parties if not (p.utility or p.orders or p.needs_deal)]
     spared = set(blank[1:])
-    return [party for party in parties if party.agent not in spared]
+    return [party for party in parties if party.agent not in spared] if spared else parties
 
 
 def _beaten(check: str, result: Conclusion, offers: Iterable[Stamped]) -> tuple[Finding, ...]:
     """The improvement of greatest total gain, else a fact that is missing, else nothing."""
     best, missing = None, None
     floors: dict[str, Number] = {}
-    judges = result._replace(parties=_distinct(result.parties))
+    parties = _distinct(result.parties)
+    judges = result if parties is result.parties else result._replace(parties=parties)
     try:
         for offer in offers:
             try:

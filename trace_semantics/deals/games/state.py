@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from rpds import HashTrieMap
@@ -56,8 +57,8 @@ class State(NamedTuple):
 
     def last_made(self) -> list[Stamped]:
         """Each proposal at the time when it was last made, oldest first."""
-        made = (Stamped(p, standing.proposers[-1][1]) for p, standing in self.made.items())
-        return sorted(made, key=lambda offer: offer.time)
+        made = [Stamped(p, standing.proposers[-1][1]) for p, standing in self.made.items()]
+        return sorted(made, key=attrgetter("time"))
 
     def latest_by_other(self, agent: str | None) -> Offer | None:
         return self.previous if self.latest and self.latest.agent == agent else self.latest

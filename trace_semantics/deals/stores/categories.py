@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from .about_issues import Stance
 
 _MOVED, _STAMPED = attrgetter("move.time"), attrgetter("time")
+_PROPOSAL = attrgetter("proposal")
 
 
 def rules(trace: Trace, agent: str | None = None) -> General:
@@ -81,8 +82,11 @@ def legal_steps(trace: Trace, agent: str, at: float | None) -> list[Step]:
 
 def _proposed(trace: Trace) -> list[Stamped]:
     """Every legal proposal, which all agents hear."""
-    moves = (step.move for step in trace.steps if not step.breaches)
-    return [Stamped(move.content, move.time) for move in moves if move.act == "propose"]
+    return [
+        Stamped(step.move.content, step.move.time)
+        for step in trace.steps
+        if step.move.act == "propose" and not step.breaches
+    ]
 
 
 def statements(trace: Trace, agent: str, at: float | None = None) -> StatedOrder:
@@ -108,10 +112,10 @@ def stamps(step: Step) -> tuple[Stamped, ...]:
     move = step.move
     if move.act == "propose":
         return (Stamped(move.content, move.time),)
-    if ranks_proposals(move):
-        return tuple(Stamped(proposal, move.time) for proposal in dict.fromkeys(move.content))
     if move.act == "accept":
         return (Stamped(subject(step.before, move), move.time),)
+    if ranks_proposals(move):
+        return tuple(Stamped(proposal, move.time) for proposal in dict.fromkeys(move.content))
     return ()
 
 
@@ -160,7 +164,7 @@ def stance(trace: Trace, agent: str, at: float | None = None) -> "Stance":
 def preferences_from(
     objects: Iterable[Stamped], record: Statements, others: Iterable[Proposal] = ()
 ) -> Category[Proposal]:
-    proposals = dict.fromkeys([*record.proposals, *(item.proposal for item in objects), *others])
+    proposals = dict.fromkeys([*record.proposals, *map(_PROPOSAL, objects), *others])
     rows = [0] * len(proposals)
     closed = record.only_offers
     if isinstance(record, StatedOrder) and record.issues.above:
@@ -179,6 +183,10 @@ def _moment(trace: Trace, at: float | None) -> float:
 def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[Object]:
     """The objects of M_i^t. Just before a move, its speaker's store holds what it will say."""
     now = _moment(trace, at)
+    return _held(trace, agent, now, rules(trace, agent).setup.private(agent).future(now))
+
+
+def _held(trace: Trace, agent: str, now: float, future: Sequence[Stamped]) -> list[Object]:
     objects: list[Object] = [ND, FP] if now > 0 else []  # TS13, TS14
     proposed = trace.derived(_proposed)
     held = proposed[: bisect_right(proposed, now, key=_STAMPED)]  # TS11
@@ -186,7 +194,6 @@ def private_objects(trace: Trace, agent: str, at: float | None = None) -> list[O
         if step.move.act != "propose" or step.move.time > now:  # TS10, TS15
             held += stamps(step)
     objects += sorted(held, key=_STAMPED)
-    future = rules(trace, agent).setup.private(agent).future(now)
     return list(dict.fromkeys([*objects, *future])) if future else objects
 
 
@@ -200,17 +207,19 @@ def private_from(
     trace: Trace, agent: str, now: float, public: Callable[[], Category[Stamped]]
 ) -> Category[Object]:
     private = rules(trace, agent).setup.private(agent)
-    objects, tick = private_objects(trace, agent, now), math.ceil(now)
+    future = private.future(now)
+    objects, tick = _held(trace, agent, now, future), math.ceil(now)
     if private.utility:
         rows = _rows_by_utility(_tied_by_utility(private, objects, tick), len(objects))
     elif order := private.order(tick):
         rows = _rows_by_order(order, objects)
     else:
         rows = _rows_as_uttered(public(), objects)
-    if now > 0 and (future := set(private.future(now))):
-        expected = sum(1 << index for index, item in enumerate(objects) if item in future)
+    if now > 0 and future:
+        awaited = set(future)
+        expected = sum(1 << index for index, item in enumerate(objects) if item in awaited)
         for index, item in enumerate(objects):
-            if rows[index] & expected or item in future:
+            if rows[index] & expected or item in awaited:
                 rows[index] |= 1 << objects.index(FP)
     return Category(objects, rows)
 

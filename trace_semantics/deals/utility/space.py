@@ -47,6 +47,8 @@ _SHORT_RANGE = 100
 _FEW_LINES = 2
 
 Choice = tuple[Value, ...]
+Partial = list[tuple[Gains, Choice]]
+"""Outcomes in which only the first few issues are settled."""
 
 
 def too_long() -> Missing:
@@ -90,13 +92,12 @@ def _sample(domain: Domain, count: int) -> Sequence[Value]:
 
 def is_additive(issues: Issues, parties: Sequence[Private]) -> bool:
     """Whether `best_improvement` applies."""
-    shapes = [shape(party.utility) for party in parties if party.utility]
-    for form in shapes:
-        if not form.additive or any(
-            (size(issues[i]) or math.inf) > MAX_LISTED for i in form.curved
-        ):
+    for party in parties:
+        if party.utility is None or not (form := shape(party.utility)).additive:
             return False
-    return len(shapes) == len(parties)
+        if form.curved and any((size(issues[i]) or math.inf) > MAX_LISTED for i in form.curved):
+            return False
+    return True
 
 
 def best_improvement(
@@ -233,26 +234,43 @@ def _reach(lines: Sequence[Line], parties: int) -> Gains:
     )
 
 
-def _frontier(
-    start: Gains, options: Sequence[Menu], reach: Gains, budget: Budget
-) -> list[tuple[Gains, Choice]]:
+def _frontier(start: Gains, options: Sequence[Menu], reach: Gains, budget: Budget) -> Partial:
     needs = [tuple(-most for most in reach)]
     for menu in reversed(options):
         most = map(max, zip(*map(GAINS, menu), strict=True))
         needs.append(tuple(map(sub, needs[-1], most)))
-    partial: list[tuple[Gains, Choice]] = [(start, ())]
+    partial: Partial = [(start, ())]
     for menu, need in zip(options, reversed(needs[:-1]), strict=True):
         budget.spend(len(partial) * len(menu))
-        viable: dict[Gains, Choice] = {}
-        for gains, choice in partial:
-            for extra, value in menu:
-                total = tuple(map(add, gains, extra))
-                if total[0] < need[0]:  # a menu starts with what the first party likes best
-                    break
-                if total not in viable and all(map(ge, total, need)):
-                    viable[total] = (*choice, value)
-        partial = undominated(viable.items())
+        extended = _extended_for_two if len(need) == 2 else _extended
+        partial = undominated(extended(partial, menu, need).items())
     return partial
+
+
+def _extended(partial: Partial, menu: Menu, need: Gains) -> dict[Gains, Choice]:
+    """Each partial outcome with each value of one more issue, if it meets every party's need."""
+    viable: dict[Gains, Choice] = {}
+    for gains, choice in partial:
+        for extra, value in menu:
+            total = tuple(map(add, gains, extra))
+            if total[0] < need[0]:  # a menu starts with what the first party likes best
+                break
+            if total not in viable and all(map(ge, total, need)):
+                viable[total] = (*choice, value)
+    return viable
+
+
+def _extended_for_two(partial: Partial, menu: Menu, need: Gains) -> dict[Gains, Choice]:
+    """The same, spelt out for the usual case, in which it is much the faster."""
+    viable: dict[Gains, Choice] = {}
+    first_needs, second_needs = need
+    for (a, b), choice in partial:
+        for (more_a, more_b), value in menu:
+            if (first := a + more_a) < first_needs:
+                break
+            if (second := b + more_b) >= second_needs and (first, second) not in viable:
+                viable[first, second] = (*choice, value)
+    return viable
 
 
 def _along(lines: Sequence[Line], gains: Gains, budget: Budget) -> Best | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import count
+from operator import itemgetter
 from typing import Any
 
 from ...deals.notation import observed
@@ -61,7 +62,7 @@ def _transcript(record: Any, id: str, source: str) -> Transcript:
     with expecting(f"dialogue {id}", source):
         participants, turns = nested(record, "participant_info"), nested(record, "chat_logs")
         people = [participants[agent] for agent in _AGENTS]
-        priorities = [tuple(person["value2issue"][rank] for rank in _POINTS) for person in people]
+        priorities = [itemgetter(*_POINTS)(person["value2issue"]) for person in people]
         moves = tuple(map(_move, count(1), turns))
         fields = {
             f"{agent}.{name}": str(value)

@@ -1,15 +1,21 @@
 """What an audit counts in a discussion. A sentence counts once a speaker, however often said."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from functools import partial
+from typing import TYPE_CHECKING
 
 from ...dialogue import Measure, Result, Trace
-from ...syntax.formulas import Formula, complement
+
+if TYPE_CHECKING:
+    from ...syntax.formulas import Formula
 
 
 def _sentences(trace: Trace) -> dict[tuple[str, str], set[Formula]]:
     """By measure and speaker. A claim takes sides with whichever of φ and ~φ was held first."""
-    from ...theories.stance import plain, term_of  # every audit imports this module
+    from ...syntax.formulas import complement  # every audit imports this module
+    from ...theories.stance import plain, term_of
     from .game import committed
 
     found = defaultdict[tuple[str, str], set[Formula]](set)
