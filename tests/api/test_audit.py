@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import trace_semantics as ts
-from trace_semantics.corpus import records, rows
+from trace_semantics.corpus import records, rows, spool
 from trace_semantics.corpus.intervals import Mean, rate
 
 SALE = """protocol: latest-offer
@@ -172,3 +173,22 @@ def test_a_cluster_gives_the_same_rows(sales):
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
         assert list(ts.audit(paths, scheduler=cluster.scheduler_address)) == list(ts.audit(paths))
+
+
+@pytest.mark.parametrize("per", ["dialogue", "agent", "move"])
+@pytest.mark.parametrize("held", [0, 12])
+def test_rows_are_the_same_wherever_they_wait_and_however_they_are_run(monkeypatch, per, held):
+    usual = ts.audit(DIALOGUES, per=per)
+    monkeypatch.setattr(spool, "_HELD", held)
+    monkeypatch.setattr(records, "_MOVES_IN_A_RUN", held)
+    found = ts.audit(DIALOGUES, per=per)
+    assert not [row["error"] for row in usual if "error" in row]
+    assert list(found) == list(usual) == list(pickle.loads(pickle.dumps(found)))
+    assert found.summary == usual.summary
+
+
+def test_changing_a_row_leaves_the_audit_alone(sales):
+    found = ts.audit(sales)
+    for row in (*found, *found.worst(4), *found.ranked()):
+        row["deal"].clear()
+    assert sorted(row["deal"]["price"] for row in found) == [40, 40, 60, 70]

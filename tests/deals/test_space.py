@@ -254,3 +254,13 @@ def test_rounding_cuts_off_no_whole_step():
 def test_more_outcomes_than_a_float_can_count_are_sampled():
     issues = {name: Range(0, 10**90) for name in "abcd"} | {"e": Range(0, 1, continuous=True)}
     assert dict(next(listed(issues))) == dict.fromkeys(issues, 0)
+
+
+@given(RANDOM)
+def test_the_step_for_two_parties_is_the_general_one(rng):
+    def points():
+        pairs = [(rng.randint(-3, 3), rng.randint(-3, 3)) for _ in range(rng.randint(1, 6))]
+        return [(pair, (k,)) for k, pair in enumerate(sorted(pairs, reverse=True))]
+
+    given = points(), points(), (rng.randint(-4, 2), rng.randint(-4, 2))
+    assert [*search._extended_for_two(*given).items()] == [*search._extended(*given).items()]

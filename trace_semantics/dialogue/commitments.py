@@ -1,7 +1,5 @@
 """What a family tells `theories`: who is committed to what, and what a decision rests on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -26,7 +24,7 @@ class Commitment(NamedTuple):
     """
 
     agent: str
-    formula: Formula
+    formula: "Formula"
     how: How = "claim"
 
 
@@ -35,7 +33,7 @@ class Decision(NamedTuple):
 
     name: str
     parties: tuple[str, ...]
-    grounds: Mapping[Formula, int]
+    grounds: Mapping["Formula", int]
 
 
 def _nothing(*_: object) -> tuple[()]:
@@ -57,18 +55,18 @@ def always(game: object) -> bool:
 class Commitments(NamedTuple):
     """Each function of a game and a step or a state costs no more as the dialogue grows."""
 
-    made: Callable[[Any, Step], Iterable[Commitment]] = _nothing
+    made: Callable[[Any, "Step"], Iterable[Commitment]] = _nothing
     """What a step, legal or not, does to them."""
     initial: Callable[[Any], Iterable[Commitment]] = _nothing
     """Those that hold from the start."""
     formulas: Callable[[Any], bool] = _never
     """Whether the game's own acts commit anyone to a formula."""
-    decision: Callable[[Trace], Decision | None] = _none
-    beliefs: Callable[[Any, Any], Beliefs | None] = _none
+    decision: Callable[["Trace"], Decision | None] = _none
+    beliefs: Callable[[Any, Any], "Beliefs | None"] = _none
     """Private beliefs in a state, or `None` if none are declared."""
     may_lie: Callable[[Any], bool] = _never
     """Whether beliefs are declared, and the game lets an agent speak against them."""
-    outcome: Callable[[Any, int], Outcome] | None = None
+    outcome: Callable[[Any, int], "Outcome"] | None = None
     """Of a game that ends as the public theories stand, to which other games may have added."""
     kept: Callable[[Any], Any] | None = None
     """The public theories in a state, if the game keeps them itself: then none are made twice."""

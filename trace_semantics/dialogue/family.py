@@ -1,7 +1,5 @@
 """What is made of a family's traces: checks, measures, stores and views."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -49,7 +47,7 @@ class Measure(NamedTuple):
     summary: Literal["mean", "rate"] | None = None
     least: float = -math.inf
     """No interval for its mean goes below this."""
-    applies: Callable[[Result], object] | None = None
+    applies: Callable[["Result"], object] | None = None
     """Whether a dialogue has the column at all."""
     spread: bool = False
     """Whether each agent's value is also in the dialogue's row, as `AGENT.NAME`."""
@@ -62,32 +60,32 @@ class Family:
     """Protocols whose families have the same `name` can read one another's dialogues."""
 
     name: str
-    stores: Callable[[Trace, float, Sequence[str]], dict[str, Any]]
+    stores: Callable[["Trace", float, Sequence[str]], dict[str, Any]]
     """These agents' stores at a time as JSON values, each agent's under `agents`."""
-    changes: Callable[[Trace], Iterable[Change]]
+    changes: Callable[["Trace"], Iterable[Change]]
     """What each move added to or dropped from the stores."""
-    views: Callable[[Any], Mapping[str, Drawing]]
+    views: Callable[[Any], Mapping[str, "Drawing"]]
     """The pictures that a game has, the default first. It imports them only when called."""
-    checks: tuple[Check, ...] = ()
+    checks: tuple["Check", ...] = ()
     measures: tuple[Measure, ...] = ()
-    details: Callable[[Trace], Mapping[str, Any]] | None = None
+    details: Callable[["Trace"], Mapping[str, Any]] | None = None
     """The family's own keys in a result, as JSON values."""
-    remarks: Callable[[Trace], Iterable[str]] | None = None
+    remarks: Callable[["Trace"], Iterable[str]] | None = None
     """What `details` has to say to a reader, a paragraph at a time."""
-    framework: Callable[[Trace], Framework] | None = None
+    framework: Callable[["Trace"], Framework] | None = None
     """The dialogue's arguments and defeats, for an argumentation solver."""
-    as_deals: Callable[[Trace], Iterable[Move]] | None = None
+    as_deals: Callable[["Trace"], Iterable["Move"]] | None = None
     """The dialogue in the words of `general`: a move for each of its own, at the same time."""
-    parties: Callable[[Trace], tuple[str, ...]] | None = None
+    parties: Callable[["Trace"], tuple[str, ...]] | None = None
     """The agents of that translation, where a deal does not need them all."""
     store_names: tuple[str, ...] = ("commitments",)
     """Each agent's stores, where they are those of `viewing.commitments`."""
     glossary: Glossary = field(default=Glossary(), compare=False)
     commitments: Commitments = field(default=Commitments(), compare=False)
     """What its agents stand by, from which `theories` makes their public theories."""
-    bare: Family | None = field(default=None, compare=False)
+    bare: "Family | None" = field(default=None, compare=False)
     """This family before those were added to it, as it is when part of a larger game."""
-    parts: Callable[[Trace], Iterable[Trace]] | None = field(default=None, compare=False)
+    parts: Callable[["Trace"], Iterable["Trace"]] | None = field(default=None, compare=False)
     """Of games together, the trace of each: the outermost first, and then the episodes."""
-    said: Callable[[Trace], Iterable[Said]] | None = field(default=None, compare=False)
+    said: Callable[["Trace"], Iterable["Said"]] | None = field(default=None, compare=False)
     """What its moves say, from which `argument` derives attacks and supports."""

@@ -1,7 +1,5 @@
 """What was said: moves, and the transcript that holds them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -35,7 +33,7 @@ class Move(NamedTuple):
     """Whether this `say` seems to have been some other move, which could not be read."""
     named: Any = None
     """The terms that its message itself names, if only none, where it was read as prose."""
-    grounds: tuple[Formula, ...] = ()
+    grounds: tuple["Formula", ...] = ()
     """What a proposal or an acceptance is said to rest on: the formulas after `given`."""
 
 
@@ -68,7 +66,7 @@ class Transcript:
     source text, where there is one, for findings to quote.
     """
 
-    protocol: Protocol
+    protocol: "Protocol"
     moves: tuple[Move, ...] = ()
     id: str = "dialogue"
     fields: Mapping[str, str] = field(default_factory=dict)

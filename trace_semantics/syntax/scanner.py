@@ -22,7 +22,7 @@ _LOOKALIKES = {"：": ":", "，": ",", "（": "(", "）": ")", "−": "-", "→"
 _LOOKALIKES |= {"¬": "~", "～": "~", "∼": "~", "∧": "&", "∨": "|", "⊃": "->", "⇒": "=>", "←": "<-"}
 # Not \w, which leaves out the vowel signs of many scripts.
 _LETTER = rf"[^\s\x00-/:-@\[-^`{{-\x9f{_QUOTES}‘’–—\u200b\ufeff{''.join(_LOOKALIKES)}]"
-_HALF = re.compile(r"[\ud800-\udfff]")
+_HALF = r"[\ud800-\udfff]"
 """Half of a surrogate pair. A file has it as an escape, which needs quotes."""
 _NAME = re.compile(rf"{_LETTER}+(?:-+{_LETTER}+)*")
 _WORD = re.compile(rf"{_LETTER}+")
@@ -38,7 +38,7 @@ KEYWORDS = frozenset({"protocol", "agents", "field", "format", "end"})
 
 def quote(name: str, keywords: Collection[str] = ()) -> str:
     """A name as a transcript has it: bare where it can be, and otherwise in quotes."""
-    whole = name.isascii() or not _HALF.search(name)
+    whole = name.isascii() or not re.search(_HALF, name)
     if whole and _NAME.fullmatch(name) and name.lower() not in keywords:
         return name
     escaped = re.sub(_UNSAFE, lambda m: "\\" + (m[1] or f"u{ord(m[0]):04x}"), name)

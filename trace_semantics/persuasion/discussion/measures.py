@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def _sentences(trace: Trace) -> dict[tuple[str, str], set[Formula]]:
     """By measure and speaker. A claim takes sides with whichever of φ and ~φ was held first."""
-    from ...syntax.formulas import complement  # every audit imports this module
+    from ...syntax.formulas import Formula, complement  # every audit imports this module
     from ...theories.stance import plain, term_of
     from .game import committed
 
