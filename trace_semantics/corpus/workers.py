@@ -37,6 +37,8 @@ def _tasks(job: Job, local: bool) -> Iterator[Task]:
 
 
 def _run(job: Job, tasks: Sequence[Task]) -> list[Record]:
+    if not tasks:  # how a cluster is asked whether it can run us, with no job
+        return []
     found = (x for t in tasks for x in ([t] if isinstance(t, Entry | Record) else _opened(job, t)))
     return list(records(found, job))
 
