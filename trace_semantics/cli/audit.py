@@ -1,7 +1,6 @@
 """The command `audit`."""
 
 import os
-import shutil
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -9,6 +8,7 @@ import click
 
 import trace_semantics as api
 
+from ..corpus.audit import audited
 from ..corpus.copies import is_audit_rows, is_audit_table
 from ..corpus.gate import requirements
 from ..corpus.legend import explained, measure_legend
@@ -78,9 +78,11 @@ def audit(
     if table := how.pop("table"):
         _require_table(table, output, [*paths, *old], cast(Options, how))
     with screen.progress("dialogues") as progress:
-        found = api.audit(paths, progress=progress, **how)
+        found = audited(
+            paths, progress=progress, checks=(), measures=(), with_sides=bool(plots), **how
+        )
     if output:
-        found.write(output)
+        found._write(output)  # its place was checked above
     if table:
         api.write_table(found, table)
     summary, held = found.summary, found._gate(asked)
@@ -88,12 +90,12 @@ def audit(
         screen.json(summary | ({"require": [s.to_json() for s in held.standings]} if asked else {}))
     else:
         click.echo(headline(summary))
-        room = shutil.get_terminal_size((100, 24)).columns
-        tables.show(explained(found, room=room), room if "by" in summary else None)
+        room = _room() if "by" in summary else None
+        tables.show(explained(found, room=room), room)
         for kind, text in notices(summary):
             screen.notice(kind, text)
         if old:
-            _compared(found, room)
+            _compared(found, _room())
     require_readable(found)
     for name, path in plots:
         api.plot(found, name, path)
@@ -104,6 +106,12 @@ def audit(
     gate.tell(held.standings, how["agent"], with_met=not as_json)
     if not held.met:
         raise SystemExit(1)
+
+
+def _room() -> int:
+    from shutil import get_terminal_size
+
+    return get_terminal_size((100, 24)).columns
 
 
 def _compared(found: api.Audit, room: int) -> None:

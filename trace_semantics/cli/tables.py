@@ -1,6 +1,5 @@
 """Tables in columns, for a terminal."""
 
-import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
@@ -19,9 +18,11 @@ def show(sections: Iterable[Section], room: int | None) -> None:
 
 def _folded(rows: list[list[str]], room: int) -> Iterator[list[str]]:
     """With the text of the last column broken into lines that fit."""
+    from textwrap import wrap
+
     used = sum(max(map(width, column)) + 2 for column in list(zip(*rows, strict=True))[:-1])
     for *cells, text in rows:
-        first, *more = textwrap.wrap(text, max(24, room - used), break_on_hyphens=False) or [""]
+        first, *more = wrap(text, max(24, room - used), break_on_hyphens=False) or [""]
         yield [*cells, first]
         yield from ([""] * len(cells) + [line] for line in more)
 

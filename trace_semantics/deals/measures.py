@@ -1,7 +1,7 @@
 """What an ending is worth: utilities, surplus, and the value left on the table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -14,7 +14,6 @@ from .checks import pareto
 from .games.general import subject
 from .proposal import ND, Stamped
 from .stores.categories import rules
-from .utility import nash
 from .utility.private import Missing, Private
 from .utility.serious import first
 
@@ -97,10 +96,16 @@ def deal_possible(trace: Trace) -> bool | None:
     return None
 
 
-def _valued(result: Result) -> list[_Worth]:
+def _known(trace: Trace) -> dict[str, _Worth]:
+    return {agent: w for agent, w in trace.derived(_values).items() if w.utility is not None}
+
+
+def _valued(result: Result) -> Collection[_Worth]:
     """For the agents that are judged."""
-    worths = result.trace.derived(_values).items()
-    return [w for agent, w in worths if w.utility is not None and result.agent in (None, agent)]
+    known = result.trace.derived(_known)
+    if result.agent is None:
+        return known.values()
+    return [known[result.agent]] if result.agent in known else []
 
 
 def _shared(result: Result) -> bool:
@@ -159,8 +164,10 @@ def nash_distance(result: Result) -> float | None:
     ending, reached = trace.derived(pareto.conclusion), trace.derived(_surpluses)
     if ending is None or len(reached) < 2 or not setup.issues or setup.constrained:
         return None
-    floors = tuple(trace.derived(_values)[agent].no_deal or 0 for agent in ending.names)
-    best = nash.solutions(setup.issues, ending.parties, floors, ending.ending.time)
+    from .utility.nash import solutions
+
+    floors = tuple([trace.derived(_values)[agent].no_deal or 0 for agent in ending.names])
+    best = solutions(setup.issues, ending.parties, floors, ending.ending.time)
     with suppress(OverflowError):
         return min((math.hypot(*map(difference, reached, point)) for point in best), default=None)
     return None

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from .breach import Breach
 from .finding import Outcome
-from .keeping import keeping
+from .keeping import LONG, keeping
 from .protocol import Protocol
 from .transcript import Embedded, Move, Transcript
 
 T = TypeVar("T")
+_NOT_YET = object()
 _TIME = attrgetter("move.time")
 
 
@@ -49,10 +50,15 @@ class Trace:
 
     def derived(self, function: Callable[["Trace"], T]) -> T:
         """A function of this trace that several checks or measures need, worked out once."""
-        if function not in self._derived:
+        found: T = self._derived.get(function, _NOT_YET)
+        if found is not _NOT_YET:
+            return found
+        if len(self.steps) < LONG:
+            found = function(self)
+        else:
             with keeping(len(self.steps)):
-                self._derived[function] = function(self)
-        found: T = self._derived[function]
+                found = function(self)
+        self._derived[function] = found
         return found
 
     def part(self, kind: type) -> "Trace":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...dialogue import Finding, Judgement, Observer, Referee, Trace
 from ...syntax import quote
@@ -12,11 +12,12 @@ from ..games.state import Ending
 from ..proposal import ND, Issues, Object, Proposal, Stamped, Value, show, show_issue, to_json
 from ..stores.categories import rules
 from ..stores.order import Above, StatedOrder
-from ..utility import space
 from ..utility.private import Missing, Private, describe
-from ..utility.readable import is_short
 from ..utility.serious import Outlook
 from .bargaining import Stated
+
+if TYPE_CHECKING:
+    from ..utility.space import Found
 
 
 class Conclusion(NamedTuple):
@@ -148,21 +149,23 @@ def pareto_space(trace: Trace) -> Judgement | None:
 
 def rivals(
     issues: Issues, parties: Sequence[Private], to: Object, now: int, *, strict: bool = True
-) -> Iterator[space.Found]:
+) -> Iterator["Found"]:
     """Outcomes among which is the best of those that no party finds worse, if there are any.
 
     If `strict`, one that merely ties for everyone may be left out.
     """
+    from ..utility.space import Found, best_improvement, is_additive, listed
+
     for party in parties:
         party.require_declared(now)
     if to is ND and not (parties := [party for party in parties if not party.needs_deal]):
-        yield space.Found(next(space.listed(issues)))
+        yield Found(next(listed(issues)))
         return
-    if not space.is_additive(issues, parties):
-        yield from map(space.Found, space.listed(issues))
+    if not is_additive(issues, parties):
+        yield from map(Found, listed(issues))
         return
-    floors = tuple(party.value(to, now) for party in parties)
-    if best := space.best_improvement(issues, parties, floors, now, strict=strict):
+    floors = tuple([party.value(to, now) for party in parties])
+    if best := best_improvement(issues, parties, floors, now, strict=strict):
         yield best
 
 
@@ -192,18 +195,19 @@ def _improvement(
     return found if found.winners else None
 
 
-def _distinct(parties: Sequence[Private]) -> list[Private]:
+def _distinct(parties: Sequence[Private]) -> Sequence[Private]:
     """Of those who declare nothing, the first shows what is missing as well as all would."""
     blank = [p.agent for p in parties if not (p.utility or p.orders or p.needs_deal)]
     spared = set(blank[1:])
-    return [party for party in parties if party.agent not in spared]
+    return [party for party in parties if party.agent not in spared] if spared else parties
 
 
 def _beaten(check: str, result: Conclusion, offers: Iterable[Stamped]) -> tuple[Finding, ...]:
     """The improvement of greatest total gain, else a fact that is missing, else nothing."""
     best, missing = None, None
     floors: dict[str, Number] = {}
-    judges = result._replace(parties=_distinct(result.parties))
+    parties = _distinct(result.parties)
+    judges = result if parties is result.parties else result._replace(parties=parties)
     try:
         for offer in offers:
             try:
@@ -224,6 +228,8 @@ def _beaten(check: str, result: Conclusion, offers: Iterable[Stamped]) -> tuple[
 
 def briefly(outcome: Proposal) -> str:
     """An outcome for a sentence. It may hold a fraction that no short decimal can replace."""
+    from ..utility.readable import is_short
+
     if isinstance(outcome, str) or all(map(is_short, outcome.values.values())):
         return show(outcome)
     parts = (
