@@ -16,9 +16,12 @@ from trace_semantics.deals.utility.survey import survey
 from .measure import ROOT, TRACESEM, Figure, against, best_times, run
 
 
+def reversals_in(trace):
+    return sum(1 for agent in trace.transcript.agents for _ in reversals(trace, agent))
+
+
 def our_reversals(transcript):
-    trace = ts.replay(transcript)
-    return sum(1 for agent in transcript.agents for _ in reversals(trace, agent))
+    return reversals_in(ts.replay(transcript))
 
 
 def networkx_reversals(transcript):
@@ -63,8 +66,8 @@ def replay(_):
     ):
         assert our_reversals(transcript) == networkx_reversals(transcript) == 0
         jobs = (partial(job, transcript) for job in (our_reversals, networkx_reversals))
-        ours, theirs = best_times(*jobs)
-        detail = against(ours, theirs)
+        ours, theirs, alone = best_times(*jobs, partial(reversals_in, ts.replay(transcript)))
+        detail = f"{against(ours, theirs)}; the reversals alone, {theirs / alone:.2f}×"
         yield Figure(
             f"Replay of {what}: speed-up on `has_path`", theirs / ours, "×", detail, target
         )
