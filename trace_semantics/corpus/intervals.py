@@ -3,7 +3,7 @@
 Fifty dialogues whose two agents always answer alike tell no more than fifty rows:
 
 >>> twice = Rate.among({(2, 2): 40, (0, 2): 10}).to_json()
->>> round(twice["low"], 6) == round(rate(40, 50)["low"], 6)
+>>> round(twice["low"], 6) == round(Rate(40, 50, 50).to_json()["low"], 6)
 True
 """
 
