@@ -21,6 +21,8 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ._lazy import imported
+
 if TYPE_CHECKING:
     from .api.check import check
     from .api.compare import Comparison, compare
@@ -135,12 +137,7 @@ if not TYPE_CHECKING:  # or a misspelt name would pass a type checker
     def __getattr__(name: str) -> object:
         if name in ("category", "plugins"):
             return import_module(f".{name}", __name__)
-        for home, names in _HOMES.items():
-            if name in names.split():
-                return globals().setdefault(
-                    name, getattr(import_module(f".{home}", __name__), name)
-                )
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return imported(name, _HOMES, globals())
 
 
 def __dir__() -> list[str]:

@@ -25,9 +25,9 @@ A functor sends arrows to arrows:
 functor: b → c has no image b → c
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from .._lazy import imported
 from .functor import Functor
 from .laws import Violation, is_lawful, two_way_arrows, violations
 from .thin import Category
@@ -71,10 +71,7 @@ _HOMES = {
 if not TYPE_CHECKING:  # or a misspelt name would pass a type checker
 
     def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names.split():
-                return getattr(import_module(f".{home}", __name__), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return imported(name, _HOMES, globals())
 
 
 def __dir__() -> list[str]:

@@ -9,14 +9,14 @@ _PER_MOVE = 50
 """So a longer dialogue has no more collections, which would come to older generations too."""
 _MOST = 1_000_000
 """This bounds the garbage that can wait."""
-LONG = 500
+_LONG = 500
 """A dialogue of fewer moves is left to the usual rate."""
 _AS_USUAL = nullcontext()
 
 
 def keeping(moves: int) -> AbstractContextManager[None]:
     """Look for garbage less often meanwhile: at the usual rate it takes a third of the time."""
-    if moves < LONG or not 0 < gc.get_threshold()[0] < _OBJECTS:
+    if moves < _LONG or not 0 < gc.get_threshold()[0] < _OBJECTS:
         return _AS_USUAL
     return _seldom(min(max(_OBJECTS, _PER_MOVE * moves), _MOST))
 

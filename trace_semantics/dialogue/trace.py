@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from .breach import Breach
 from .finding import Outcome
-from .keeping import LONG, keeping
+from .keeping import keeping
 from .protocol import Protocol
 from .transcript import Embedded, Move, Transcript
 
@@ -51,14 +51,9 @@ class Trace:
     def derived(self, function: Callable[["Trace"], T]) -> T:
         """A function of this trace that several checks or measures need, worked out once."""
         found: T = self._derived.get(function, _NOT_YET)
-        if found is not _NOT_YET:
-            return found
-        if len(self.steps) < LONG:
-            found = function(self)
-        else:
+        if found is _NOT_YET:
             with keeping(len(self.steps)):
-                found = function(self)
-        self._derived[function] = found
+                found = self._derived[function] = function(self)
         return found
 
     def part(self, kind: type) -> "Trace":

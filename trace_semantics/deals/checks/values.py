@@ -90,11 +90,13 @@ class Valuing(Observer):
     acts = ()
 
     def __init__(self, name: str, referee: Referee) -> None:
-        game = cast(General, referee.protocol.game)
-        self.values = {agent: Values(game.setup.private(agent)) for agent in game.agents}
+        self.values = _values_in(cast(General, referee.protocol.game))
 
 
 def values_of(trace: Trace) -> dict[str, Values]:
     """Each agent's, for `Trace.derived`."""
-    game = rules(trace)
+    return _values_in(rules(trace))
+
+
+def _values_in(game: General) -> dict[str, Values]:
     return {agent: Values(game.setup.private(agent)) for agent in game.agents}

@@ -217,7 +217,7 @@ class General(Searchable[DealLanguage, State]):
         return Ending(time, proposal, state.present, evidence=times(_heard(state, support)))
 
     def carries(self, state: State, support: Voices) -> bool:
-        if len(support) < 2 and self.setup.vote == "unanimous":
+        if len(support) < 2 and self.setup.vote == "unanimous":  # as after most offers
             return False
         support, veto = _heard(state, support), self.setup.veto
         return len(support) >= self.quorum(state) and not (
